@@ -1,0 +1,67 @@
+//! Table rows and doc strings.
+//!
+//! Correction: the crate drops surplus cells, refuses a lone backslash, gives rows no line
+//! numbers, and garbles a doc string's indentation, escapes and media type.
+
+use super::document::DocText;
+
+/// The cells of a row, and the text after its last `|`, which Cucumber ignores.
+pub(super) fn cells(row: &str) -> (Vec<String>, String) {
+    let mut cells = Vec::new();
+    let mut cell = String::new();
+    let mut chars = row.chars().skip(1);
+    while let Some(c) = chars.next() {
+        match c {
+            '|' => {
+                cells.push(cell.trim_matches(is_padding).to_owned());
+                cell.clear();
+            }
+            '\\' => match chars.next() {
+                Some('n') => cell.push('\n'),
+                Some(escaped @ ('|' | '\\')) => cell.push(escaped),
+                other => cell.extend(std::iter::once('\\').chain(other)),
+            },
+            c => cell.push(c),
+        }
+    }
+    (cells, cell.trim().to_owned())
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() && c != '\n'
+}
+
+/// `value` as it is typed in a table cell, and whether that cell reads back as `value`.
+pub(crate) fn escape_cell(value: &str) -> (String, bool) {
+    let typed = value.replace('\\', "\\\\").replace('|', "\\|").replace('\n', "\\n");
+    let is_faithful = value.trim_matches(is_padding) == value && !value.contains('\r');
+    (typed, is_faithful)
+}
+
+/// Takes a doc string's lines, up to its closing fence; `None` when the file ends first.
+pub(super) fn doc_string<'a>(
+    opening: &str,
+    fence: &str,
+    lines: impl Iterator<Item = &'a str>,
+) -> Option<DocText> {
+    let indent = indentation(opening);
+    let media_type = opening.trim().strip_prefix(fence)?.trim();
+    let escaped_fence: String = fence.chars().flat_map(|c| ['\\', c]).collect();
+    let mut content = Vec::new();
+    for line in lines {
+        if line.trim_start().starts_with(fence) {
+            return Some(DocText {
+                content: content.join("\n"),
+                media_type: (!media_type.is_empty()).then(|| media_type.to_owned()),
+            });
+        }
+        let mut chars = line.chars();
+        chars.by_ref().take(indent.min(indentation(line))).for_each(drop);
+        content.push(chars.as_str().replace(&escaped_fence, fence));
+    }
+    None
+}
+
+pub(super) fn indentation(line: &str) -> usize {
+    line.chars().take_while(|c| c.is_whitespace()).count()
+}

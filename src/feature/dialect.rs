@@ -1,0 +1,75 @@
+//! The keywords of each spoken language.
+//!
+//! Correction: the crate's keyword lists are private, lag behind Cucumber's, and let the first
+//! keyword win over the longest. So keywords are recognised here and reach the crate in English.
+
+use std::cmp::Reverse;
+use std::sync::{Arc, LazyLock};
+
+const DIALECTS: &str = include_str!("dialects.txt");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Section {
+    Feature,
+    Background,
+    Rule,
+    Scenario,
+    Examples,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keyword {
+    Given,
+    When,
+    Then,
+    /// `And` or `But`.
+    And,
+    /// `*`, or a word that its language uses for several keywords.
+    Any,
+}
+
+#[derive(Debug)]
+pub(crate) struct Dialect {
+    pub sections: Vec<(&'static str, Section)>,
+    /// Longest first.
+    pub steps: Vec<(&'static str, Keyword)>,
+}
+
+impl Dialect {
+    pub fn english() -> Arc<Self> {
+        static ENGLISH: LazyLock<Arc<Dialect>> =
+            LazyLock::new(|| Dialect::named("en").expect("dialects.txt has English"));
+        Arc::clone(&ENGLISH)
+    }
+
+    pub fn named(code: &str) -> Option<Arc<Self>> {
+        use {Keyword::*, Section::*};
+        let line = DIALECTS.lines().find_map(|line| line.strip_prefix(code)?.strip_prefix('|'))?;
+        let mut fields = line.split('|');
+        let mut sections = Vec::new();
+        for section in [Feature, Background, Rule, Scenario, Examples] {
+            sections.extend(fields.next()?.split(';').map(|word| (word, section)));
+        }
+        let mut steps = vec![("* ", Any)];
+        for keyword in [Given, When, Then, And] {
+            for word in fields.next()?.split(';') {
+                match steps.iter_mut().find(|(known, _)| *known == word) {
+                    Some((_, meaning)) => *meaning = Any,
+                    None => steps.push((word, keyword)),
+                }
+            }
+        }
+        steps.sort_by_key(|(word, _)| Reverse(word.len()));
+        Some(Arc::new(Self { sections, steps }))
+    }
+
+    pub fn codes() -> impl Iterator<Item = &'static str> {
+        let dialects = DIALECTS.lines().filter(|line| !line.starts_with('#'));
+        dialects.filter_map(|line| line.split('|').next())
+    }
+
+    /// The usual spelling of a section's keyword.
+    pub fn spell(&self, section: Section) -> &'static str {
+        self.sections.iter().find(|(_, known)| *known == section).map_or("", |(word, _)| word)
+    }
+}

@@ -1,0 +1,119 @@
+//! A parsed feature file.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::dialect::{Dialect, Keyword};
+use super::problem::{Excerpt, Problem};
+
+/// The text of a feature file, with `\n` line ends and no byte-order mark.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub path: PathBuf,
+    /// The path as reports print it.
+    pub shown: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, shown: String, mut text: String) -> Self {
+        // Correction: the crate refuses a byte-order mark and does not end a line at a lone CR.
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        if text.as_bytes().contains(&b'\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Self { path, shown, text }
+    }
+
+    pub fn problem(&self, line: usize, message: impl Into<String>) -> Problem {
+        let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        let excerpt = Excerpt { file: self.shown.clone(), line, text: text.to_owned() };
+        Problem { excerpt: Some(Box::new(excerpt)), ..Problem::new(message) }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Document {
+    pub source: Source,
+    pub dialect: Arc<Dialect>,
+    /// Blank in a file that holds only comments.
+    pub feature: Heading,
+    pub background: Vec<Step>,
+    pub rules: Vec<Rule>,
+    pub scenarios: Vec<Scenario>,
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Heading {
+    /// As the file spells it.
+    pub keyword: &'static str,
+    pub title: String,
+    pub line: usize,
+    pub tags: Vec<Tag>,
+    /// From the first tag to the last line of everything under the heading.
+    pub lines: Range<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rule {
+    pub heading: Heading,
+    pub background: Vec<Step>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scenario {
+    pub heading: Heading,
+    /// An index into [`Document::rules`].
+    pub rule: Option<usize>,
+    pub steps: Vec<Step>,
+    pub examples: Vec<Examples>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Examples {
+    pub heading: Heading,
+    /// The header, then the rows.
+    pub table: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tag {
+    /// With its `@` and its arguments.
+    pub text: String,
+    pub line: usize,
+}
+
+impl Tag {
+    /// The text between the `@` and the arguments.
+    pub fn name(&self) -> &str {
+        let text = self.text.trim_start_matches('@');
+        text.split_once('(').map_or(text, |(name, _)| name)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub keyword: Keyword,
+    /// As the file spells it, with the space that follows it in most languages.
+    pub spelling: &'static str,
+    pub text: String,
+    pub line: usize,
+    pub table: Vec<Row>,
+    pub doc: Option<Box<DocText>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub cells: Vec<String>,
+    pub line: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct DocText {
+    pub content: String,
+    pub media_type: Option<String>,
+}

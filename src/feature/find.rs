@@ -1,0 +1,148 @@
+//! Finds feature files and reads their text.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::document::Source;
+use super::problem::Problem;
+
+const MAX_FILE_MIB: u64 = 16;
+
+/// The folders and files that a suite reads.
+pub(crate) struct Roots {
+    paths: Vec<PathBuf>,
+    /// Paths are shown relative to this folder.
+    base: PathBuf,
+}
+
+pub(crate) struct FeatureFile {
+    pub path: PathBuf,
+    /// The path under its root.
+    pub relative: PathBuf,
+    pub shown: String,
+}
+
+impl Roots {
+    pub fn new(paths: Vec<PathBuf>, base: PathBuf) -> Self {
+        Self { paths, base }
+    }
+
+    /// Every feature file, sorted within each root, and what went wrong on the way.
+    pub fn walk(&self) -> (Vec<FeatureFile>, Vec<Problem>) {
+        let (mut files, mut problems) = (Vec::new(), Vec::new());
+        for root in &self.paths {
+            let before = (files.len(), problems.len());
+            for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
+                match entry {
+                    Ok(entry) if entry.file_type().is_dir() => {}
+                    Ok(entry) if entry.depth() == 0 || is_feature(entry.path()) => {
+                        files.push(self.file(root, entry.into_path()));
+                    }
+                    Ok(_) => {}
+                    Err(error) => problems.extend(self.walk_problem(root, &error)),
+                }
+            }
+            if before == (files.len(), problems.len()) {
+                let message = format!("{} holds no .feature file", self.show(root));
+                problems.push(Problem::new(message).help("add one, or name another folder"));
+            }
+        }
+        if self.paths.len() > 1 {
+            let mut seen = HashSet::new();
+            files.retain(|file| file.path.canonicalize().map_or(true, |path| seen.insert(path)));
+        }
+        (files, problems)
+    }
+
+    /// The files whose path under a root, less its extension, is the first one or more of
+    /// `components`, in the order of [`walk`](Self::walk), without reading any folder.
+    pub fn along(&self, components: &[&str]) -> Vec<FeatureFile> {
+        let mut files = Vec::new();
+        for root in &self.paths {
+            let mut candidates = Vec::new();
+            let mut folder = root.clone();
+            for component in components.iter().take_while(|name| is_plain_name(name)) {
+                candidates.push(folder.join(format!("{component}.feature")));
+                folder.push(component);
+            }
+            candidates.retain(|path| path.is_file());
+            if root.is_file()
+                && root.file_stem().and_then(|stem| stem.to_str()) == components.first().copied()
+            {
+                candidates.push(root.clone());
+            }
+            // A walk enters the folder `a` before it meets the file `a.feature`.
+            files.extend(candidates.into_iter().rev().map(|path| self.file(root, path)));
+        }
+        files
+    }
+
+    fn file(&self, root: &Path, path: PathBuf) -> FeatureFile {
+        let relative = match path.strip_prefix(root) {
+            Ok(relative) if !relative.as_os_str().is_empty() => relative.to_owned(),
+            _ => path.file_name().unwrap_or_default().into(),
+        };
+        FeatureFile { shown: self.show(&path), relative, path }
+    }
+
+    fn show(&self, path: &Path) -> String {
+        path.strip_prefix(&self.base).unwrap_or(path).display().to_string()
+    }
+
+    fn walk_problem(&self, root: &Path, error: &walkdir::Error) -> Option<Problem> {
+        let path = error.path().unwrap_or(root);
+        let shown = self.show(path);
+        if let Some(ancestor) = error.loop_ancestor() {
+            let message =
+                format!("{shown} is a symlink loop: it leads back to {}", self.show(ancestor));
+            return Some(Problem::new(message).help("remove the link"));
+        }
+        let cause = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
+        let problem = Problem::new(format!("cannot read {shown}: {cause}"));
+        (!is_editor_litter(path)).then(|| {
+            problem.help("check the path; a relative one starts at the folder of Cargo.toml")
+        })
+    }
+}
+
+fn is_plain_name(name: &str) -> bool {
+    Path::new(name).file_name().is_some_and(|file_name| file_name == name)
+}
+
+fn is_feature(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("feature"))
+        && !is_editor_litter(path)
+}
+
+/// Emacs' lock links and macOS' resource forks.
+fn is_editor_litter(path: &Path) -> bool {
+    matches!(path.file_name().unwrap_or_default().as_encoded_bytes(), [b'.', b'#' | b'_', ..])
+}
+
+impl FeatureFile {
+    pub fn read(&self) -> Result<Source, Problem> {
+        let shown = &self.shown;
+        let unreadable = |error: io::Error| {
+            Problem::new(format!("cannot read {shown}: {error}")).help("check its permissions")
+        };
+        let mut file = File::open(&self.path).map_err(unreadable)?;
+        if file.metadata().map_err(unreadable)?.len() > MAX_FILE_MIB << 20 {
+            let message = format!("{shown} is larger than the limit of {MAX_FILE_MIB} MiB");
+            return Err(Problem::new(message).help("split it into several files"));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(unreadable)?;
+        let source = |text| Source::new(self.path.clone(), shown.clone(), text);
+        String::from_utf8(bytes).map(source).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+            source(String::from_utf8_lossy(error.as_bytes()).into_owned())
+                .problem(line, "the file is not UTF-8")
+                .help("save it with the UTF-8 encoding")
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! Tells what one line of a feature file is, by itself.
+
+use super::dialect::{Dialect, Keyword, Section};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Line<'a> {
+    Blank,
+    Comment,
+    Tags,
+    Row,
+    Fence(&'static str),
+    Heading { section: Section, spelling: &'static str, title: &'a str },
+    Step { keyword: Keyword, spelling: &'static str, text: &'a str },
+    Other,
+}
+
+/// `text` is trimmed. Correction: the crate takes only spaces and tabs for indentation.
+pub(super) fn classify<'a>(text: &'a str, dialect: &Dialect) -> Line<'a> {
+    let first = match text.as_bytes() {
+        [] => return Line::Blank,
+        [b'#', ..] => return Line::Comment,
+        [b'@', ..] => return Line::Tags,
+        [b'|', ..] => return Line::Row,
+        [b'"', b'"', b'"', ..] => return Line::Fence("\"\"\""),
+        [b'`', b'`', b'`', ..] => return Line::Fence("```"),
+        [first, ..] => *first,
+    };
+    for &(spelling, section) in &dialect.sections {
+        if spelling.as_bytes()[0] == first
+            && let Some(title) = text.strip_prefix(spelling).and_then(|rest| rest.strip_prefix(':'))
+        {
+            return Line::Heading { section, spelling, title: title.trim_start() };
+        }
+    }
+    for &(spelling, keyword) in &dialect.steps {
+        if spelling.as_bytes()[0] == first
+            && let Some(text) = after_step_keyword(text, spelling)
+        {
+            return Line::Step { keyword, spelling, text };
+        }
+    }
+    Line::Other
+}
+
+fn after_step_keyword<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
+    let word = spelling.trim_ascii_end();
+    let rest = text.strip_prefix(word)?;
+    let step = rest.trim_start();
+    let is_apart = rest.is_empty() || step.len() < rest.len();
+    (is_apart || word.len() == spelling.len()).then_some(step)
+}
+
+/// The code in a `# language: xx` comment.
+pub(super) fn language(comment: &str) -> Option<&str> {
+    let (key, code) = comment.strip_prefix('#')?.split_once(':')?;
+    let code = code.trim();
+    let is_code = code.chars().all(|c| c.is_ascii_alphabetic() || c == '-' || c == '_');
+    (key.trim().eq_ignore_ascii_case("language") && is_code && !code.is_empty()).then_some(code)
+}
+
+/// The tags on a line, or the first word on it that is not a tag.
+///
+/// Correction: the crate ends a tag at a space or `@` even inside its parentheses.
+pub(super) fn tags(line: &str) -> Result<Vec<String>, &str> {
+    let mut found = Vec::new();
+    let mut rest = line;
+    while !rest.is_empty() && !rest.starts_with('#') {
+        let Some(body) = rest.strip_prefix('@') else {
+            return Err(rest.split_whitespace().next().unwrap_or(rest));
+        };
+        let (name, after) = body.split_at(word_end(body, &['@', '(']));
+        let (arguments, after) = split_arguments(after.trim_start()).unwrap_or(("", after));
+        let (tail, after) = after.split_at(word_end(after, &['@']));
+        found.push(format!("@{name}{arguments}{tail}"));
+        rest = after.trim_start();
+    }
+    Ok(found)
+}
+
+fn word_end(text: &str, stops: &[char]) -> usize {
+    text.find(|c: char| c.is_whitespace() || stops.contains(&c)).unwrap_or(text.len())
+}
+
+/// Splits `(a, b) rest` after the parenthesis that closes the first.
+pub(super) fn split_arguments(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 1;
+    for (index, c) in text.strip_prefix('(')?.char_indices() {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        if depth == 0 {
+            return Some(text.split_at(index + 2));
+        }
+    }
+    None
+}

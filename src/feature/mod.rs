@@ -1,0 +1,31 @@
+//! Finds feature files and reads them as Cucumber does.
+//!
+//! The `gherkin` crate builds the tree. [`scan`] hands it lines that it reads correctly, and
+//! [`tree`] puts back what was kept aside. Each correction is marked `Correction:` where it is
+//! made, so that it can go when the crate no longer needs it.
+
+mod attachment;
+mod dialect;
+mod document;
+mod find;
+mod line;
+mod problem;
+mod prose;
+mod scan;
+mod tag_expression;
+mod tree;
+
+pub(crate) use attachment::escape_cell;
+pub(crate) use dialect::{Keyword, Section};
+pub(crate) use document::{
+    DocText, Document, Examples, Heading, Row, Rule, Scenario, Source, Step, Tag,
+};
+pub(crate) use find::{FeatureFile, Roots};
+pub(crate) use problem::{Problem, nearest};
+pub(crate) use tag_expression::TagExpression;
+
+/// Reads the text of one feature file.
+pub(crate) fn parse(source: Source) -> Result<Document, Problem> {
+    let scanned = scan::scan(&source)?;
+    tree::build(source, scanned)
+}

@@ -1,0 +1,119 @@
+//! Tag expressions, such as `@smoke and not (@slow or @wip)`.
+//!
+//! Correction: the crate needs an `@` before each tag, refuses an empty expression and outer
+//! spaces, and finds operators inside words. So it gets the words one by one, tags as numbers.
+
+use gherkin::tagexpr::TagOperation;
+
+use super::document::Tag;
+use super::line::split_arguments;
+use super::problem::Problem;
+
+/// The crate's parser and our evaluation recurse; these bound their depth.
+const MAX_NESTING: usize = 32;
+const MAX_WORDS: usize = 1_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct TagExpression {
+    /// `None` for the empty expression, which everything matches.
+    operation: Option<TagOperation>,
+    operands: Vec<String>,
+}
+
+impl TagExpression {
+    pub fn parse(text: &str) -> Result<Self, Problem> {
+        Self::read(text).map_err(|cause| {
+            Problem::new(format!("the tag expression `{text}` {cause}"))
+                .help("join tags with `and`, `or`, `not` and parentheses: `@smoke and not @slow`")
+        })
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
+        let (mut words, mut operands) = (Vec::new(), Vec::new());
+        let (mut depth, mut negations) = (0_usize, 0);
+        let mut rest = text.trim();
+        while !rest.is_empty() {
+            let (word, after) = next_word(rest)?;
+            match &rest[..rest.len() - after.len()] {
+                "(" => depth += 1,
+                ")" => depth = depth.checked_sub(1).ok_or("has a `)` without its `(`")?,
+                "not" => negations += 1,
+                "and" | "or" => {}
+                _ => {
+                    negations = 0;
+                    operands.push(word.strip_prefix('@').unwrap_or(&word).to_owned());
+                }
+            }
+            let is_operator = matches!(word.as_str(), "(" | ")" | "not" | "and" | "or")
+                && !rest.starts_with('\\');
+            words.push(if is_operator { word } else { format!("@{}", operands.len() - 1) });
+            if depth + negations > MAX_NESTING || words.len() > MAX_WORDS {
+                return Err(format!(
+                    "is past the limit of {MAX_NESTING} levels or {MAX_WORDS} words"
+                ));
+            }
+            rest = after.trim_start();
+        }
+        if depth > 0 {
+            return Err("has a `(` without its `)`".into());
+        }
+        let operation = (!words.is_empty()).then(|| words.join(" ").parse()).transpose();
+        let operation = operation.map_err(|_| "lacks a tag or an operator")?;
+        Ok(Self { operation, operands })
+    }
+
+    pub fn matches(&self, tags: &[&Tag]) -> bool {
+        self.operation.as_ref().is_none_or(|operation| self.evaluate(operation, tags))
+    }
+
+    fn evaluate(&self, operation: &TagOperation, tags: &[&Tag]) -> bool {
+        match operation {
+            TagOperation::And(a, b) => self.evaluate(a, tags) && self.evaluate(b, tags),
+            TagOperation::Or(a, b) => self.evaluate(a, tags) || self.evaluate(b, tags),
+            TagOperation::Not(inner) => !self.evaluate(inner, tags),
+            TagOperation::Tag(number) => {
+                let operand = number.parse().ok().and_then(|index: usize| self.operands.get(index));
+                operand.is_some_and(|operand| tags.iter().any(|tag| tag.answers_to(operand)))
+            }
+        }
+    }
+}
+
+impl Tag {
+    /// Whether `wanted`, with or without its `@`, is this tag or its name. Spaces do not count.
+    pub fn answers_to(&self, wanted: &str) -> bool {
+        fn letters(text: &str) -> impl Iterator<Item = char> {
+            text.trim_start_matches('@').chars().filter(|c| !c.is_whitespace())
+        }
+        letters(wanted).eq(letters(self.name())) || letters(wanted).eq(letters(&self.text))
+    }
+}
+
+/// The first word of `text` with its escapes undone, and the text after it.
+fn next_word(text: &str) -> Result<(String, &str), String> {
+    if text.starts_with(['(', ')']) {
+        return Ok((text[..1].to_owned(), &text[1..]));
+    }
+    let mut word = String::new();
+    let mut chars = text.char_indices();
+    while let Some((index, c)) = chars.next() {
+        match c {
+            '\\' => match chars.next() {
+                Some((_, c)) if matches!(c, '\\' | '(' | ')') || c.is_whitespace() => word.push(c),
+                _ => {
+                    return Err(
+                        "has a `\\` before something other than `(`, `)`, `\\` or a space".into()
+                    );
+                }
+            },
+            '(' if word.starts_with('@') => {
+                let (arguments, after) =
+                    split_arguments(&text[index..]).ok_or("has a `(` without its `)`")?;
+                return Ok((word + arguments, after));
+            }
+            c if c == '(' || c == ')' || c.is_whitespace() => return Ok((word, &text[index..])),
+            c => word.push(c),
+        }
+    }
+    Ok((word, ""))
+}

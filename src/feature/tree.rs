@@ -1,0 +1,177 @@
+//! Has the `gherkin` crate build the tree, then puts back what was kept aside.
+
+use std::iter::Peekable;
+use std::vec::IntoIter;
+
+use gherkin::{GherkinEnv, LineCol};
+
+use super::dialect::Section;
+use super::document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step};
+use super::problem::Problem;
+use super::scan::{Item, Scanned};
+
+/// Correction: the crate's time is quadratic in lines, so it gets the file in chunks, cut before
+/// the first scenario or rule after this many lines.
+const CHUNK_LINES: usize = 48;
+
+pub(super) fn build(source: Source, scanned: Scanned) -> Result<Document, Problem> {
+    let Scanned { dialect, mut items, warnings, last_line } = scanned;
+    close_line_ranges(&mut items, last_line);
+    let mut document = Document {
+        source,
+        dialect,
+        feature: Heading::default(),
+        background: Vec::new(),
+        rules: Vec::new(),
+        scenarios: Vec::new(),
+        warnings,
+    };
+    let mut items = items.into_iter().peekable();
+    while let Some(first) = items.peek() {
+        let line = first.line();
+        let mut chunk = Chunk::cut(&mut items, &document);
+        if chunk.parse_into(&mut document).is_none() || chunk.lines.iter().any(Option::is_some) {
+            let problem = document.source.problem(line, "the lines from here on could not be read");
+            return Err(problem.help("this is a fault of gherkin-trials; please report the file"));
+        }
+    }
+    Ok(document)
+}
+
+impl Item {
+    fn line(&self) -> usize {
+        match self {
+            Self::Heading { heading, .. } => heading.line,
+            Self::Step(step) => step.line,
+        }
+    }
+}
+
+/// Extends each heading's lines to the next heading that is not nested in it.
+fn close_line_ranges(items: &mut [Item], last_line: usize) {
+    let mut ends = [last_line + 1; 4];
+    for item in items.iter_mut().rev() {
+        let Item::Heading { section, heading, .. } = item else { continue };
+        let depth = match section {
+            Section::Feature => 0,
+            Section::Rule => 1,
+            Section::Background | Section::Scenario => 2,
+            Section::Examples => 3,
+        };
+        heading.lines.end = ends[depth];
+        ends[depth..].fill(heading.lines.start);
+    }
+}
+
+/// Text for the crate, and for each line of it the item that it stands for.
+struct Chunk {
+    text: String,
+    /// `None` for a heading that only reopens one of an earlier chunk.
+    lines: Vec<Option<Item>>,
+}
+
+impl Chunk {
+    fn cut(items: &mut Peekable<IntoIter<Item>>, so_far: &Document) -> Self {
+        let mut chunk = Self { text: String::new(), lines: Vec::new() };
+        if so_far.feature.line > 0 {
+            chunk.push("Feature:", "", None);
+        }
+        if !so_far.rules.is_empty() {
+            chunk.push("Rule:", "", None);
+        }
+        while let Some(mut item) = items.next_if(|item| {
+            chunk.lines.len() < CHUNK_LINES
+                || !matches!(item, Item::Heading { section: Section::Scenario | Section::Rule, .. })
+        }) {
+            let (keyword, text) = match &mut item {
+                Item::Heading { section, heading, .. } => (english(*section), &mut heading.title),
+                // Correction: the crate refuses a step without text, but trims this space away.
+                Item::Step(step) if step.text.is_empty() => ("* \u{a0}", &mut step.text),
+                // Correction: the crate mistakes the meaning of `*`, and of `And` after a
+                // background, so a step's own keyword stays with its item.
+                Item::Step(step) => ("* ", &mut step.text),
+            };
+            let text = std::mem::take(text);
+            chunk.push(keyword, &text, Some(item));
+        }
+        chunk
+    }
+
+    fn push(&mut self, keyword: &str, text: &str, item: Option<Item>) {
+        // Correction: an empty section swallows the next `Rule:` unless a tag comes between.
+        if keyword == "Rule:" {
+            self.text.push_str("@rule ");
+        }
+        self.text.push_str(keyword);
+        self.text.push_str(text);
+        self.text.push('\n');
+        self.lines.push(item);
+    }
+
+    fn parse_into(&mut self, document: &mut Document) -> Option<()> {
+        let feature = gherkin::Feature::parse(&self.text, GherkinEnv::default()).ok()?;
+        if let Some((heading, _)) = self.heading(feature.position, feature.name) {
+            document.feature = heading;
+            document.background = self.background(feature.background)?;
+        }
+        for scenario in feature.scenarios {
+            document.scenarios.push(self.scenario(scenario, None)?);
+        }
+        for rule in feature.rules {
+            if let Some((heading, _)) = self.heading(rule.position, rule.name) {
+                document
+                    .rules
+                    .push(Rule { heading, background: self.background(rule.background)? });
+            }
+            let index = document.rules.len().checked_sub(1);
+            for scenario in rule.scenarios {
+                document.scenarios.push(self.scenario(scenario, index)?);
+            }
+        }
+        Some(())
+    }
+
+    fn take(&mut self, position: LineCol) -> Option<Item> {
+        self.lines.get_mut(position.line.checked_sub(1)?)?.take()
+    }
+
+    fn heading(&mut self, position: LineCol, title: String) -> Option<(Heading, Vec<Row>)> {
+        let Item::Heading { heading, table, .. } = self.take(position)? else { return None };
+        Some((Heading { title, ..heading }, table))
+    }
+
+    fn background(&mut self, background: Option<gherkin::Background>) -> Option<Vec<Step>> {
+        let Some(background) = background else { return Some(Vec::new()) };
+        self.take(background.position)?;
+        self.steps(background.steps)
+    }
+
+    fn scenario(&mut self, scenario: gherkin::Scenario, rule: Option<usize>) -> Option<Scenario> {
+        let (heading, _) = self.heading(scenario.position, scenario.name)?;
+        let mut examples = Vec::new();
+        for block in scenario.examples {
+            let (heading, table) = self.heading(block.position, block.name.unwrap_or_default())?;
+            examples.push(Examples { heading, table });
+        }
+        Some(Scenario { heading, rule, steps: self.steps(scenario.steps)?, examples })
+    }
+
+    fn steps(&mut self, parsed: Vec<gherkin::Step>) -> Option<Vec<Step>> {
+        let mut steps = Vec::with_capacity(parsed.len());
+        for gherkin::Step { position, value, .. } in parsed {
+            let Item::Step(step) = self.take(position)? else { return None };
+            steps.push(Step { text: value, ..step });
+        }
+        Some(steps)
+    }
+}
+
+fn english(section: Section) -> &'static str {
+    match section {
+        Section::Feature => "Feature:",
+        Section::Background => "Background:",
+        Section::Rule => "Rule:",
+        Section::Scenario => "Scenario:",
+        Section::Examples => "Examples:",
+    }
+}
