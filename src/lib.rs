@@ -1,1 +1,2 @@
 mod feature;
+mod plan;

@@ -1,0 +1,268 @@
+//! What our own tags ask for. Other people's tags are not looked at.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::case::{Case, Shape};
+use super::tag_arguments::{inside, pairs};
+use crate::feature::{Problem, Tag};
+
+const MAX_SIZE: usize = 100_000;
+const MAX_WORKERS: usize = 256;
+const MAX_COMMANDS: usize = 10_000;
+const MAX_THREADS: usize = 4;
+const MAX_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Directives {
+    pub property: PropertySettings,
+    pub commands: Option<Commands>,
+    pub attempts: Attempts,
+    pub expects_failure: bool,
+    pub timeout: Option<Duration>,
+    /// The `@serial` groups; a bare `@serial` is the empty name.
+    pub serial: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Attempts {
+    #[default]
+    One,
+    UntilOnePasses(u32),
+    AllMustPass(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PropertySettings {
+    pub samples: u64,
+    pub seed: Option<Seed>,
+    pub shrink: bool,
+    pub max_shrinks: u64,
+    pub max_discarded: Option<u64>,
+    pub verbose: bool,
+    pub replay: bool,
+    pub max_size: usize,
+    pub workers: usize,
+}
+
+impl Default for PropertySettings {
+    fn default() -> Self {
+        Self {
+            samples: 100,
+            seed: None,
+            shrink: true,
+            max_shrinks: 1000,
+            max_discarded: None,
+            verbose: false,
+            replay: true,
+            max_size: 100,
+            workers: 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Commands {
+    pub max: usize,
+    pub threads: usize,
+}
+
+/// Any `i64` or `u64`, shown as it was given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seed(i128);
+
+impl Seed {
+    pub fn bits(self) -> u64 {
+        self.0 as u64
+    }
+}
+
+impl From<u64> for Seed {
+    fn from(seed: u64) -> Self {
+        Self(seed.into())
+    }
+}
+
+impl FromStr for Seed {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let seed =
+            text.parse::<i64>().map(i128::from).or_else(|_| text.parse::<u64>().map(i128::from));
+        seed.map(Self).map_err(|_| format!("`{text}` is not an i64 or a u64"))
+    }
+}
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Directives {
+    /// Reads the tags from the feature inwards, so that the nearest one wins.
+    pub(super) fn read(case: &Case) -> Result<Self, Problem> {
+        let problem = |tag: &Tag, cause: String| {
+            let message = format!("cannot use `{}`: {cause}", tag.text);
+            case.document.source.problem(tag.line, message).help(usage(tag.name()))
+        };
+        let mut directives = Self::default();
+        for heading in case.headings() {
+            let mut settled: Vec<(&str, &Tag)> = Vec::new();
+            for tag in &heading.tags {
+                let setting = directives.apply(tag).map_err(|cause| problem(tag, cause))?;
+                let Some(setting) = setting else { continue };
+                let contradicts =
+                    |(known, other): &&(&str, &Tag)| *known == setting && other.text != tag.text;
+                if let Some((_, other)) = settled.iter().find(contradicts) {
+                    return Err(problem(tag, format!("`{}` sets the same thing", other.text)));
+                }
+                settled.push((setting, tag));
+            }
+        }
+        match directives.tag_without_effect(case) {
+            Some((tag, cause)) => Err(problem(tag, cause.to_owned())),
+            None => Ok(directives),
+        }
+    }
+
+    /// Names what `tag` sets, if a second tag beside it must not set that too.
+    fn apply<'a>(&mut self, tag: &'a Tag) -> Result<Option<&'a str>, String> {
+        match tag.name() {
+            "property" => self.property.apply(tag)?,
+            "commands" => {
+                self.commands.get_or_insert(Commands { max: 20, threads: 1 }).apply(tag)?
+            }
+            "timeout" => self.timeout = Some(timeout(inside(tag)?)?),
+            "retry" | "flaky" => {
+                self.attempts = Attempts::UntilOnePasses(positive(inside(tag)?)?);
+                return Ok(Some("attempts"));
+            }
+            "nonFlaky" => {
+                self.attempts = Attempts::AllMustPass(positive(inside(tag)?)?);
+                return Ok(Some("attempts"));
+            }
+            "expectedFailure" if inside(tag)?.is_empty() => self.expects_failure = true,
+            "expectedFailure" => return Err("it takes no arguments".into()),
+            "serial" => {
+                let group = inside(tag)?;
+                if group.contains([',', '=']) {
+                    return Err(format!("`{group}` is not the name of one group"));
+                }
+                self.serial.insert(group.to_owned());
+                return Ok(None);
+            }
+            "flags" => return flags(tag).map(|_| None),
+            _ => return Ok(None),
+        }
+        Ok(Some(tag.name()))
+    }
+
+    fn tag_without_effect<'a>(&self, case: &'a Case) -> Option<(&'a Tag, &'static str)> {
+        // A tag on a feature or a rule is for those of its scenarios that can use it.
+        let own = case.headings().skip(1 + usize::from(case.rule().is_some()));
+        let own: Vec<_> = own.flat_map(|heading| &heading.tags).collect();
+        let named = |name| own.iter().copied().find(|tag| tag.name() == name);
+        match case.shape {
+            Shape::Row { .. } => None,
+            Shape::Property { .. } if self.property.workers > 1 && !self.serial.is_empty() => {
+                let tag = case.tags().into_iter().rfind(|tag| tag.name() == "property")?;
+                Some((tag, "the samples of a `@serial` scenario cannot run on several workers"))
+            }
+            Shape::Property { .. } => None,
+            Shape::Plain | Shape::NoRows { .. } => {
+                let no_header =
+                    "the scenario has no Examples header whose columns could be sampled";
+                let property = named("property").map(|tag| (tag, no_header));
+                property.or_else(|| Some((named("commands")?, "it needs `@property` beside it")))
+            }
+        }
+    }
+}
+
+impl PropertySettings {
+    fn apply(&mut self, tag: &Tag) -> Result<(), String> {
+        for (key, value) in pairs(tag)? {
+            match key {
+                "samples" => self.samples = positive(value)?,
+                "seed" => self.seed = Some(value.parse()?),
+                "shrink" => self.shrink = switch(value)?,
+                "maxShrinks" => self.max_shrinks = count(value)?,
+                "maxDiscarded" => self.max_discarded = Some(count(value)?),
+                "verbose" => self.verbose = switch(value)?,
+                "replay" => self.replay = switch(value)?,
+                "maxSize" => self.max_size = up_to(MAX_SIZE, value)?,
+                "workers" => self.workers = up_to(MAX_WORKERS, value)?,
+                _ => return Err(format!("`{key}` is not one of its arguments")),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Commands {
+    fn apply(&mut self, tag: &Tag) -> Result<(), String> {
+        for (key, value) in pairs(tag)? {
+            match key {
+                "max" => self.max = up_to(MAX_COMMANDS, value)?,
+                "threads" => self.threads = up_to(MAX_THREADS, value)?,
+                _ => return Err(format!("`{key}` is not one of its arguments")),
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn flags(tag: &Tag) -> Result<BTreeMap<String, String>, String> {
+    let pairs = pairs(tag)?;
+    if pairs.is_empty() {
+        return Err("it names no flag".into());
+    }
+    Ok(pairs.into_iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
+}
+
+fn usage(tag: &str) -> String {
+    match tag {
+        "property" => {
+            "its arguments, with their defaults: samples=100, seed=(random), shrink=true, \
+             maxShrinks=1000, maxDiscarded=(5 x samples), verbose=false, replay=true, maxSize=100, \
+             workers=1"
+                .into()
+        }
+        "commands" => "its arguments, with their defaults: max=20, threads=1".into(),
+        "flags" => {
+            "write `@flags(key=value, other)`, with a value that holds a comma in double quotes"
+                .into()
+        }
+        "timeout" => "write a time with its unit: `@timeout(5s)`, `@timeout(200ms)`".into(),
+        "serial" => "write `@serial` or `@serial(group)`, one tag for each group".into(),
+        "expectedFailure" => "write `@expectedFailure`".into(),
+        _ => format!("write `@{tag}(3)`, with the number of attempts"),
+    }
+}
+
+pub(crate) fn positive<T: FromStr + PartialOrd + Default>(text: &str) -> Result<T, String> {
+    let number = text.parse().ok().filter(|number| *number > T::default());
+    number.ok_or_else(|| format!("`{text}` is not a whole number of 1 or more"))
+}
+
+fn up_to(limit: usize, text: &str) -> Result<usize, String> {
+    let number = positive(text).ok().filter(|number| *number <= limit);
+    number.ok_or_else(|| format!("`{text}` is not a whole number from 1 to {limit}"))
+}
+
+fn count(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("`{text}` is not a whole number"))
+}
+
+fn switch(text: &str) -> Result<bool, String> {
+    text.parse().map_err(|_| format!("`{text}` is neither `true` nor `false`"))
+}
+
+pub(crate) fn timeout(text: &str) -> Result<Duration, String> {
+    let limit = humantime::parse_duration(text).ok();
+    let limit = limit.filter(|limit| !limit.is_zero() && *limit <= MAX_TIMEOUT);
+    limit.ok_or_else(|| format!("`{text}` is not a time such as `5s`, above zero and up to a week"))
+}

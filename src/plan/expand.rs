@@ -1,0 +1,92 @@
+//! Multiplies scenarios by their rows and flags.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::case::{Case, Shape};
+use super::directives::{Directives, flags};
+use crate::feature::{Document, Problem};
+
+const MAX_TRIALS_OF_A_FILE: usize = 100_000;
+
+/// The cases of one Examples block, or of a scenario that has none.
+struct Family {
+    first: Case,
+    rows: usize,
+    variants: Vec<BTreeMap<String, String>>,
+}
+
+pub(crate) fn expand(document: &Arc<Document>) -> Result<Vec<Case>, Problem> {
+    let mut families = Vec::new();
+    let mut count = 0_usize;
+    for (index, scenario) in document.scenarios.iter().enumerate() {
+        let blocks = (0..scenario.examples.len()).map(Some);
+        for block in blocks.chain(scenario.examples.is_empty().then_some(None)) {
+            let family = family(document, index, block);
+            count = count.saturating_add(family.rows.saturating_mul(family.variants.len()));
+            if count > MAX_TRIALS_OF_A_FILE {
+                let message =
+                    format!("the file expands to more than {MAX_TRIALS_OF_A_FILE} trials");
+                let problem = document.source.problem(scenario.heading.line, message);
+                return Err(problem.help("split the file, or let a `@property` sample the rows"));
+            }
+            families.push(family);
+        }
+    }
+    let mut cases = Vec::with_capacity(count);
+    for Family { first, rows, variants } in families {
+        for row in 1..=rows {
+            let shape = match first.shape {
+                Shape::Row { block, .. } => Shape::Row { block, row },
+                shape => shape,
+            };
+            for flags in &variants {
+                cases.push(Case { shape, flags: flags.clone(), ..first.clone() });
+            }
+        }
+    }
+    Ok(cases)
+}
+
+fn family(document: &Arc<Document>, scenario: usize, block: Option<usize>) -> Family {
+    let mut case = Case {
+        document: Arc::clone(document),
+        scenario,
+        shape: block.map_or(Shape::Plain, |block| Shape::NoRows { block }),
+        columns: Arc::default(),
+        flags: BTreeMap::new(),
+        directives: Arc::new(Ok(Directives::default())),
+    };
+    let (mut is_property, mut has_commands) = (false, false);
+    let (mut variants, mut seen) = (Vec::new(), BTreeSet::new());
+    for tag in case.headings().flat_map(|heading| &heading.tags) {
+        match tag.name() {
+            "property" => is_property = true,
+            "commands" => has_commands = true,
+            "flags" => variants.extend(flags(tag).ok().filter(|flags| seen.insert(flags.clone()))),
+            _ => {}
+        }
+    }
+    if variants.is_empty() {
+        variants.push(BTreeMap::new());
+    }
+    let table = case.examples().map_or(&[][..], |examples| &examples.table);
+    let rows = table.len().saturating_sub(1);
+    if let Some(header) = table.first() {
+        // A block keeps its generators when rows are added to it.
+        let name = |cell: &String| match cell.split_once(':') {
+            Some((name, _generator)) if is_property => name.trim_end().to_owned(),
+            _ => cell.clone(),
+        };
+        case.columns = header.cells.iter().map(name).collect();
+    }
+    match block {
+        Some(block) if rows > 0 => case.shape = Shape::Row { block, row: 1 },
+        _ if is_property && (has_commands || !case.columns.is_empty()) => {
+            case.shape = Shape::Property { block };
+        }
+        _ => {}
+    }
+    case.directives = Arc::new(Directives::read(&case));
+    Family { first: case, rows: rows.max(1), variants }
+}

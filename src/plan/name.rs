@@ -1,0 +1,118 @@
+//! Trial names.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::case::{Case, Shape};
+use super::hash::StableHash;
+
+const LONGEST_VALUE: usize = 30;
+const LONGEST_ROW: usize = 80;
+const LONGEST_SLUG: usize = 80;
+
+/// `shop/till.feature` as `shop::till`.
+///
+/// What a name cannot hold is percent-escaped, so that two paths never share a prefix.
+pub(crate) fn file_prefix(relative: &Path) -> String {
+    let mut prefix = String::new();
+    for component in relative.with_extension("").iter() {
+        if !prefix.is_empty() {
+            prefix.push_str("::");
+        }
+        for c in component.to_string_lossy().chars() {
+            if c.is_control() || c == ':' || (matches!(c, '-' | ' ') && prefix.is_empty()) {
+                prefix.push_str(&format!("%{:02X}", u32::from(c)));
+            } else {
+                prefix.push(c);
+            }
+        }
+    }
+    prefix
+}
+
+impl Case {
+    /// The trial's name after its file's prefix.
+    pub fn local_name(&self) -> String {
+        let label = self.label(" [property]");
+        match self.rule().map(|rule| &rule.heading.title) {
+            Some(rule) if !rule.is_empty() => format!("{}::{label}", one_line(rule)),
+            _ => label,
+        }
+    }
+
+    /// The title, then the row's values or `property_mark`, then the flags.
+    pub fn label(&self, property_mark: &str) -> String {
+        let mut label = self.title();
+        if label.is_empty() {
+            label.push_str("(untitled)");
+        }
+        match self.shape {
+            Shape::Plain => {}
+            Shape::Property { .. } => label.push_str(property_mark),
+            Shape::NoRows { .. } => label.push_str(" [no rows]"),
+            Shape::Row { .. } => label.push_str(&self.row_mark()),
+        }
+        if !self.flags.is_empty() {
+            let flags = self.flags.iter().map(|(key, value)| format!("{key}={value}"));
+            label.push_str(&format!(" [{}]", flags.collect::<Vec<_>>().join(", ")));
+        }
+        one_line(&label)
+    }
+
+    fn row_mark(&self) -> String {
+        let cells = self.row().map_or(&[][..], |row| &row.cells);
+        let pairs = self.columns.iter().zip(cells);
+        let pairs =
+            pairs.map(|(column, cell)| format!("{column}={}", shorten(cell, LONGEST_VALUE)));
+        let mark = shorten(&pairs.collect::<Vec<_>>().join(", "), LONGEST_ROW);
+        if mark.contains('…') {
+            // Rows that differ only in what was cut keep their names when they are reordered.
+            return format!(" [{mark} #{}]", StableHash::of(cells).short_hex());
+        }
+        format!(" [{mark}]")
+    }
+}
+
+pub(crate) fn shorten(text: &str, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `text` with a space for each character that could break or reorder a line.
+pub(crate) fn one_line(text: &str) -> String {
+    let breaks_the_line =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
+    text.replace(breaks_the_line, " ")
+}
+
+/// Numbers the repeats of a name.
+#[derive(Default)]
+pub(crate) struct UniqueNames {
+    uses: HashMap<String, usize>,
+}
+
+impl UniqueNames {
+    pub fn claim(&mut self, wanted: String, numbered: impl Fn(&str, usize) -> String) -> String {
+        let mut name = wanted.clone();
+        while self.uses.contains_key(&name) {
+            let uses = self.uses.entry(wanted.clone()).or_default();
+            *uses += 1;
+            name = numbered(&wanted, *uses);
+        }
+        self.uses.insert(name.clone(), 1);
+        name
+    }
+}
+
+/// A file name for `name` that is safe on every system, and that no other name has.
+pub(crate) fn slug(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
+    slug.truncate(LONGEST_SLUG);
+    format!("{slug}-{}", StableHash::of([name]).hex())
+}
