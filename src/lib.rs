@@ -1,2 +1,3 @@
 mod feature;
 mod plan;
+mod step;

@@ -1,0 +1,251 @@
+//! Turns the texts of a matched step into a function's typed arguments.
+
+use std::any::{Any, TypeId, type_name};
+use std::char::ParseCharError;
+use std::fmt::{self, Debug, Display};
+use std::net::AddrParseError;
+use std::num::{ParseFloatError, ParseIntError};
+use std::ops::Deref;
+use std::str::{FromStr, ParseBoolError};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::parameter::Parameter;
+use super::pattern::Matcher;
+use super::table::{Rows, Table};
+use crate::feature::Step;
+
+/// A type that a step function can take after the world.
+///
+/// | type | made from |
+/// |---|---|
+/// | any [`FromStr`] type whose error is `Debug` | the next parameter or capture group |
+/// | `Option` of such a type | a capture group that may take no part in the match |
+/// | [`Table`], [`Rows`] | the step's table |
+/// | [`DocString`] | the step's doc string |
+///
+/// The trait is sealed, and `Marker` is always inferred.
+#[diagnostic::on_unimplemented(
+    message = "a step function cannot take `{Self}`",
+    note = "an argument is `FromStr` (so `String`, not `&str`), `Table`, `Rows<T>` or `DocString`"
+)]
+pub trait StepArgument<Marker>: Sized + 'static {
+    #[doc(hidden)]
+    fn kind() -> ArgumentKind;
+    #[doc(hidden)]
+    fn extract(inputs: &Inputs, index: usize) -> Result<Self, String>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ArgumentKind {
+    Parameter(RustType),
+    Table,
+    DocString,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RustType {
+    pub(crate) id: TypeId,
+    full_name: &'static str,
+}
+
+impl RustType {
+    pub(crate) fn of<T: 'static>() -> Self {
+        Self { id: TypeId::of::<T>(), full_name: type_name::<T>() }
+    }
+
+    pub(crate) fn name(self) -> String {
+        short_type_name(self.full_name)
+    }
+}
+
+/// `a::B<c::D>` as `B<D>`.
+pub(crate) fn short_type_name(full_name: &str) -> String {
+    let is_delimiter = |c: char| !(c.is_alphanumeric() || c == '_' || c == ':');
+    let paths = full_name.split_inclusive(is_delimiter);
+    paths.map(|path| path.rsplit("::").next().unwrap_or(path)).collect()
+}
+
+/// Where one argument's text comes from.
+#[derive(Clone, Debug)]
+pub(super) enum Capture {
+    Text(String),
+    /// The value of a column, which is all that fills this parameter.
+    Column(usize, Parameter),
+    Absent,
+}
+
+/// All that a matched step offers its function.
+pub struct Inputs<'a> {
+    pub(super) matcher: &'a Matcher,
+    pub(super) captures: &'a [Capture],
+    pub(super) values: &'a [String],
+    pub(super) step: &'a Step,
+    pub(super) file: &'a str,
+}
+
+impl Inputs<'_> {
+    fn text(&self, index: usize) -> Option<&str> {
+        match &self.captures[index] {
+            Capture::Text(text) => Some(text),
+            Capture::Column(column, _) => Some(&self.values[*column]),
+            Capture::Absent => None,
+        }
+    }
+
+    fn unparsed(&self, index: usize, wanted: RustType, cause: String) -> String {
+        let (parameter, wanted) = (self.matcher.describe_parameter(index), wanted.name());
+        match self.text(index) {
+            Some(text) => {
+                format!("{parameter} is `{text}`, which is not a valid `{wanted}`: {cause}")
+            }
+            None => {
+                format!("{parameter} is optional and absent here; take it as `Option<{wanted}>`")
+            }
+        }
+    }
+
+    fn table(&self) -> Result<Table, String> {
+        if self.step.table.is_empty() {
+            return Err("the step function takes a table, but the step has none".into());
+        }
+        Ok(Table::new(&self.step.table, self.file))
+    }
+}
+
+pub struct Required;
+pub struct Optional;
+pub struct Attached;
+
+impl<T: FromStr<Err: Debug> + 'static> StepArgument<Required> for T {
+    fn kind() -> ArgumentKind {
+        ArgumentKind::Parameter(RustType::of::<T>())
+    }
+
+    fn extract(inputs: &Inputs, index: usize) -> Result<Self, String> {
+        match inputs.text(index).unwrap_or_default().parse() {
+            Ok(value) => Ok(value),
+            Err(error) => Err(inputs.unparsed(index, RustType::of::<T>(), explain(&error, &error))),
+        }
+    }
+}
+
+/// Only `Debug` is asked of a parse error, since `()` is a common one. The usual ones read
+/// better through `Display`.
+fn explain(error: &dyn Any, fallback: &dyn Debug) -> String {
+    fn shown<E: Display + 'static>(error: &dyn Any) -> Option<String> {
+        error.downcast_ref::<E>().map(E::to_string)
+    }
+    let known = [
+        shown::<ParseIntError>,
+        shown::<ParseFloatError>,
+        shown::<ParseBoolError>,
+        shown::<ParseCharError>,
+        shown::<AddrParseError>,
+        shown::<serde_json::Error>,
+        shown::<uuid::Error>,
+        shown::<String>,
+        shown::<&str>,
+    ];
+    known.iter().find_map(|shown| shown(error)).unwrap_or_else(|| format!("{fallback:?}"))
+}
+
+impl<T: FromStr<Err: Debug> + 'static> StepArgument<Optional> for Option<T> {
+    fn kind() -> ArgumentKind {
+        ArgumentKind::Parameter(RustType::of::<T>())
+    }
+
+    fn extract(inputs: &Inputs, index: usize) -> Result<Self, String> {
+        inputs
+            .text(index)
+            .map(|_| <T as StepArgument<Required>>::extract(inputs, index))
+            .transpose()
+    }
+}
+
+impl StepArgument<Attached> for Table {
+    fn kind() -> ArgumentKind {
+        ArgumentKind::Table
+    }
+
+    fn extract(inputs: &Inputs, _: usize) -> Result<Self, String> {
+        inputs.table()
+    }
+}
+
+impl<T: DeserializeOwned + 'static> StepArgument<Attached> for Rows<T> {
+    fn kind() -> ArgumentKind {
+        ArgumentKind::Table
+    }
+
+    fn extract(inputs: &Inputs, _: usize) -> Result<Self, String> {
+        inputs.table()?.deserialize().map(Rows).map_err(|error| error.to_string())
+    }
+}
+
+impl StepArgument<Attached> for DocString {
+    fn kind() -> ArgumentKind {
+        ArgumentKind::DocString
+    }
+
+    fn extract(inputs: &Inputs, _: usize) -> Result<Self, String> {
+        let doc = inputs.step.doc.as_ref();
+        let doc = doc.ok_or("the step function takes a doc string, but the step has none")?;
+        Ok(Self { content: doc.content.clone(), media_type: doc.media_type.clone() })
+    }
+}
+
+/// The doc string under a step. It derefs to its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DocString {
+    content: String,
+    media_type: Option<String>,
+}
+
+impl DocString {
+    /// The word after the opening quotes: `json` for `"""json`.
+    pub fn media_type(&self) -> Option<&str> {
+        self.media_type.as_deref()
+    }
+}
+
+impl Deref for DocString {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.content
+    }
+}
+
+impl Display for DocString {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.content)
+    }
+}
+
+/// Any serde type as JSON text, so that it can be a step argument or a generated column.
+///
+/// ```
+/// # use gherkin_trials::{Json, Steps};
+/// Steps::<Vec<i32>>::new()
+///     .given("the list {json}", |list: &mut Vec<i32>, Json(items): Json<Vec<i32>>| *list = items);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Json<T>(pub T);
+
+impl<T: DeserializeOwned> FromStr for Json<T> {
+    type Err = serde_json::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        serde_json::from_str(text).map(Self)
+    }
+}
+
+impl<T: Serialize> Display for Json<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // `to_string` panics on a formatting error; text that is not JSON is reported instead.
+        let text = serde_json::to_string(&self.0);
+        f.write_str(&text.unwrap_or_else(|error| format!("(not JSON: {error})")))
+    }
+}

@@ -1,0 +1,175 @@
+//! Step functions of every shape, behind one signature.
+//!
+//! The world's type is erased too, so the engine is compiled once and not in each user's crate.
+
+use std::any::Any;
+use std::fmt::Display;
+
+use super::argument::{ArgumentKind, Inputs, StepArgument};
+use super::error::CallError;
+use super::executor::block_on;
+
+/// What a step, hook or clean-up may return: `()`, or `Result<(), E>` where `E: Display`.
+///
+/// The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "a step or hook cannot return `{Self}`",
+    note = "return `()`, or `Result<(), E>` with `E: Display`"
+)]
+pub trait StepResult {
+    #[doc(hidden)]
+    fn into_result(self) -> Result<(), CallError>;
+}
+
+impl StepResult for () {
+    fn into_result(self) -> Result<(), CallError> {
+        Ok(())
+    }
+}
+
+impl<E: Display> StepResult for Result<(), E> {
+    fn into_result(self) -> Result<(), CallError> {
+        self.map_err(CallError::returned)
+    }
+}
+
+/// Names the never type on stable Rust, for closures such as `|_: &mut W| todo!()`.
+pub trait Returns {
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}
+
+impl StepResult for <fn() -> ! as Returns>::Output {
+    fn into_result(self) -> Result<(), CallError> {
+        self
+    }
+}
+
+/// A function or closure, sync or async, that can define a step for the world `W`.
+///
+/// It takes `&mut W`, then up to ten [`StepArgument`]s: one for each parameter of its pattern,
+/// then the step's table or doc string if it wants them. It returns a [`StepResult`]. If `W` is
+/// `Sync` it may take `&W`, which lets `@commands(threads=2)` call it from several threads.
+///
+/// The trait is sealed, and `Marker` is always inferred.
+#[diagnostic::on_unimplemented(
+    message = "this is not a step function for the world `{W}`",
+    note = "write the type of every argument: `|world: &mut {W}, count: u32| ...`",
+    note = "after the world, each is `FromStr` (so `String`, not `&str`), `Table`, `Rows<T>` or `DocString`",
+    note = "it returns `()`, or `Result<(), E>` with `E: Display`; a missing `;` is a common cause",
+    note = "it must be `Fn + Send + Sync + 'static`; taking `&{W}` needs `{W}: Sync`"
+)]
+pub trait StepFn<W, Marker>: Send + Sync + 'static {
+    #[doc(hidden)]
+    fn erase(self) -> Function;
+}
+
+pub(crate) type World = dyn Any;
+/// Proves that the world can be shared between threads.
+pub(crate) type ShareWorld = fn(&World) -> &(dyn Any + Sync);
+
+type Called = Result<(), CallError>;
+type ExclusiveBody = dyn Fn(&mut World, &Inputs) -> Called + Send + Sync;
+type SharedBody = dyn Fn(&World, &Inputs) -> Called + Send + Sync;
+
+pub struct Function {
+    pub(super) arguments: Vec<Argument>,
+    pub(super) body: Body,
+}
+
+pub(super) struct Argument {
+    pub kind: ArgumentKind,
+    /// Makes the argument and drops it, to find an unfit text without running the step.
+    pub check: fn(&Inputs, usize) -> Result<(), String>,
+}
+
+impl Argument {
+    fn of<A: StepArgument<Marker>, Marker>() -> Self {
+        Self { kind: A::kind(), check: |inputs, index| A::extract(inputs, index).map(drop) }
+    }
+}
+
+pub(super) enum Body {
+    Exclusive(Box<ExclusiveBody>),
+    Shared(Box<SharedBody>, ShareWorld),
+}
+
+const ONE_WORLD: &str = "a suite's steps, hooks and world factory share one world type";
+
+pub(crate) fn downcast_world<W: 'static>(world: &mut World) -> &mut W {
+    world.downcast_mut().expect(ONE_WORLD)
+}
+
+fn shared_world<W: 'static>(world: &World) -> &W {
+    world.downcast_ref().expect(ONE_WORLD)
+}
+
+pub struct Blocking;
+pub struct Async;
+pub struct Exclusive;
+pub struct Shared;
+
+macro_rules! step_fn {
+    ($($index:tt $A:ident $M:ident)*) => {
+        step_fn!(@style Blocking Fn Ok, $($index $A $M)*);
+        step_fn!(@style Async AsyncFn block_on, $($index $A $M)*);
+    };
+    (@style $Style:ident $Fn:ident $finish:ident, $($index:tt $A:ident $M:ident)*) => {
+        impl<W: 'static, F, R: StepResult, $($A: StepArgument<$M>, $M,)*>
+            StepFn<W, ($Style, Exclusive, R, $(($A, $M),)*)> for F
+        where
+            F: $Fn(&mut W, $($A),*) -> R + Send + Sync + 'static,
+        {
+            fn erase(self) -> Function {
+                let body = move |world: &mut World, _inputs: &Inputs| -> Called {
+                    let output = self(
+                        downcast_world(world),
+                        $($A::extract(_inputs, $index).map_err(CallError::Unfit)?),*
+                    );
+                    $finish(output)?.into_result()
+                };
+                Function {
+                    arguments: vec![$(Argument::of::<$A, $M>()),*],
+                    body: Body::Exclusive(Box::new(body)),
+                }
+            }
+        }
+
+        impl<W: Sync + 'static, F, R: StepResult, $($A: StepArgument<$M>, $M,)*>
+            StepFn<W, ($Style, Shared, R, $(($A, $M),)*)> for F
+        where
+            F: $Fn(&W, $($A),*) -> R + Send + Sync + 'static,
+        {
+            fn erase(self) -> Function {
+                let body = move |world: &World, _inputs: &Inputs| -> Called {
+                    let output = self(
+                        shared_world(world),
+                        $($A::extract(_inputs, $index).map_err(CallError::Unfit)?),*
+                    );
+                    $finish(output)?.into_result()
+                };
+                Function {
+                    arguments: vec![$(Argument::of::<$A, $M>()),*],
+                    body: Body::Shared(Box::new(body), |world| shared_world::<W>(world)),
+                }
+            }
+        }
+    };
+}
+
+step_fn!();
+step_fn!(0 A0 M0);
+step_fn!(0 A0 M0 1 A1 M1);
+step_fn!(0 A0 M0 1 A1 M1 2 A2 M2);
+step_fn!(0 A0 M0 1 A1 M1 2 A2 M2 3 A3 M3);
+step_fn!(0 A0 M0 1 A1 M1 2 A2 M2 3 A3 M3 4 A4 M4);
+step_fn!(0 A0 M0 1 A1 M1 2 A2 M2 3 A3 M3 4 A4 M4 5 A5 M5);
+step_fn!(0 A0 M0 1 A1 M1 2 A2 M2 3 A3 M3 4 A4 M4 5 A5 M5 6 A6 M6);
+step_fn!(0 A0 M0 1 A1 M1 2 A2 M2 3 A3 M3 4 A4 M4 5 A5 M5 6 A6 M6 7 A7 M7);
+step_fn!(0 A0 M0 1 A1 M1 2 A2 M2 3 A3 M3 4 A4 M4 5 A5 M5 6 A6 M6 7 A7 M7 8 A8 M8);
+step_fn!(0 A0 M0 1 A1 M1 2 A2 M2 3 A3 M3 4 A4 M4 5 A5 M5 6 A6 M6 7 A7 M7 8 A8 M8 9 A9 M9);
+
+pub(super) const MAX_ARGUMENTS: usize = 10;

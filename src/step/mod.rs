@@ -1,0 +1,30 @@
+//! Step definitions: patterns, typed arguments, and matching steps to them.
+
+mod argument;
+mod binding;
+mod cells;
+mod error;
+pub(crate) mod executor;
+mod expression;
+mod function;
+mod parameter;
+mod pattern;
+mod registry;
+mod set;
+mod suggest;
+mod table;
+mod words;
+
+pub use argument::{DocString, Json, StepArgument};
+pub use error::Error;
+pub use function::{StepFn, StepResult};
+pub use pattern::{Pattern, regex};
+pub use set::Steps;
+pub use table::{Rows, Table};
+
+pub(crate) use argument::{RustType, short_type_name};
+pub(crate) use binding::{BoundStep, ColumnUse, Resolved};
+pub(crate) use error::CallError;
+pub(crate) use function::{Async, Blocking, ShareWorld, World, downcast_world};
+pub(crate) use registry::Registry;
+pub(crate) use set::{Definitions, Place};

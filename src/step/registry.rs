@@ -1,0 +1,175 @@
+//! A suite's step definitions, compiled on first need.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::argument::{ArgumentKind, short_type_name};
+use super::expression::Expression;
+use super::parameter::{BUILT_IN, Holes, Parameter};
+use super::pattern::{Matcher, Spans, anchored};
+use super::set::{Definition, Definitions, ParameterType};
+use super::words::Words;
+use crate::feature::Problem;
+use crate::plan::Role;
+
+pub(crate) struct Registry {
+    pub definitions: Vec<Definition>,
+    /// For each definition, the words that a step must hold to match it.
+    required: Vec<Words>,
+    parameter_types: Vec<ParameterType>,
+    world_type: &'static str,
+}
+
+/// A definition that matches a step.
+pub(super) struct Candidate {
+    pub definition: usize,
+    pub spans: Spans,
+}
+
+impl Registry {
+    pub fn new(definitions: Definitions, world_type: &'static str) -> Self {
+        let Definitions { steps, parameter_types } = definitions;
+        let words =
+            |step: &Definition| Words::required_by(&step.pattern.source, step.pattern.is_regex);
+        Self {
+            required: steps.iter().map(words).collect(),
+            definitions: steps,
+            parameter_types,
+            world_type,
+        }
+    }
+
+    pub(super) fn world_name(&self) -> String {
+        short_type_name(self.world_type)
+    }
+
+    /// Everything that is wrong with any definition.
+    pub fn check(&self) -> Vec<Problem> {
+        let mut problems: Vec<_> = self
+            .parameter_types
+            .iter()
+            .filter_map(|kind| self.check_parameter_type(kind))
+            .collect();
+        let mut by_pattern: HashMap<_, Vec<&Definition>> = HashMap::new();
+        for (index, definition) in self.definitions.iter().enumerate() {
+            problems.extend(self.matcher(index).err());
+            let alike = by_pattern.entry(&definition.pattern).or_default();
+            if let Some(first) = alike.iter().find(|other| other.role.overlaps(definition.role)) {
+                let message = format!("a step is defined twice:\n  {first}\n  {definition}");
+                problems.push(Problem::new(message).help("remove one of the two"));
+            }
+            alike.push(definition);
+        }
+        problems
+    }
+
+    fn check_parameter_type(&self, kind: &ParameterType) -> Option<Problem> {
+        let ParameterType { name, place, .. } = kind;
+        let first = self.parameter_types.iter().find(|other| other.name == *name)?;
+        let (cause, mend) = if BUILT_IN.iter().any(|(known, _)| known == name) {
+            ("has the name of a built-in one".to_owned(), "give it another name")
+        } else if name.contains(['{', '}', '(', ')', '\\', '/']) {
+            ("has one of `{}()\\/` in its name".to_owned(), "give the bare name")
+        } else if first.source != kind.source {
+            (format!("differs from the one at {}", first.place), "rename one of the two")
+        } else {
+            (format!("is not valid: {}", kind.compiled().err()?), "mend its regular expression")
+        };
+        Some(Problem::new(format!("the parameter type `{name}` at {place} {cause}")).help(mend))
+    }
+
+    pub(super) fn matcher(&self, index: usize) -> Result<&Matcher, Problem> {
+        let definition = &self.definitions[index];
+        definition.matcher.get_or_init(|| self.compile(definition)).as_ref().map_err(Clone::clone)
+    }
+
+    fn compile(&self, definition: &Definition) -> Result<Matcher, Problem> {
+        let source = &definition.pattern.source;
+        let matcher = if definition.pattern.is_regex {
+            anchored(source).map(Matcher::Regex)
+        } else {
+            Expression::parse(source, |name| self.parameter(name)).map(Matcher::Expression)
+        };
+        let matcher = matcher.map_err(|cause| {
+            let problem =
+                Problem::new(format!("the pattern of {definition} is not valid: {cause}"));
+            with_regex_hint(problem, definition)
+        })?;
+        check_arguments(definition, matcher.arguments())?;
+        Ok(matcher)
+    }
+
+    fn parameter(&self, name: &str) -> Result<Parameter, String> {
+        if let Some((_, built_in)) = BUILT_IN.into_iter().find(|(known, _)| *known == name) {
+            return Ok(built_in);
+        }
+        let custom =
+            self.parameter_types.iter().find(|kind| kind.name == name).ok_or_else(|| {
+                let custom = self.parameter_types.iter().map(|kind| kind.name.as_str());
+                let names = BUILT_IN.map(|(name, _)| name).into_iter().chain(custom);
+                let names = names.map(|name| format!("{{{name}}}")).collect::<Vec<_>>().join(" ");
+                format!(
+                    "`{{{name}}}` is unknown; add it with `.parameter_type`, or use one of {names}"
+                )
+            })?;
+        custom.compiled().map(Parameter::Custom)
+    }
+
+    pub(super) fn candidates(
+        &self,
+        role: Role,
+        text: &str,
+        holes: Holes,
+    ) -> Result<Vec<Candidate>, Problem> {
+        let absent = !Words::of_step(text).0;
+        let required = self.required.as_slice();
+        let mut candidates = Vec::new();
+        // Every step passes every definition here; a `for` loop costs triple in the dev profile.
+        let mut definition = 0;
+        while definition < required.len() {
+            if required[definition].0 & absent == 0
+                && self.definitions[definition].role.overlaps(role)
+                && let Some(spans) = self.matcher(definition)?.spans(text, holes)
+            {
+                candidates.push(Candidate { definition, spans });
+            }
+            definition += 1;
+        }
+        Ok(candidates)
+    }
+}
+
+impl ParameterType {
+    fn compiled(&self) -> Result<Arc<regex::Regex>, String> {
+        self.regex.get_or_init(|| anchored(&self.source).map(Arc::new)).clone()
+    }
+}
+
+fn check_arguments(definition: &Definition, parameters: usize) -> Result<(), Problem> {
+    let arguments = &definition.function.arguments;
+    let is_parameter = |kind| matches!(kind, ArgumentKind::Parameter(_));
+    let taken = arguments.iter().filter(|argument| is_parameter(argument.kind)).count();
+    if taken != parameters {
+        let message = format!(
+            "{definition} has {parameters} parameter(s), but its function takes {taken} after the world"
+        );
+        let problem =
+            Problem::new(message).help("give the function one argument for each parameter");
+        return Err(with_regex_hint(problem, definition));
+    }
+    if arguments[..taken].iter().any(|argument| !is_parameter(argument.kind)) {
+        let message = format!("{definition} takes its table or doc string before a parameter");
+        return Err(Problem::new(message).help("move it to the end of the arguments"));
+    }
+    Ok(())
+}
+
+fn with_regex_hint(problem: Problem, definition: &Definition) -> Problem {
+    let source = &definition.pattern.source;
+    let looks_like_one = source.starts_with('^')
+        || ["\\d", "\\w", "(.", "(["].iter().any(|sign| source.contains(sign));
+    if looks_like_one && !definition.pattern.is_regex {
+        return problem.help("if it is a regular expression, pass it as `regex(r\"...\")`");
+    }
+    problem
+}

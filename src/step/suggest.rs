@@ -1,0 +1,127 @@
+//! Explains a step that matches no definition, or several.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::function::MAX_ARGUMENTS;
+use super::parameter::Holes;
+use super::registry::{Candidate, Registry};
+use super::set::method;
+use crate::feature::{Problem, Source};
+use crate::plan::{PlannedStep, Role, shorten};
+
+const NEAREST_SHOWN: usize = 3;
+const LEAST_SIMILARITY: f64 = 0.5;
+/// Edit distance is quadratic, and the start of a long step is enough to go by.
+const COMPARED_CHARS: usize = 200;
+
+impl Registry {
+    /// The one definition that matches `text`.
+    pub(super) fn find(
+        &self,
+        planned: &PlannedStep,
+        text: &str,
+        source: &Source,
+    ) -> Result<Candidate, Problem> {
+        let mut candidates = self.candidates(planned.role, text, Holes::None)?;
+        match candidates.len() {
+            1 => Ok(candidates.swap_remove(0)),
+            _ => Err(self.mismatch(planned, text, &candidates, source)),
+        }
+    }
+
+    pub(super) fn mismatch(
+        &self,
+        planned: &PlannedStep,
+        text: &str,
+        candidates: &[Candidate],
+        source: &Source,
+    ) -> Problem {
+        let line = planned.step.line;
+        let listed = |index: usize| format!("\n  {}", self.definitions[index]);
+        if !candidates.is_empty() {
+            let all: String =
+                candidates.iter().map(|candidate| listed(candidate.definition)).collect();
+            let problem = source.problem(line, format!("ambiguous step: it matches{all}"));
+            return problem.help("remove a definition, or make its pattern narrower");
+        }
+        let (pattern, types) = generalise(text);
+        let mut problem =
+            source.problem(line, format!("undefined step `{}`", shorten(text, COMPARED_CHARS)));
+        if let Some(odd) = text.chars().find(|&c| is_lookalike(c)) {
+            let code = u32::from(odd);
+            problem = problem
+                .help(format!("it holds U+{code:04X}; retype it with plain quotes and spaces"));
+        }
+        let elsewhere = self.candidates(Role::Any, text, Holes::None).unwrap_or_default();
+        let nearest: String = self.nearest(&pattern).into_iter().map(listed).collect();
+        if !elsewhere.is_empty() {
+            let all: String =
+                elsewhere.iter().map(|candidate| listed(candidate.definition)).collect();
+            problem = problem
+                .help(format!("it is defined for another keyword (`.step` serves all):{all}"));
+        } else if !nearest.is_empty() {
+            problem = problem.help(format!("the nearest definitions are{nearest}"));
+        }
+        problem.help(format!("define it:\n  {}", self.snippet(planned, &pattern, types)))
+    }
+
+    fn nearest(&self, pattern: &str) -> Vec<usize> {
+        let compared = |text| shorten(text, COMPARED_CHARS).to_lowercase();
+        let wanted = compared(pattern);
+        let sources =
+            self.definitions.iter().map(|definition| compared(&definition.pattern.source));
+        let scores = sources.map(|source| strsim::normalized_levenshtein(&wanted, &source));
+        let mut scored: Vec<_> =
+            scores.enumerate().filter(|(_, score)| *score >= LEAST_SIMILARITY).collect();
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+        scored.into_iter().take(NEAREST_SHOWN).map(|(index, _)| index).collect()
+    }
+
+    fn snippet(&self, planned: &PlannedStep, pattern: &str, types: Vec<&str>) -> String {
+        let mut arguments = format!("_world: &mut {}", self.world_name());
+        for (index, rust_type) in types.into_iter().enumerate() {
+            arguments.push_str(&format!(", _arg{}: {rust_type}", index + 1));
+        }
+        if !planned.step.table.is_empty() {
+            arguments.push_str(", _table: gherkin_trials::Table");
+        }
+        if planned.step.doc.is_some() {
+            arguments.push_str(", _doc: gherkin_trials::DocString");
+        }
+        format!(".{}({pattern:?}, |{arguments}| todo!())", method(planned.role))
+    }
+}
+
+/// What word processors put in place of quotes, spaces and minus signs.
+fn is_lookalike(c: char) -> bool {
+    matches!(c, '‘'..='‟' | '\u{2212}' | '\u{200b}'..='\u{200f}' | '\u{feff}')
+        || (c.is_whitespace() && c != ' ')
+}
+
+/// A Cucumber Expression that matches `text`, and the Rust types of its parameters.
+pub(super) fn generalise(text: &str) -> (String, Vec<&'static str>) {
+    static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+        let values = r#""(?:[^"\\]|\\.)*"|\B'[^'\\]*'\B|(?:\B-|\b)[0-9]+(?:\.[0-9]+)?\b"#;
+        Regex::new(values).expect("the pattern is valid")
+    });
+    let escaped = |literal: &str| -> String {
+        let escape = |c| "\\(){}/".contains(c).then_some('\\').into_iter().chain([c]);
+        literal.chars().flat_map(escape).collect()
+    };
+    let (mut pattern, mut types, mut done) = (String::new(), Vec::new(), 0);
+    // Two places stay free for a table and a doc string.
+    for value in VALUE.find_iter(text).take(MAX_ARGUMENTS - 2) {
+        let (parameter, rust_type) = match value.as_str() {
+            quoted if quoted.starts_with(['"', '\'']) => ("{string}", "String"),
+            number if number.contains('.') => ("{float}", "f64"),
+            _ => ("{int}", "i64"),
+        };
+        pattern.push_str(&escaped(&text[done..value.start()]));
+        pattern.push_str(parameter);
+        types.push(rust_type);
+        done = value.end();
+    }
+    (pattern + &escaped(&text[done..]), types)
+}

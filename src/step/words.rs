@@ -1,0 +1,87 @@
+//! Rules out most patterns for a step without compiling them.
+//!
+//! A pattern's plain words must all be in the step. Both are summed up as a Bloom filter. The
+//! loops index plainly because they run for every pattern in every process, in the dev profile.
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Words(pub u128);
+
+impl Words {
+    pub fn of_step(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let (mut words, mut hash, mut index) = (0, 0, 0);
+        while index < bytes.len() {
+            if bytes[index] == b' ' {
+                words |= bits(hash);
+                hash = 0;
+            } else {
+                hash = (hash * 131 + bytes[index] as u64) % MODULUS;
+            }
+            index += 1;
+        }
+        Self(words | bits(hash))
+    }
+
+    /// Words that every text that matches must hold; it may miss some, but never invents one.
+    pub fn required_by(pattern: &str, is_regex: bool) -> Self {
+        let bytes = pattern.as_bytes();
+        let (mut words, mut hash, mut index) = (0, 0, 0);
+        let (mut depth, mut is_plain) = (0_i32, true);
+        while index < bytes.len() {
+            match (bytes[index], is_regex) {
+                (b' ', _) if depth == 0 => {
+                    let is_repeated =
+                        is_regex && matches!(bytes[index + 1..], [b'?' | b'*' | b'{', ..]);
+                    if is_plain && !is_repeated {
+                        words |= bits(hash);
+                    }
+                    (hash, is_plain) = (0, true);
+                }
+                (b'|', true) if depth == 0 => return Self(0),
+                // Flags such as `(?i)` change what plain words match.
+                (b'(', true)
+                    if matches!(
+                        bytes[index + 1..],
+                        [b'?', b'a'..=b'z' | b'-' | b'U' | b'R', ..]
+                    ) =>
+                {
+                    return Self(0);
+                }
+                (b'[', true) => (index, is_plain) = (end_of_class(bytes, index), false),
+                (b'^', true) if index == 0 => {}
+                (b'$', true) if index + 1 == bytes.len() => {}
+                (b'\\', _) => (index, is_plain) = (index + 1, false),
+                (b'(' | b'{', _) => (depth, is_plain) = (depth + 1, false),
+                (b')' | b'}', _) => {
+                    (depth, is_plain) = (if depth > 0 { depth - 1 } else { 0 }, false)
+                }
+                (b'/', false) | (b'.' | b'?' | b'*' | b'+' | b'^' | b'$', true) => is_plain = false,
+                (byte, _) => hash = (hash * 131 + byte as u64) % MODULUS,
+            }
+            index += 1;
+        }
+        Self(if is_plain { words | bits(hash) } else { words })
+    }
+}
+
+const MODULUS: u64 = 1_000_000_007;
+
+fn bits(hash: u64) -> u128 {
+    let mixed = (hash * 2_654_435_761) >> 16;
+    if hash == 0 { 0 } else { 1 << (mixed % 128) | 1 << (mixed / 128 % 128) }
+}
+
+/// The index of the `]` that closes the character class at `start`.
+fn end_of_class(bytes: &[u8], start: usize) -> usize {
+    let mut index = start + 1 + usize::from(bytes.get(start + 1) == Some(&b'^'));
+    // A `]` that comes first is a member of the class.
+    index += usize::from(bytes.get(index) == Some(&b']'));
+    while index < bytes.len() && bytes[index] != b']' {
+        index = match bytes[index] {
+            b'\\' => index + 2,
+            b'[' => end_of_class(bytes, index) + 1,
+            _ => index + 1,
+        };
+    }
+    index
+}
