@@ -1,3 +1,4 @@
 mod feature;
 mod plan;
 mod step;
+mod run;

@@ -1,0 +1,187 @@
+//! One attempt: a fresh world, its hooks, its steps and its teardown.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::journal::Journal;
+use super::metadata::{Outcome, Step};
+use super::result::{Cause, Failure, Fault, Stage};
+use super::runner::Runner;
+use super::script::{Position, Script};
+use crate::feature::TagExpression;
+use crate::plan::fill;
+use crate::step::{CallError, Resolved, World};
+
+pub(super) type Progress = Result<(), Box<Failure>>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<'a> {
+    pub runner: &'a Runner,
+    pub script: &'a Script,
+    pub journal: &'a Arc<Journal>,
+}
+
+impl Attempt<'_> {
+    pub fn perform(self) {
+        let (engine, scenario) = (&self.runner.engine, &*self.runner.scenario);
+        let mut world = None;
+        let mut progress = self.journal.call(Stage::World, &mut || {
+            world = Some((engine.world)(scenario)?);
+            Ok(())
+        });
+        let is_set_up = progress.is_ok();
+        if let (true, Some(world)) = (is_set_up, world.as_deref_mut()) {
+            progress = self.before_hooks(world).and_then(|()| self.steps(world));
+        }
+        let is_abandoned = {
+            let mut state = self.journal.state();
+            if let Err(failure) = progress {
+                state.fail(failure);
+            }
+            state.is_tearing_down = true;
+            state.is_abandoned
+        };
+        // The fixtures that the hooks of an abandoned attempt would use may be gone.
+        if let (true, Some(world)) = (is_set_up && !is_abandoned, world.as_deref_mut()) {
+            self.after_hooks(world);
+        }
+        self.journal.clean_up();
+        self.journal.call_to_tidy(Stage::WorldDrop, &mut || {
+            world = None;
+            Ok(())
+        });
+    }
+
+    fn applies(&self, tags: &Option<TagExpression>) -> bool {
+        tags.as_ref().is_none_or(|tags| tags.matches(&self.runner.scenario.case.tags()))
+    }
+
+    fn before_hooks(&self, world: &mut World) -> Progress {
+        for hook in &self.runner.engine.hooks.before_scenario {
+            if self.applies(&hook.tags) {
+                self.journal
+                    .call(hook.stage, &mut || (hook.function)(world, &self.runner.scenario))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn after_hooks(&self, world: &mut World) {
+        let hooks = &self.runner.engine.hooks.after_scenario;
+        if hooks.is_empty() {
+            return;
+        }
+        let outcome = outcome(self.journal.state().trace.failure.as_deref());
+        for hook in hooks.iter().rev().filter(|hook| self.applies(&hook.tags)) {
+            let scenario = &self.runner.scenario;
+            self.journal
+                .call_to_tidy(hook.stage, &mut || (hook.function)(world, scenario, &outcome));
+        }
+    }
+
+    fn steps(&self, world: &mut World) -> Progress {
+        let end = self.script.acts.len();
+        let Some(race) = &self.script.race else { return self.acts(0..end, world) };
+        self.acts(0..race.acts().start, world)?;
+        self.race(race, world)?;
+        self.acts(race.acts().end..end, world)
+    }
+
+    fn acts(&self, acts: Range<usize>, world: &mut World) -> Progress {
+        for act in acts {
+            for step in 0..self.script.acts[act].steps.len() {
+                let position = Position { act, step };
+                match self.step(position, world) {
+                    Ok(()) => {}
+                    Err(failure) if self.skips_command(&failure) => break,
+                    Err(failure) => return Err(failure),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `failure` is only a false precondition, which it then records.
+    pub fn skips_command(&self, failure: &Failure) -> bool {
+        let Stage::Step(Position { act, step: 0 }) = failure.stage else { return false };
+        let skips = self.script.acts[act].is_command && failure.fault.cause == Cause::Discarded;
+        if skips {
+            self.journal.state().trace.skipped_acts.push(act);
+        }
+        skips
+    }
+
+    fn step(&self, position: Position, world: &mut World) -> Progress {
+        let hooks = &self.runner.engine.hooks;
+        if hooks.before_step.is_empty() && hooks.after_step.is_empty() {
+            return self.call_step(position, &mut |resolved| resolved.call(world));
+        }
+        let step = self.describe(position);
+        let mut before = hooks.before_step.iter();
+        let mut progress = before
+            .try_for_each(|hook| {
+                self.journal.call(hook.stage, &mut || (hook.function)(world, &step))
+            })
+            .and_then(|()| self.call_step(position, &mut |resolved| resolved.call(world)));
+        let outcome = outcome(progress.as_ref().err().map(|failure| &**failure));
+        for hook in hooks.after_step.iter().rev() {
+            let call = &mut || (hook.function)(world, &step, &outcome);
+            match progress {
+                Ok(()) => progress = self.journal.call(hook.stage, call),
+                Err(_) if self.journal.state().is_abandoned => {}
+                Err(_) => self.journal.call_to_tidy(hook.stage, call),
+            }
+        }
+        progress
+    }
+
+    pub fn call_step(
+        &self,
+        position: Position,
+        call: &mut dyn FnMut(&Resolved) -> Result<(), CallError>,
+    ) -> Progress {
+        let stage = Stage::Step(position);
+        let act = &self.script.acts[position.act];
+        let registry = &self.runner.engine.registry;
+        let resolved =
+            match self.runner.program.resolve(act.steps[position.step], &act.values, registry) {
+                Ok(resolved) => resolved,
+                Err(problem) => {
+                    let lines: Vec<_> = [problem.message].into_iter().chain(problem.help).collect();
+                    return Err(Box::new(Failure {
+                        stage,
+                        fault: Fault::new(Cause::Unfit, lines.join("\nhelp: ")),
+                    }));
+                }
+            };
+        let started = self.runner.wants_times.then(Instant::now);
+        self.journal.state().trace.reached = Some(position);
+        let mut progress = self.journal.call(stage, &mut || call(&resolved));
+        if let Some(started) = started {
+            self.journal.state().trace.times.push((position, started.elapsed()));
+        }
+        if let Err(failure) = &mut progress {
+            // An `Err` or a timeout has no place of its own.
+            failure.fault.place.get_or_insert_with(|| resolved.definition.place.to_string());
+        }
+        progress
+    }
+
+    fn describe(&self, position: Position) -> Step {
+        let program = &self.runner.program;
+        let bound = &program.steps[self.script.step_at(position)];
+        let step = &bound.planned.step;
+        let columns = if bound.uses.is_empty() { &[][..] } else { &program.columns };
+        let text = fill(&step.text, columns, &self.script.acts[position.act].values);
+        Step { keyword: step.spelling, text, line: step.line }
+    }
+}
+
+fn outcome(failure: Option<&Failure>) -> Outcome {
+    match failure.map(|failure| &failure.fault) {
+        None => Outcome::Passed,
+        Some(fault) if fault.cause == Cause::Discarded => Outcome::Discarded,
+        Some(fault) => Outcome::Failed { message: fault.message.clone() },
+    }
+}

@@ -1,0 +1,129 @@
+//! The free functions with which a step speaks to the runner.
+
+use std::fmt::{Debug, Display};
+use std::panic::{Location, resume_unwind};
+
+use super::hook::Cleanup;
+use super::journal::{State, with_current};
+use super::panic::Discard;
+use super::result::Stage;
+
+#[track_caller]
+fn record(function: &str, edit: impl FnOnce(&mut State, Stage)) {
+    assert!(
+        with_current(edit).is_some(),
+        "`{function}` works only on a scenario's own thread: in a step, a scenario or step hook, \
+         or the world factory"
+    );
+}
+
+/// Discards the current sample of a property unless `condition` holds.
+///
+/// The step ends here and another sample is drawn. A property that discards more than
+/// `maxDiscarded` samples gives up and fails, so prefer a narrower generator where there is one.
+///
+/// In the first step of a `@commands` command it is the precondition: only that command is
+/// skipped. In a plain scenario or a literal row a false assumption is an error.
+///
+/// # Panics
+///
+/// If it is called from a thread that the step spawned, or outside a scenario.
+#[track_caller]
+pub fn assume(condition: bool) {
+    record("assume", |_, _| {});
+    if !condition {
+        resume_unwind(Box::new(Discard));
+    }
+}
+
+/// Counts the current sample under `label` if `condition` holds.
+///
+/// The property prints what share of its samples had each label.
+///
+/// # Panics
+///
+/// As [`assume`].
+#[track_caller]
+pub fn classify(condition: bool, label: impl Display) {
+    let label = condition.then(|| label.to_string());
+    record("classify", |state, _| state.trace.labels.extend(label));
+}
+
+/// Counts the current sample under the text of `value`, as [`classify`] does.
+///
+/// # Panics
+///
+/// As [`assume`].
+#[track_caller]
+pub fn collect(value: impl Display) {
+    let label = value.to_string();
+    record("collect", |state, _| state.trace.labels.push(label));
+}
+
+/// As [`classify`], and fails the property if clearly fewer than `percent` of its samples count.
+///
+/// "Clearly" means that none did, or so few that chance explains it about once in a thousand runs.
+///
+/// # Panics
+///
+/// If `percent` is not from 0 to 100, and as [`assume`].
+#[track_caller]
+pub fn cover(percent: impl Into<f64>, condition: bool, label: impl Display) {
+    let (percent, label) = (percent.into(), label.to_string());
+    assert!(
+        (0.0..=100.0).contains(&percent),
+        "`cover` takes a percentage from 0 to 100, not {percent}"
+    );
+    record("cover", |state, _| {
+        state.trace.labels.extend(condition.then(|| label.clone()));
+        state.trace.coverage.push((label, percent));
+    });
+}
+
+/// Records a line that appears under the current step if this run of the scenario fails.
+///
+/// Use it in place of `println!`, which cannot be captured for each test. Outside a scenario's
+/// own thread the line goes to standard error at once.
+pub fn note(message: impl Display) {
+    let message = message.to_string();
+    if with_current(|state, stage| state.trace.notes.push((stage, message.clone()))).is_none() {
+        eprintln!("note: {message}");
+    }
+}
+
+/// Records what the current step saw, for `@commands(threads=2)`.
+///
+/// The property fails if no serial order of the same steps observes the same values.
+///
+/// # Panics
+///
+/// As [`assume`].
+#[track_caller]
+pub fn observe(value: impl Debug) {
+    let seen = format!("{value:?}");
+    record("observe", |state, stage| state.trace.observations.push((stage, seen)));
+}
+
+/// Runs `cleanup` when the scenario ends, however it ends. The last one deferred runs first.
+///
+/// It is a closure without arguments, sync or async. It must be `Send` so that it can still run
+/// when a step hangs past its timeout.
+///
+/// ```
+/// # use gherkin_trials::{Steps, defer};
+/// Steps::<()>::new().given("a folder {string}", |_: &mut (), path: std::path::PathBuf| {
+///     std::fs::create_dir(&path)?;
+///     defer(move || std::fs::remove_dir_all(path));
+///     std::io::Result::Ok(())
+/// });
+/// ```
+///
+/// # Panics
+///
+/// As [`assume`]. A fixture is outside any scenario: give it a
+/// [`teardown`](crate::Suite::teardown).
+#[track_caller]
+pub fn defer<M>(cleanup: impl Cleanup<M>) {
+    let place = Location::caller();
+    record("defer", |state, _| state.deferred.push((place, Box::new(|| cleanup.call()))));
+}

@@ -1,0 +1,30 @@
+//! Runs one scenario: its world, fixtures, hooks, retries and panics. Returns plain result data.
+
+mod attempt;
+mod context;
+mod fixture;
+mod hook;
+mod journal;
+mod metadata;
+mod panic;
+mod race;
+mod result;
+mod runner;
+mod script;
+mod serial;
+mod tier;
+mod watchdog;
+
+pub use context::{assume, classify, collect, cover, defer, note, observe};
+pub use fixture::Factory;
+pub use hook::{Cleanup, Hook};
+pub use metadata::{Feature, Outcome, Scenario, Step};
+
+pub(crate) use fixture::{Fixtures, WorldFactory, world_factory};
+pub(crate) use hook::{Hooks, Registered};
+pub(crate) use panic::{catch, install_panic_hook};
+pub(crate) use result::{Cause, Failure, Run, Stage, Trace};
+pub(crate) use runner::{Engine, Runner};
+pub(crate) use script::{Act, Position, Program, Race, Script};
+pub(crate) use serial::SerialLock;
+pub(crate) use tier::{FeatureTier, GlobalTier};
