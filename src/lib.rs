@@ -2,3 +2,4 @@ mod feature;
 mod plan;
 mod step;
 mod run;
+mod property;

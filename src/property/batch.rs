@@ -1,0 +1,199 @@
+//! Runs a property's samples until enough pass, one fails, or too many are discarded.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread;
+
+use super::distribution::{Distribution, Shortfall};
+use super::domain::Value;
+use super::draw::{Sampler, Slot};
+use super::driver::{Driver, Progress};
+use super::judge::{RACES_TO_FIND, judge};
+use super::result::Evidence;
+use crate::feature::Problem;
+use crate::run::{Run, Script, Stage};
+
+/// Workers take this many samples at a time, which bounds the results that wait to be counted.
+const WAVE: u64 = 1_024;
+
+/// What ends a batch early.
+pub(super) enum Stop {
+    Failed { values: Vec<Value>, evidence: Box<Evidence> },
+    Unsound(Problem),
+}
+
+/// A sample that did not fail.
+struct Survivor {
+    run: Run,
+    commands_run: Vec<usize>,
+    has_concurrent_observations: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    pub passed: u64,
+    pub discarded: u64,
+    pub retried: u64,
+    pub distribution: Distribution,
+    commands_run: std::collections::BTreeSet<usize>,
+    has_concurrent_observations: bool,
+}
+
+pub(super) struct Batch<'a> {
+    pub driver: &'a Driver<'a>,
+    pub seed: u64,
+}
+
+impl Batch<'_> {
+    pub fn run(&self, tally: &mut Tally) -> ControlFlow<Stop> {
+        let settings = self.driver.settings;
+        let (mut sampler, mut script) = (Sampler::new(), None);
+        while tally.passed < settings.samples {
+            let next = tally.passed + tally.discarded;
+            if settings.workers == 1 {
+                self.count(self.sample(next, &mut sampler, &mut script), tally)?;
+            } else {
+                // No more than are still needed, so that one worker would have run the same ones.
+                let wave = next..next + WAVE.min(settings.samples - tally.passed);
+                self.in_parallel(wave, tally.passed)
+                    .into_iter()
+                    .try_for_each(|(_, result)| self.count(result, tally))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn sample(
+        &self,
+        index: u64,
+        sampler: &mut Sampler,
+        script: &mut Option<Script>,
+    ) -> Result<Survivor, Stop> {
+        let Driver { model, runner, settings, .. } = self.driver;
+        let slot =
+            Slot { seed: self.seed, index, samples: settings.samples, max_size: settings.max_size };
+        let values = model.draw(sampler, slot).map_err(Stop::Unsound)?;
+        let script = model.load(&values, script);
+        let (run, flaw) = judge(runner, script, RACES_TO_FIND);
+        if let Some(flaw) = flaw {
+            let evidence =
+                Evidence { sample: model.sample(&values), script: script.clone(), run, flaw };
+            return Err(Stop::Failed { values, evidence: Box::new(evidence) });
+        }
+        let Some(machine) = &model.machine else {
+            return Ok(Survivor {
+                run,
+                commands_run: Vec::new(),
+                has_concurrent_observations: false,
+            });
+        };
+        let commands_run = machine.commands_run(script, &run.trace.skipped_acts).collect();
+        let is_raced = |stage: &Stage| matches!((stage, &script.race), (Stage::Step(at), Some(race)) if at.act >= race.acts().start);
+        let has_concurrent_observations =
+            run.trace.observations.iter().any(|(stage, _)| is_raced(stage));
+        Ok(Survivor { run, commands_run, has_concurrent_observations })
+    }
+
+    /// The results of `wave` in order, at least up to its first failure.
+    fn in_parallel(&self, wave: Range<u64>, passed: u64) -> Vec<(u64, Result<Survivor, Stop>)> {
+        let (next, end) = (AtomicU64::new(wave.start), AtomicU64::new(wave.end));
+        let work = || {
+            let (mut sampler, mut script, mut results) = (Sampler::new(), None, Vec::new());
+            loop {
+                let index = next.fetch_add(1, Ordering::SeqCst);
+                if index >= end.load(Ordering::SeqCst) {
+                    return results;
+                }
+                self.driver.tell(Progress::Sampling { done: passed + index - wave.start });
+                let result = self.sample(index, &mut sampler, &mut script);
+                if result.is_err() {
+                    end.fetch_min(index, Ordering::SeqCst);
+                }
+                results.push((index, result));
+            }
+        };
+        let mut results = thread::scope(|scope| {
+            let others: Vec<_> =
+                (1..self.driver.settings.workers).map(|_| scope.spawn(work)).collect();
+            let mut results = work();
+            for other in others {
+                results
+                    .extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            results
+        });
+        results.sort_unstable_by_key(|(index, _)| *index);
+        results
+    }
+
+    fn count(&self, result: Result<Survivor, Stop>, tally: &mut Tally) -> ControlFlow<Stop> {
+        let mut survivor = match result {
+            Ok(survivor) => survivor,
+            Err(stop) => return ControlFlow::Break(stop),
+        };
+        self.driver.tell(Progress::Sampling { done: tally.passed });
+        if survivor.run.trace.is_discarded() {
+            tally.discarded += 1;
+            return self.check_discards(tally);
+        }
+        tally.passed += 1;
+        tally.retried += u64::from(!survivor.run.retried.is_empty());
+        tally.distribution.add(&mut survivor.run.trace);
+        tally.has_concurrent_observations |= survivor.has_concurrent_observations;
+        if !survivor.commands_run.is_empty() {
+            tally.commands_run.extend(survivor.commands_run);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn check_discards(&self, Tally { passed, discarded, .. }: &Tally) -> ControlFlow<Stop> {
+        let settings = self.driver.settings;
+        if *discarded <= settings.max_discarded.unwrap_or(settings.samples.saturating_mul(5)) {
+            return ControlFlow::Continue(());
+        }
+        let message = format!(
+            "gave up after {discarded} discarded samples, with {passed} of {} passed",
+            settings.samples
+        );
+        let mend =
+            "narrow the generators so that `assume` holds more often, or raise `maxDiscarded`";
+        ControlFlow::Break(Stop::Unsound(self.problem(message).help(mend)))
+    }
+
+    /// Why a batch in which every sample passed proves too little.
+    pub fn gaps(&self, tally: &Tally) -> Vec<Problem> {
+        let samples = tally.passed;
+        let uncovered = |Shortfall { label, count, percent }| {
+            self.problem(format!("`{label}` must cover {percent}% of the samples, but {count} of {samples} reached it"))
+                .help("change the generators so that they reach this case")
+        };
+        let mut gaps: Vec<_> = tally.distribution.shortfalls(samples).map(uncovered).collect();
+        let model = &self.driver.model;
+        let Some(machine) = &model.machine else { return gaps };
+        let commands = machine.commands.iter().enumerate();
+        for (_, command) in commands.filter(|(index, _)| !tally.commands_run.contains(index)) {
+            let line = model.program.steps[command.steps[0]].planned.step.line;
+            let problem = model
+                .case
+                .document
+                .source
+                .problem(line, format!("this command never ran in {samples} samples"));
+            gaps.push(problem.help("loosen its precondition, or raise `max` or `samples`"));
+        }
+        let has_checks = !machine.invariants.is_empty()
+            || machine.commands.iter().any(|command| command.steps.len() > 1);
+        if machine.threads() > 1 && !tally.has_concurrent_observations && !has_checks {
+            let problem =
+                self.problem("no concurrent step observed anything, so no race could show".into());
+            gaps.push(
+                problem.help("call `observe(value)` in the steps with what the system answered"),
+            );
+        }
+        gaps
+    }
+
+    fn problem(&self, message: String) -> Problem {
+        let case = &self.driver.model.case;
+        case.document.source.problem(case.line(), message)
+    }
+}

@@ -1,0 +1,103 @@
+//! Asks whether what concurrent steps observed could have happened on one thread.
+
+use super::result::Flaw;
+use crate::run::{Race, Runner, Script, Stage, Trace};
+
+/// The most serial orders of one sample. Longer tails are cut to fit.
+pub(super) const MAX_ORDERS: u64 = 2_000;
+
+/// In how many ways threads with these numbers of steps can take turns.
+pub(super) fn count_orders(steps: impl Iterator<Item = usize>) -> u64 {
+    let (mut orders, mut total) = (1_u64, 0);
+    for taken in steps.flat_map(|steps| 1..=steps as u64) {
+        total += 1;
+        orders = orders * total / taken;
+        if orders > MAX_ORDERS {
+            break;
+        }
+    }
+    orders
+}
+
+/// All that an attempt's steps saw, whichever thread came first.
+#[derive(PartialEq)]
+struct Seen {
+    observations: Vec<(crate::run::Position, String)>,
+    skipped_acts: Vec<usize>,
+    has_passed: bool,
+}
+
+impl Seen {
+    fn in_trace(trace: &Trace) -> Self {
+        let of_step = |(stage, seen): &(Stage, String)| match stage {
+            Stage::Step(position) => Some((*position, seen.clone())),
+            _ => None,
+        };
+        let mut observations: Vec<_> = trace.observations.iter().filter_map(of_step).collect();
+        observations.sort_by_key(|(position, _)| *position);
+        let mut skipped_acts = trace.skipped_acts.clone();
+        skipped_acts.sort_unstable();
+        Self { observations, skipped_acts, has_passed: trace.is_pass() }
+    }
+}
+
+/// Replays one script's serial orders on fresh worlds, no more of them than needed.
+pub(super) struct SerialOrders<'a> {
+    runner: &'a Runner,
+    script: &'a Script,
+    race: &'a Race,
+    explained: Vec<Seen>,
+}
+
+impl<'a> SerialOrders<'a> {
+    pub fn new(runner: &'a Runner, script: &'a Script, race: &'a Race) -> Self {
+        Self { runner, script, race, explained: Vec::new() }
+    }
+
+    /// What is wrong with a concurrent attempt in which no step failed.
+    pub fn flaw(&mut self, concurrent: &Trace) -> Option<Flaw> {
+        let seen = Seen::in_trace(concurrent);
+        if self.explained.contains(&seen) {
+            return None;
+        }
+        let lane_of = |act| self.race.lanes.iter().position(|lane| lane.contains(&act));
+        let mut order: Vec<_> =
+            self.script.positions(self.race.acts()).filter_map(|at| lane_of(at.act)).collect();
+        // The order in which the steps ended nearly always explains a correct system.
+        let mut likely: Vec<_> = concurrent.raced.iter().filter_map(|at| lane_of(at.act)).collect();
+        likely.extend(&order);
+        let first = self.replay(&likely);
+        let mut orders = 0;
+        let mut is_explained = first == seen;
+        while !is_explained {
+            orders += 1;
+            is_explained = self.replay(&order) == seen;
+            if !is_explained && !advance(&mut order) {
+                // A clock or a random number in an observation would look like a race.
+                let is_repeatable = self.replay(&likely) == first;
+                return Some(if is_repeatable {
+                    Flaw::NoSerialOrder { orders }
+                } else {
+                    Flaw::Unrepeatable
+                });
+            }
+        }
+        self.explained.push(seen);
+        None
+    }
+
+    fn replay(&self, order: &[usize]) -> Seen {
+        let race = Race { serial_order: Some(order.to_vec()), ..self.race.clone() };
+        let script = Script { acts: self.script.acts.clone(), race: Some(Box::new(race)) };
+        Seen::in_trace(&self.runner.attempt(&script))
+    }
+}
+
+/// Moves to the next permutation in dictionary order; `false` after the last.
+pub(super) fn advance(order: &mut [usize]) -> bool {
+    let Some(pivot) = order.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
+    let successor = order.iter().rposition(|&lane| lane > order[pivot]).unwrap_or(pivot);
+    order.swap(pivot, successor);
+    order[pivot + 1..].reverse();
+    true
+}
