@@ -68,6 +68,11 @@ impl Dialect {
         dialects.filter_map(|line| line.split('|').next())
     }
 
+    /// One spelling of a step's keyword.
+    pub fn spell_step(&self, keyword: Keyword) -> &'static str {
+        self.steps.iter().rfind(|(_, known)| *known == keyword).map_or("* ", |(word, _)| word)
+    }
+
     /// The usual spelling of a section's keyword.
     pub fn spell(&self, section: Section) -> &'static str {
         self.sections.iter().find(|(_, known)| *known == section).map_or("", |(word, _)| word)

@@ -17,11 +17,9 @@ mod tree;
 
 pub(crate) use attachment::escape_cell;
 pub(crate) use dialect::{Keyword, Section};
-pub(crate) use document::{
-    DocText, Document, Examples, Heading, Row, Rule, Scenario, Source, Step, Tag,
-};
+pub(crate) use document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step, Tag};
 pub(crate) use find::{FeatureFile, Roots};
-pub(crate) use problem::{Problem, nearest};
+pub(crate) use problem::{Excerpt, Problem, nearest};
 pub(crate) use tag_expression::TagExpression;
 
 /// Reads the text of one feature file.

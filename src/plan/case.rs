@@ -47,6 +47,15 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    pub fn keyword(self) -> Keyword {
+        match self {
+            Self::Given => Keyword::Given,
+            Self::When => Keyword::When,
+            Self::Then => Keyword::Then,
+            Self::Any => Keyword::Any,
+        }
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         matches!((self, other), (Self::Any, _) | (_, Self::Any)) || self == other
     }

@@ -262,7 +262,10 @@ fn switch(text: &str) -> Result<bool, String> {
 }
 
 pub(crate) fn timeout(text: &str) -> Result<Duration, String> {
-    let limit = humantime::parse_duration(text).ok();
-    let limit = limit.filter(|limit| !limit.is_zero() && *limit <= MAX_TIMEOUT);
+    let limit = humantime::parse_duration(text).ok().and_then(checked_timeout);
     limit.ok_or_else(|| format!("`{text}` is not a time such as `5s`, above zero and up to a week"))
+}
+
+pub(crate) fn checked_timeout(limit: Duration) -> Option<Duration> {
+    (!limit.is_zero() && limit <= MAX_TIMEOUT).then_some(limit)
 }

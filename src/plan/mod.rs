@@ -11,7 +11,7 @@ mod tag_arguments;
 
 pub(crate) use case::{Case, PlannedStep, Role, Shape};
 pub(crate) use directives::{
-    Attempts, Commands, Directives, PropertySettings, Seed, positive, timeout,
+    Attempts, Commands, Directives, PropertySettings, Seed, checked_timeout, positive, timeout,
 };
 pub(crate) use expand::expand;
 pub(crate) use hash::StableHash;

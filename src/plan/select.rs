@@ -25,6 +25,14 @@ impl Criteria {
         }
     }
 
+    pub fn is_set(&self) -> bool {
+        let Self { tags, include_tags, exclude_tags, scenario_name } = self;
+        tags.is_some()
+            || include_tags.is_some()
+            || exclude_tags.is_some()
+            || scenario_name.is_some()
+    }
+
     /// The option that leaves `case` out, if one does.
     pub fn leaves_out(&self, case: &Case) -> Option<&'static str> {
         let has_any = |wanted: &Vec<String>| {

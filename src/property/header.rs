@@ -159,6 +159,8 @@ fn matching(regex: &str) -> Result<Domain, String> {
     let regex = regex.strip_prefix('^').unwrap_or(regex);
     let regex =
         regex.strip_suffix('$').filter(|rest| !rest.ends_with('\\')).unwrap_or(regex).to_owned();
-    string_regex(&regex).map_err(|error| format!("cannot generate from `/{regex}/`: {error}"))?;
+    if let Err(error) = string_regex(&regex) {
+        return Err(format!("cannot generate from `/{regex}/`: {error}"));
+    }
     Ok(Domain::Opaque(Generator::new(move || string_regex(&regex).expect("it was just checked"))))
 }

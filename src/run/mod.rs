@@ -23,7 +23,7 @@ pub use metadata::{Feature, Outcome, Scenario, Step};
 pub(crate) use fixture::{Fixtures, WorldFactory, world_factory};
 pub(crate) use hook::{Hooks, Registered};
 pub(crate) use panic::{catch, install_panic_hook};
-pub(crate) use result::{Cause, Failure, Run, Stage, Trace};
+pub(crate) use result::{Cause, Failure, Fault, Run, Stage, Trace};
 pub(crate) use runner::{Engine, Runner};
 pub(crate) use script::{Act, Position, Program, Race, Script};
 pub(crate) use serial::SerialLock;

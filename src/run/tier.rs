@@ -85,6 +85,10 @@ impl FeatureTier {
         Arc::new(Self { global: Arc::clone(global), feature, lifetime: Lifetime::default() })
     }
 
+    pub fn is_of(&self, document: &Arc<Document>) -> bool {
+        Arc::ptr_eq(&self.feature.document, document)
+    }
+
     pub(super) fn engine(&self) -> &Arc<Engine> {
         &self.global.engine
     }

@@ -22,9 +22,9 @@ pub use pattern::{Pattern, regex};
 pub use set::Steps;
 pub use table::{Rows, Table};
 
-pub(crate) use argument::{RustType, short_type_name};
+pub(crate) use argument::RustType;
 pub(crate) use binding::{BoundStep, ColumnUse, Resolved};
 pub(crate) use error::CallError;
 pub(crate) use function::{Async, Blocking, ShareWorld, World, downcast_world};
 pub(crate) use registry::Registry;
-pub(crate) use set::{Definitions, Place};
+pub(crate) use set::Place;

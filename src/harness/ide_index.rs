@@ -1,0 +1,98 @@
+//! Keeps the checked-in file of stubs in step with the feature files.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::catalogue::{Entry, Subject};
+use super::options::{Mode, Options, switch, variable};
+use super::project::Project;
+use super::streams::Console;
+use super::stubs::{self, FIRST_LINE};
+use crate::feature::Problem;
+
+const TRIAL: &str = "[IDE index]";
+
+pub(super) struct IdeIndex<'a> {
+    path: PathBuf,
+    /// The name under which the test target declares it.
+    module: String,
+    project: &'a Project,
+}
+
+pub(super) struct StaleIndex {
+    path: PathBuf,
+    shown: String,
+    wanted: String,
+}
+
+impl<'a> IdeIndex<'a> {
+    pub fn new(path: &Path, project: &'a Project) -> Result<Self, Problem> {
+        let named = if path.ends_with("mod.rs") { path.parent().unwrap_or(path) } else { path };
+        let module = named.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        if path.extension().is_none_or(|it| it != "rs") || stubs::identifier(&module) != module {
+            let message = format!("the IDE index {} is not named as a module is", path.display());
+            return Err(Problem::new(message).help("use a name such as `tests/bdd/scenarios.rs`"));
+        }
+        Ok(Self { path: project.package.join(path), module, project })
+    }
+
+    /// Gives `entries`, which are all of the suite's, their stubs, and sees to a stale file.
+    pub fn update(&self, entries: &mut Vec<Entry>, options: &Options, console: Console) {
+        let wanted = stubs::assign(&self.module, entries, self.project);
+        let index = StaleIndex {
+            path: self.path.clone(),
+            shown: self.project.portable(&self.path),
+            wanted,
+        };
+        // nextest may ask for the trial after another process has done its work.
+        if index.is_mended() && !options.filters.iter().any(|filter| filter == TRIAL) {
+            return;
+        }
+        // Listing is pure, and nextest only lists and runs single trials: there it is a trial.
+        let is_a_trial = options.is_nextest || is_ci();
+        match options.mode {
+            Mode::Run if !is_a_trial && index.mend().is_ok() => {
+                console.err(&format!("rewrote the IDE index {}", index.shown));
+            }
+            Mode::List if !is_a_trial => {}
+            _ => entries.push(Entry::new(TRIAL.into(), Subject::StaleIndex(index))),
+        }
+    }
+}
+
+fn is_ci() -> bool {
+    variable("CI").is_some_and(|value| switch(&value) != Ok(false))
+}
+
+impl StaleIndex {
+    /// Git may have changed the line ends.
+    fn is_mended(&self) -> bool {
+        fs::read_to_string(&self.path).is_ok_and(|text| text.lines().eq(self.wanted.lines()))
+    }
+
+    pub fn mend(&self) -> Result<(), Problem> {
+        let problem = |cause: &str| Problem::new(format!("the IDE index {} {cause}", self.shown));
+        if self.is_mended() {
+            return Ok(());
+        }
+        if is_ci() {
+            return Err(
+                problem("is stale").help("run the tests without `CI` set, and commit the file")
+            );
+        }
+        let is_ours = match fs::read_to_string(&self.path) {
+            Ok(text) => text.trim().is_empty() || text.contains(FIRST_LINE),
+            Err(error) => error.kind() == ErrorKind::NotFound,
+        };
+        if !is_ours {
+            let problem = problem("would replace a file that gherkin-trials did not write");
+            return Err(problem.help("give `.ide_index` another path, or delete that file"));
+        }
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&self.path, &self.wanted));
+        written.map_err(|error| {
+            problem(&format!("cannot be written: {error}")).help("check its permissions")
+        })
+    }
+}

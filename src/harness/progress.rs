@@ -1,0 +1,55 @@
+//! What a property says while it runs.
+
+use std::io::{IsTerminal, stderr, stdout};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::streams::Console;
+use crate::plan::Seed;
+use crate::property::Progress;
+use crate::report;
+use crate::step::executor::lock;
+
+const FIRST_REPORT: Duration = Duration::from_secs(2);
+const BETWEEN_REPORTS: Duration = Duration::from_secs(5);
+
+pub(super) struct Commentary<'a> {
+    name: &'a str,
+    samples: u64,
+    console: Console,
+    /// The runner has printed `test NAME ... `, and the verdict will follow on that line.
+    is_inline: bool,
+    next_report: Mutex<Instant>,
+}
+
+impl<'a> Commentary<'a> {
+    pub fn new(name: &'a str, samples: u64, console: Console, is_alone: bool) -> Self {
+        let is_inline = is_alone && stdout().is_terminal() && stderr().is_terminal();
+        let next_report = Mutex::new(Instant::now() + FIRST_REPORT);
+        Self { name, samples, console, is_inline, next_report }
+    }
+
+    pub fn is_watched(&self) -> bool {
+        stderr().is_terminal()
+    }
+
+    pub fn seed(&self, seed: Seed) {
+        self.say(&format!("seed={seed}"));
+    }
+
+    pub fn progress(&self, progress: Progress) {
+        let (now, mut next_report) = (Instant::now(), lock(&self.next_report));
+        if now >= *next_report {
+            *next_report = now + BETWEEN_REPORTS;
+            self.say(&report::progress(progress, self.samples));
+        }
+    }
+
+    /// A whole line at a time, never redrawn, since other trials print in between.
+    fn say(&self, text: &str) {
+        match self.is_inline {
+            true => self.console.err_without_line_end(&format!("({text}) ")),
+            false => self.console.err(&format!("     {} ... {text}", self.name)),
+        }
+    }
+}

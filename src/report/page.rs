@@ -1,0 +1,94 @@
+//! Indented, coloured lines, and aligned tables.
+
+use std::fmt::{Display, Write};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const RED: Style = AnsiColor::Red.on_default().bold();
+pub(super) const GREEN: Style = AnsiColor::Green.on_default();
+pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const CYAN: Style = AnsiColor::Cyan.on_default();
+
+#[derive(Default)]
+pub(super) struct Page(String);
+
+impl Page {
+    /// Adds each line of `text`, indented by `indent` spaces.
+    pub fn add(&mut self, indent: usize, text: impl AsRef<str>) {
+        for line in text.as_ref().split('\n') {
+            let indent = if line.is_empty() { 0 } else { indent };
+            writeln!(self.0, "{:indent$}{line}", "").ok();
+        }
+    }
+
+    /// Starts a new paragraph.
+    pub fn gap(&mut self) {
+        if !self.0.is_empty() && !self.0.ends_with("\n\n") {
+            self.0.push('\n');
+        }
+    }
+
+    /// Adds `label: text`, with further lines of `text` under its first.
+    pub fn labelled(&mut self, indent: usize, style: Style, label: &str, text: &str) {
+        let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+        self.add(indent, format!("{}: {first}", paint(style, label)));
+        if !rest.is_empty() {
+            self.add(indent + 2, rest);
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        self.0.truncate(self.0.trim_end_matches('\n').len());
+        self.0
+    }
+}
+
+pub(super) fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// `text` without its colours.
+pub(crate) fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+/// `text` with escapes for the characters that a terminal would obey and not show.
+pub(super) fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' | '\t' => shown.push(c),
+            c if c.is_control() => shown.extend(c.escape_default()),
+            c => shown.push(c),
+        }
+    }
+    shown
+}
+
+pub(crate) fn seconds(time: Duration) -> String {
+    format!("{:.3}s", time.as_secs_f64())
+}
+
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// One line for each row, its cells padded to their columns' widths and joined by `separator`.
+pub(super) fn aligned(rows: &[Vec<String>], separator: &str) -> Vec<String> {
+    // One long cell must not push the other rows' later cells off the screen.
+    const WIDEST: usize = 60;
+    let width = |column: usize| {
+        let widths = rows.iter().filter_map(|row| Some(row.get(column)?.width()));
+        widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
+    };
+    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let padded = |(cell, width): (&String, &usize)| {
+        format!("{cell}{}", " ".repeat(width.saturating_sub(cell.width())))
+    };
+    let line = |row: &Vec<String>| row.iter().zip(&widths).map(padded).collect::<Vec<_>>();
+    rows.iter().map(|row| line(row).join(separator)).collect()
+}

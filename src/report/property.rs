@@ -1,0 +1,191 @@
+//! What a property found: its counterexample, or its samples and their distribution.
+
+use super::page::{BOLD, DIM, Page, RED, aligned, counted, paint, visible};
+use super::tree::Tree;
+use crate::plan::{Case, shorten};
+use crate::property::{
+    Counterexample, Ending, Evidence, Flaw, Model, Progress, PropertyResult, Sample, Shrinking,
+};
+
+const LABELS_SHOWN: usize = 20;
+/// The steps and the regression row below give a minimal value whole.
+const LONGEST_VALUE: usize = 200;
+
+pub(crate) fn progress(progress: Progress, samples: u64) -> String {
+    match progress {
+        Progress::Sampling { done } => format!("{done} of {samples} samples"),
+        Progress::Shrinking { runs } => format!("shrinking, {}", counted(runs, "run")),
+    }
+}
+
+/// `500 samples passed, seed=42`.
+pub(super) fn passed(result: &PropertyResult) -> String {
+    format!("{} passed, seed={}", counted(result.passed, "sample"), result.seed)
+}
+
+pub(super) fn falsified(result: &PropertyResult, counterexample: &Counterexample) -> String {
+    let samples = counted(result.passed + 1, "sample");
+    let mut text = format!("Falsified after {samples} (seed={})", result.seed);
+    if counterexample.shrinking == Shrinking::Replayed {
+        text.push_str(" [replayed from failure store]");
+    }
+    text
+}
+
+/// `a=1 (i32), b=2 (small)`, and the length of each sequence of commands.
+pub(super) fn labelled_values(model: &Model, sample: &Sample) -> String {
+    let values = sample.values.iter().map(|(column, text)| {
+        let column = &model.columns[*column];
+        format!("{}={} ({})", column.name, shown(text), column.label)
+    });
+    values.chain(commands(model, sample)).collect::<Vec<_>>().join(", ")
+}
+
+fn commands(model: &Model, sample: &Sample) -> Option<String> {
+    let count: usize = sample.sequences.iter().map(Vec::len).sum();
+    model.has_commands().then(|| counted(count as u64, "command"))
+}
+
+/// A value on one line, in quotes if its ends would not show otherwise.
+fn shown(text: &str) -> String {
+    let text = shorten(text, LONGEST_VALUE);
+    let is_clear = !text.is_empty() && text.trim() == text && !text.contains(char::is_control);
+    if is_clear { text } else { format!("{text:?}") }
+}
+
+impl Page {
+    pub fn property(&mut self, case: &Case, result: &PropertyResult) {
+        let model = &result.model;
+        match &result.ending {
+            Ending::Passed => self.tally(4, result),
+            Ending::Unsound(problems) => {
+                self.tally(4, result);
+                self.errors(problems);
+            }
+            Ending::Broken(evidence) => {
+                let sample = result.passed + 1;
+                self.add(4, format!("Stopped at sample {sample} (seed={})", result.seed));
+                self.add(4, visible(&labelled_values(model, &evidence.sample)));
+                self.evidence(model, evidence);
+            }
+            Ending::Falsified(counterexample) => {
+                self.gap();
+                self.add(4, paint(RED, falsified(result, counterexample)));
+                self.values(model, counterexample);
+                self.shrink_path(model, &counterexample.path);
+                self.evidence(model, &counterexample.minimal);
+                self.gap();
+                // No plain scenario runs steps at the same time.
+                if counterexample.minimal.script.race.is_none() {
+                    self.regression(case, model, &counterexample.minimal);
+                    self.gap();
+                }
+                if let Some(record) = &counterexample.record {
+                    self.labelled(0, BOLD, "stored", record);
+                }
+            }
+        }
+    }
+
+    /// The samples that passed, and how they were labelled.
+    pub fn tally(&mut self, indent: usize, result: &PropertyResult) {
+        let mut line = passed(result);
+        for (count, what) in [(result.discarded, "discarded"), (result.retried, "needed a retry")] {
+            if count > 0 {
+                line.push_str(&format!(", {count} {what}"));
+            }
+        }
+        self.add(indent, line);
+        for (label, count) in result.distribution.iter().take(LABELS_SHOWN) {
+            let share = 100.0 * *count as f64 / result.passed as f64;
+            self.add(indent + 2, format!("{share:5.1}%  {}", shown(label)));
+        }
+        if let more @ 1.. = result.distribution.len().saturating_sub(LABELS_SHOWN) {
+            self.add(
+                indent + 2,
+                paint(DIM, format!("and {}", counted(more as u64, "rarer label"))),
+            );
+        }
+    }
+
+    fn values(&mut self, model: &Model, counterexample: &Counterexample) {
+        let Counterexample { minimal, original, shrinking, .. } = counterexample;
+        self.add(4, heading(*shrinking));
+        let cells = |sample: &Sample| -> Vec<_> {
+            let values = sample.values.iter().map(|(_, text)| shown(text));
+            values.chain(commands(model, sample)).collect()
+        };
+        let columns = minimal.sample.values.iter().map(|(column, _)| &model.columns[*column]);
+        let columns = columns.map(|column| [column.name.as_str(), &column.label]);
+        let mut rows =
+            vec![["column", "minimal", "original", "generator"].map(String::from).to_vec()];
+        let values = cells(&minimal.sample).into_iter().zip(cells(original));
+        for ((minimal, original), [name, label]) in values.zip(columns.chain([["(sequence)", ""]]))
+        {
+            rows.push(vec![visible(name), minimal, original, visible(label)]);
+        }
+        if matches!(shrinking, Shrinking::Off | Shrinking::Replayed) {
+            rows.iter_mut().for_each(|row| drop(row.remove(2)));
+            rows[0][1] = "value".into();
+        }
+        for (index, line) in aligned(&rows, "  ").iter().map(|line| line.trim_end()).enumerate() {
+            self.add(6, if index == 0 { paint(DIM, line) } else { line.to_owned() });
+        }
+    }
+
+    fn shrink_path(&mut self, model: &Model, path: &[Sample]) {
+        if !path.is_empty() {
+            self.add(4, "Shrink path:");
+        }
+        for sample in path {
+            let named = |(column, text): &(usize, String)| {
+                format!("{}={}", visible(&model.columns[*column].name), shown(text))
+            };
+            let parts = sample.values.iter().map(named).chain(commands(model, sample));
+            self.add(6, parts.collect::<Vec<_>>().join(", "));
+        }
+    }
+
+    fn evidence(&mut self, model: &Model, Evidence { script, run, flaw, .. }: &Evidence) {
+        self.gap();
+        Tree { program: &model.program, script, run, shows_notes: true }.write(self);
+        if let Some(explanation) = explain(*flaw) {
+            self.gap();
+            self.add(4, paint(RED, explanation));
+        }
+    }
+}
+
+fn heading(shrinking: Shrinking) -> String {
+    match shrinking {
+        Shrinking::Finished { runs } => {
+            format!("Minimal counterexample, after {}:", counted(runs, "shrink run"))
+        }
+        Shrinking::Capped { runs } => format!(
+            "Shrinking stopped at its cap of {}; raise `maxShrinks` to go further:",
+            counted(runs, "run")
+        ),
+        Shrinking::StoppedByTimeout => "Shrinking stopped, since a sample timed out:".into(),
+        Shrinking::Off => "Counterexample, with shrinking off:".into(),
+        Shrinking::DoesNotRepeat => "The failure does not repeat with the same values, so it \
+                                     depends on something else too:"
+            .into(),
+        Shrinking::Replayed => "Minimal counterexample, as stored:".into(),
+    }
+}
+
+/// The flaws that no single step shows.
+pub(super) fn explain(flaw: Flaw) -> Option<String> {
+    match flaw {
+        Flaw::NoSerialOrder { orders } => Some(format!(
+            "No serial order of the threads' steps sees the same ({} tried).",
+            counted(orders, "order")
+        )),
+        Flaw::Unrepeatable => Some(
+            "One serial order saw different values in two runs; `observe` only what the commands \
+             decide."
+                .into(),
+        ),
+        _ => None,
+    }
+}
