@@ -1,0 +1,89 @@
+//! An example suite: scenarios, rows, flags and properties of a shop's till.
+
+mod scenarios;
+mod till;
+
+use std::process::ExitCode;
+
+use gherkin_trials::{DocString, Rows, Scenario, Steps, Suite, classify, regex};
+use till::{Rounding, Till};
+
+#[derive(Default)]
+struct Shop {
+    till: Till,
+    refusal: Option<String>,
+    bill: u64,
+    shares: Vec<u64>,
+}
+
+#[derive(serde::Deserialize)]
+struct Price {
+    item: String,
+    cents: u64,
+}
+
+fn main() -> ExitCode {
+    Suite::<Shop>::with_world("fixtures/shop", open_shop)
+        .steps(checkout_steps())
+        .steps(till_steps())
+        .named_generator("small", || 0u32..=500)
+        .ide_index("tests/shop/scenarios.rs")
+        .run()
+}
+
+fn open_shop(scenario: &Scenario) -> Result<Shop, String> {
+    let mut shop = Shop::default();
+    shop.till.rounding = match scenario.flag("rounding") {
+        Some("bankers") => Rounding::Bankers,
+        Some("half_up") | None => Rounding::HalfUp,
+        Some(other) => return Err(format!("no rounding is called {other}")),
+    };
+    Ok(shop)
+}
+
+fn checkout_steps() -> Steps<Shop> {
+    Steps::new()
+        .given("the price list:", |shop: &mut Shop, Rows(prices): Rows<Price>| {
+            shop.till.prices.extend(prices.into_iter().map(|price| (price.item, price.cents)));
+        })
+        .when("I scan {int} {word}", |shop: &mut Shop, count: u64, item: String| {
+            shop.till.scan(count, item.trim_end_matches('s'))
+        })
+        .when("I try to scan {string}", |shop: &mut Shop, item: String| {
+            shop.refusal = shop.till.scan(1, &item).err();
+        })
+        .when(regex(r"I give a discount of (\d+)%"), |shop: &mut Shop, percent: u64| {
+            shop.till.discount_percent = percent;
+        })
+        .then("the total is {int} cent(s)", |shop: &mut Shop, cents: u64| {
+            assert_eq!(shop.till.total(), cents);
+        })
+        .then("the total is at most the full price", |shop: &mut Shop| {
+            classify(shop.till.total() == 0, "free");
+            classify(shop.till.total() == shop.till.full_price(), "full price");
+            assert!(shop.till.total() <= shop.till.full_price());
+        })
+        .then("the receipt reads:", |shop: &mut Shop, receipt: DocString| {
+            assert_eq!(shop.till.receipt(), *receipt);
+        })
+        .then("the till says {string}", |shop: &mut Shop, message: String| {
+            assert_eq!(shop.refusal, Some(message));
+        })
+}
+
+fn till_steps() -> Steps<Shop> {
+    Steps::new()
+        .given("a till holding {int} cents", |shop: &mut Shop, cents: u32| {
+            shop.till.cash = cents.into();
+        })
+        .when("I refund {int} cents", |shop: &mut Shop, cents: u32| shop.till.refund(cents))
+        .then("the till is not short", async |shop: &mut Shop| assert!(shop.till.cash >= 0))
+        .given("a bill of {int} cents", |shop: &mut Shop, cents: u64| shop.bill = cents)
+        .when("{int} guests split it", |shop: &mut Shop, guests: usize| {
+            shop.shares = till::split(shop.bill, guests);
+        })
+        .then("the shares add up to the bill", |shop: &mut Shop| {
+            let paid: u64 = shop.shares.iter().sum();
+            assert!(paid == shop.bill, "the guests paid {paid} of {} cents", shop.bill);
+        })
+}
