@@ -27,3 +27,6 @@ pub use run::{assume, classify, collect, cover, defer, note, observe};
 pub use step::{DocString, Error, Json, Pattern, Rows, Steps, Table, regex};
 pub use step::{StepArgument, StepFn, StepResult};
 pub use suite::Suite;
+
+#[cfg(test)]
+mod testing;

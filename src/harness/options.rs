@@ -172,7 +172,7 @@ impl Options {
             let shuffles =
                 pending.shuffles || variable("RUST_TEST_SHUFFLE").is_some_and(|it| it != "0");
             self.shuffle_seed =
-                seed.map(Seed::bits).or_else(|| shuffles.then(|| fastrand::u64(..)));
+                seed.map(Seed::bits).or_else(|| shuffles.then(|| fastrand::u32(..).into()));
         }
         Ok(())
     }

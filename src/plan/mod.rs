@@ -1,11 +1,15 @@
 //! Expands a feature file into cases, one for each trial, and names and selects them.
 
 mod case;
+#[cfg(test)]
+mod conformance;
 mod directives;
 mod expand;
 mod hash;
 mod name;
 mod placeholder;
+#[cfg(test)]
+mod round_trip;
 mod select;
 mod tag_arguments;
 

@@ -8,6 +8,8 @@ use super::hash::StableHash;
 
 const LONGEST_VALUE: usize = 30;
 const LONGEST_ROW: usize = 80;
+/// nextest passes a name as an argument, and libtest-mimic pads every name to the longest.
+const LONGEST_NAME: usize = 500;
 const LONGEST_SLUG: usize = 80;
 
 /// `shop/till.feature` as `shop::till`.
@@ -34,10 +36,18 @@ impl Case {
     /// The trial's name after its file's prefix.
     pub fn local_name(&self) -> String {
         let label = self.label(" [property]");
-        match self.rule().map(|rule| &rule.heading.title) {
+        let name = match self.rule().map(|rule| &rule.heading.title) {
             Some(rule) if !rule.is_empty() => format!("{}::{label}", one_line(rule)),
             _ => label,
+        };
+        if name.len() > LONGEST_NAME && name.chars().count() > LONGEST_NAME {
+            return format!(
+                "{} #{}",
+                shorten(&name, LONGEST_NAME),
+                StableHash::of([&name]).short_hex()
+            );
         }
+        name
     }
 
     /// The title, then the row's values or `property_mark`, then the flags.

@@ -35,7 +35,7 @@ impl Driver<'_> {
         self.runner.wants_backtrace = false;
         let mut result = PropertyResult {
             model: Arc::clone(&self.model),
-            seed: self.settings.seed.unwrap_or_else(|| fastrand::u64(..).into()),
+            seed: self.settings.seed.unwrap_or_else(|| u64::from(fastrand::u32(..)).into()),
             passed: 0,
             discarded: 0,
             retried: 0,

@@ -16,6 +16,8 @@ mod record;
 mod result;
 mod serial_orders;
 mod shrink;
+#[cfg(test)]
+mod tests;
 
 pub use generator::sized;
 

@@ -40,7 +40,8 @@ impl Page {
         }
         let frames = fault.backtrace.as_deref().map(users_frames).unwrap_or_default();
         if !frames.is_empty() {
-            self.labelled(indent, DIM, "backtrace", &format!("\n{frames}"));
+            self.add(indent, paint(DIM, "backtrace:"));
+            self.add(indent, frames);
         }
     }
 }

@@ -13,6 +13,8 @@ mod registry;
 mod set;
 mod suggest;
 mod table;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use argument::{DocString, Json, StepArgument};

@@ -39,7 +39,12 @@ const STAGES: [&[Pass]; 5] = [
         trees::walk_again,
     ],
     &[lists::merge_numbers, numbers::lower_pairs, numbers::move_amounts, lists::sort_neighbours],
-    &[numbers::try_the_smallest, numbers::lower_in_strides, lists::delete_pairs],
+    &[
+        numbers::try_the_smallest,
+        numbers::lower_in_strides,
+        lists::delete_pairs,
+        numbers::exchange_values,
+    ],
     &[sequences::shorten_and_vary],
 ];
 

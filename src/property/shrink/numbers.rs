@@ -151,6 +151,25 @@ pub(super) fn move_amounts(shrinker: &mut Shrinker) {
     });
 }
 
+/// For a failure that depends on which values are equal, and not on what they are: `b, a, b`.
+pub(super) fn exchange_values(shrinker: &mut Shrinker) {
+    let mut nodes = shrinker.int_nodes();
+    nodes.truncate(MOST_COMPARED);
+    for (index, first) in nodes.iter().enumerate() {
+        for second in nodes[index + 1..].iter().filter(|(_, ints)| *ints == first.1) {
+            let (Some(a), Some(b)) = (shrinker.int(first), shrinker.int(second)) else { continue };
+            if a.distance() > b.distance() {
+                let alike = nodes.iter().filter_map(|node| shrinker.int(node));
+                let alike = alike
+                    .filter(|int| int.ints == a.ints && [a.value, b.value].contains(&int.value));
+                let other = |int: &Int| if int.value == a.value { b.value } else { a.value };
+                let edits: Vec<_> = alike.map(|int| (int.path, Value::Int(other(&int)))).collect();
+                shrinker.replace(&edits);
+            }
+        }
+    }
+}
+
 /// Fewer decimals first, then a smaller size with that many.
 pub(super) fn shorten_floats(shrinker: &mut Shrinker) {
     for (path, domain) in shrinker.nodes() {
