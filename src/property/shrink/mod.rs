@@ -89,7 +89,13 @@ pub(super) fn shrink(
         twins: Vec::new(),
     };
     trees::walk_columns(&mut shrinker);
-    while STAGES.iter().any(|passes| shrinker.improves(passes)) {}
+    let mut previous = None;
+    while let Some(stage) = STAGES.iter().position(|passes| shrinker.improves(passes)) {
+        // Two numbers that must stay close can creep down in turns for ever in one stage.
+        if previous.replace(stage) == Some(stage) {
+            shrinker.improves(STAGES.get(stage + 1).unwrap_or(&&[][..]));
+        }
+    }
     shrinker.stop.unwrap_or(Shrinking::Finished { runs: shrinker.runs })
 }
 
