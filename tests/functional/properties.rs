@@ -1,0 +1,144 @@
+//! Sampling, seeds, assumptions and distributions.
+
+use crate::support::{Package, property};
+
+#[test]
+fn a_property_runs_its_samples_and_shows_its_seed() {
+    let package = Package::with_property("@property", "* the byte <a>", "a");
+    assert_eq!(package.run(&[]).passes().shows("100 samples passed, seed=").said().len(), 100);
+    let package = Package::with_property("@property(samples=7, seed=-3)", "* the byte <a>", "a");
+    assert_eq!(package.run(&[]).passes().shows("7 samples passed, seed=-3").said().len(), 7);
+    package
+        .run(&["--samples=9", "--seed=18446744073709551615"])
+        .shows("9 samples passed, seed=18446744073709551615");
+}
+
+#[test]
+fn the_seed_shows_when_a_sample_kills_the_process() {
+    let ran =
+        Package::with_property("@property(seed=5)", "* the process dies if <a> is 0", "a").run(&[]);
+    assert_eq!(ran.shows("x::P [property] ... seed=5").code, Some(9));
+}
+
+/// Users write seeds down, so these samples must stay as they are.
+#[test]
+fn one_seed_gives_the_same_samples_in_any_process_and_profile() {
+    let header = "a: u16 | b: 0.0..1.0 | c: String | d: /[A-Z]{3}/ | e: list(-9..=9)";
+    let package = Package::with_property(
+        "@property(samples=4, seed=42, maxSize=6)",
+        "* I say \"<a> <b> <c> <d> <e>\"",
+        header,
+    );
+    let ran = package.env("PROPTEST_CASES", "1").env("PROPTEST_RNG_SEED", "7").run(&[]).passes();
+    insta::assert_snapshot!(ran.said().join("\n"));
+}
+
+#[test]
+fn the_number_of_workers_changes_nothing() {
+    let report = |workers| {
+        let tag = format!("@property(seed=3, samples=2000, workers={workers})");
+        let steps = "* I assume <a> is a multiple of 3\n* <a> is less than 100000000000";
+        Package::with_property(&tag, steps, "a").run(&[]).fails().report()
+    };
+    assert_eq!(report(1), report(4));
+}
+
+#[test]
+fn edge_values_and_equal_values_are_found_by_default() {
+    for (steps, header) in
+        [("* <a> has an absolute value", "a"), ("* <a> differs from <b>", "a | b")]
+    {
+        let seeded =
+            |seed| property(&format!("@property(seed={seed}) @expectedFailure"), steps, header);
+        let ran = Package::with(&(0..100).map(seeded).collect::<String>()).run(&[]);
+        assert!(ran.stdout.matches("as expected").count() >= 99, "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn a_pasted_counterexample_fails_the_same_way() {
+    let package = Package::with_property(
+        "@property(replay=false)",
+        "* <a> is less than <b>",
+        "a: 5..=90 | b: 20..=99",
+    );
+    let found = package.run(&[]).fails();
+    assert_eq!(found.minimal(), ["20", "20"]);
+    package.write("features/x.feature", package.read("features/x.feature") + found.pasted());
+    package.run(&["a=20"]).fails().shows("20 is not less than 20").shows("x::P [a=20, b=20]");
+}
+
+#[test]
+fn the_rerun_command_gives_the_same_report() {
+    let package = Package::with(
+        &property("@property @ignore", "* <a> is less than 1000", "a")
+            .replace(": P", ": it's $5; \"so\""),
+    );
+    let first = package.run(&["--no-replay", "--samples=300", "--ignored"]).fails();
+    let command = first.stdout.lines().find_map(|line| line.strip_prefix("rerun: ")).unwrap();
+    let words = shell_words::split(command).unwrap();
+    assert_eq!(words[..5], ["cargo", "test", "--test", "specimen", "--"]);
+    let again = package.run(&words[5..].iter().map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(again.report(), first.report());
+}
+
+#[test]
+fn an_assumption_discards_samples_and_holds_while_shrinking() {
+    let steps = "* I assume <a> is a multiple of 3\n* the byte <a>";
+    let ran =
+        Package::with_property("@property", steps, "a: u8").run(&[]).passes().shows("discarded");
+    assert_eq!(ran.said().iter().filter(|a| a.parse::<u8>().unwrap() % 3 == 0).count(), 100);
+    let steps = "* I assume <a> is a multiple of 3\n* <a> is less than 100";
+    assert_eq!(Package::with_property("@property(seed=1)", steps, "a").run(&[]).minimal(), ["102"]);
+}
+
+#[test]
+fn too_many_discards_fail_and_a_literal_row_may_not_discard() {
+    let step = "* I assume <a> is a multiple of 10";
+    Package::with_property("@property(samples=10)", step, "a: 1..=9")
+        .run(&[])
+        .fails()
+        .shows("gave up after 51");
+    Package::with_property("@property(maxDiscarded=3)", step, "a: 1..=9")
+        .run(&[])
+        .fails()
+        .shows("gave up after 4");
+    Package::with_property("", step, "a |\n| 3")
+        .run(&[])
+        .fails()
+        .shows("only a `@property` can discard");
+}
+
+#[test]
+fn labels_give_a_distribution_and_cover_demands_one() {
+    let ran = Package::with_property("@property", "* I classify <a>", "a: one_of(2, 4)")
+        .run(&[])
+        .passes();
+    ran.shows("100.0%  natural").shows("100.0%  0");
+    Package::with_property("@property(seed=1)", "* 30% of <a> must be 1", "a: 0..=1")
+        .run(&[])
+        .passes();
+    let ran =
+        Package::with_property("@property(seed=1)", "* 60% of <a> must be 1", "a: 0..=9").run(&[]);
+    ran.fails().shows("`is 1` must cover 60%").shows("seed=1");
+}
+
+#[test]
+fn shrinking_says_why_it_stopped() {
+    let run = |tag| Package::with_property(tag, "* <a> is less than 123456", "a").run(&[]).fails();
+    run("@property(seed=1, maxShrinks=3)").shows("stopped at its cap of 3 runs");
+    assert_ne!(run("@property(seed=1, shrink=false)").shows("shrinking off").minimal(), ["123456"]);
+    run("@property(seed=1, verbose=true)").shows("Shrink path:").shows("a=123456\n");
+    Package::with_property("@property", "* the byte <a>\n* run 9 fails", "a")
+        .run(&[])
+        .fails()
+        .shows("does not repeat");
+}
+
+#[test]
+fn shrinking_does_not_slip_to_another_step() {
+    // This seed's first sample is not 0, so it fails in the second step; 0 would in the first.
+    let steps = "* 0 is less than <a>\n* <a> is less than 0";
+    let ran = Package::with_property("@property(seed=1)", steps, "a: 0..=1000").run(&[]).fails();
+    assert_eq!(ran.shows("✗ * 1 is less than 0").minimal(), ["1"]);
+}

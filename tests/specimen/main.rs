@@ -1,0 +1,44 @@
+//! The suites that the functional tests run. `SPECIMEN` picks one; each reads `features/`.
+
+mod arguments;
+mod general;
+mod lifecycle;
+mod shrinking;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use general::World;
+use gherkin_trials::{Suite, regex};
+
+fn main() -> ExitCode {
+    let general = || general::suite().steps(arguments::steps());
+    match std::env::var("SPECIMEN").as_deref() {
+        Ok("lifecycle") => lifecycle::suite().run(),
+        Ok("shrinking") => shrinking::suite("features").run(),
+        Ok("mistakes") => mistakes().run(),
+        Ok("indexed") => general().ide_index("tests/scenarios.rs").run(),
+        Ok("two folders") => general().features("more").run(),
+        Ok("defaults") => general()
+            .tags("not @wip")
+            .exclude_tags(["slow"])
+            .timeout(Duration::from_millis(200))
+            .run(),
+        Ok("earlier panic hook") => {
+            std::panic::set_hook(Box::new(|_| eprintln!("the earlier hook")));
+            general().run()
+        }
+        _ => general().run(),
+    }
+}
+
+fn mistakes() -> Suite<World> {
+    Suite::new("features")
+        .step("a step passes", |_: &mut World| {})
+        .given("twice", |_: &mut World| {})
+        .step("twice", |_: &mut World| {})
+        .given("an (unclosed optional", |_: &mut World| {})
+        .given(regex("an (unclosed group"), |_: &mut World| {})
+        .given("an unknown {colour}", |_: &mut World, _: String| {})
+        .given("too few {int} and {int}", |_: &mut World, _: i32| {})
+}
