@@ -1,4 +1,54 @@
-#![doc = include_str!("../README.md")]
+//! Gherkin scenarios as ordinary Rust tests, with property scenarios that shrink and replay.
+//!
+//! A test target with `harness = false` hands a [`Suite`] its feature files and its steps:
+//!
+//! ```
+//! use gherkin_trials::Suite;
+//!
+//! fn main() -> std::process::ExitCode {
+//! #   let package = tempfile::tempdir().unwrap();
+//! #   std::fs::write(package.path().join("a.feature"), "Feature: F\nScenario: S\n\
+//! #       Given a bill of 9 cents\nThen 3 equal shares add up to it").unwrap();
+//! #   let features = package.path();
+//!     Suite::<u32>::new(features)
+//!         .given("a bill of {int} cents", |bill: &mut u32, cents: u32| *bill = cents)
+//!         .then("{int} equal shares add up to it", |bill: &mut u32, guests: u32| {
+//!             assert_eq!(*bill / guests * guests, *bill);
+//!         })
+//!         .run()
+//! }
+//! ```
+//!
+//! Each scenario and each Examples row is one test for `cargo test` and cargo-nextest. So is an
+//! outline tagged `@property`, which generates its rows:
+//!
+//! ```gherkin
+//! @property(seed=42)
+//! Scenario Outline: A split bill adds up
+//!   Given a bill of <cents> cents
+//!   Then <guests> equal shares add up to it
+//!
+//!   Examples:
+//!     | cents: 100..=50000 | guests: 2..=12 |
+//! ```
+//!
+//! ```text
+//! Falsified after 1 sample (seed=42)
+//! Minimal counterexample, after 2 shrink runs:
+//!   column  minimal  original  generator
+//!   cents   100      104       100..=50000
+//!   guests  3        3         2..=12
+//!
+//! ✓ Given a bill of 100 cents
+//! ✗ Then 3 equal shares add up to it  tests/features/bill.feature:6
+//!     assertion `left == right` failed
+//!       left: 99
+//!      right: 100
+//! ```
+//!
+//! The manual is the README and the `docs/` folder of the package. The cargo feature `tokio` runs
+//! steps, hooks and fixtures inside one tokio runtime.
+
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
@@ -19,6 +69,7 @@ mod harness;
 
 mod suite;
 
+/// The version of proptest whose strategies the generators take.
 pub use proptest;
 
 pub use property::sized;
@@ -30,3 +81,14 @@ pub use suite::Suite;
 
 #[cfg(test)]
 mod testing;
+
+/// Compiles the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/steps.md")]
+#[doc = include_str!("../docs/properties.md")]
+#[doc = include_str!("../docs/stateful.md")]
+#[doc = include_str!("../docs/fixtures-and-hooks.md")]
+#[doc = include_str!("../docs/ides.md")]
+#[doc = include_str!("../docs/from-cucumber-rs.md")]
+struct Manual;

@@ -56,6 +56,8 @@ impl Contenders {
         let (ours, theirs) = (clean_build(&self.ours), clean_build(&self.cucumber));
         ratio("clean build of a minimal suite: ours / cucumber", ours.cpu, theirs.cpu, "s");
         ratio("  by the clock", ours.clock, theirs.clock, "s");
+        let foundations = clean_build(&workload::foundations());
+        ratio("  our eight main dependencies alone / cucumber", foundations.cpu, theirs.cpu, "s");
         for (name, of) in [("ours", &self.ours), ("rstest-bdd", &self.rstest_bdd)] {
             let mut build = of.cargo(&["test", "--no-run", "--test", "suite"]);
             once(&mut build);

@@ -184,6 +184,20 @@ pub fn rstest_bdd() -> Crate {
     Crate::new("of-rstest-bdd", dependencies, &[("suite", true, source)])
 }
 
+/// The crates that gherkin-trials is built on, with none of its own code or lesser dependencies.
+pub fn foundations() -> Crate {
+    let dependencies = r#"
+        libtest-mimic = "0.8"
+        gherkin = "0.16"
+        cucumber-expressions = "0.5"
+        proptest = { version = "1", default-features = false, features = ["std", "bit-set"] }
+        smol = "2"
+        serde_json = "1"
+        junit-report = "0.9"
+        walkdir = "3""#;
+    Crate::new("foundations", dependencies, &[("minimal", false, "fn main() {}".into())])
+}
+
 pub fn floor() -> Crate {
     let source = r#"
         use libtest_mimic::*;

@@ -42,8 +42,7 @@ fn nextest_runs_filters_skips_and_reports() {
         .shows("y.feature:1");
     assert_eq!(all.code, Some(100));
     ran(nextest(&package, "run").arg("Good")).passes().shows("1 test run: 1 passed");
-    ran(nextest(&package, "run").arg("--run-ignored=only"))
-        .shows("1 test run: 0 passed, 1 failed");
+    ran(nextest(&package, "run").arg("--run-ignored=only")).shows("1 test run: 0 passed, 1 failed");
 }
 
 #[test]
