@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::catalogue::{Entry, Subject};
-use super::options::{Ignored, Options};
+use super::options::{Ignored, Mode, Options};
 use super::project::Project;
 use crate::feature::Problem;
 use crate::plan::{Case, cases_at_line};
@@ -33,7 +33,11 @@ impl Filter<'_> {
     fn admits(&self, entry: &Entry) -> bool {
         let expects_failure =
             |case: &Case| matches!(&*case.directives, Ok(directives) if directives.expects_failure);
-        (self.options.ignored != Ignored::Only || entry.reason_to_ignore.is_some())
+        // What could not be read may hold ignored scenarios. A listing must not call it ignored.
+        let may_hold_ignored = entry.case().is_none() && self.options.mode != Mode::List;
+        (self.options.ignored != Ignored::Only
+            || entry.reason_to_ignore.is_some()
+            || may_hold_ignored)
             && !(self.options.excludes_expected_failures
                 && entry.case().is_some_and(expects_failure))
     }

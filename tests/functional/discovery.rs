@@ -102,6 +102,8 @@ fn a_broken_file_is_one_failing_trial_and_the_others_run() {
         .shows("did you mean `Scenario:`?")
         .shows("1 passed; 1 failed");
     package.run(&["Lost"]).fails();
+    package.run(&["--ignored"]).fails();
+    assert!(package.list(&["--ignored"]).is_empty());
     package.run(&["--exact", "x::Lost"]).fails();
     package.run(&["--exact", "y::S"]).passes();
 }
