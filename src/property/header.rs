@@ -1,6 +1,7 @@
 //! The generator after the colon in an Examples header: `age: 18..=120`.
 
 use proptest::string::string_regex;
+use regex_syntax::hir::{Hir, HirKind};
 
 use super::builtin;
 use super::domain::{Domain, Floats, Ints, is_json};
@@ -8,7 +9,7 @@ use super::generator::{Generator, Generators};
 use crate::feature::nearest;
 
 const MAX_NESTING: usize = 4;
-/// The most items that the stated lengths of one column's lists may multiply to.
+/// The most items, or characters, that the stated lengths in one generator may multiply to.
 const MAX_ITEMS: usize = 1_000_000;
 
 pub(super) const FORMS: &str = "a generator is a name, `1..=9`, `0.0..1.0`, `one_of(a, b)`, `/regex/` or `list(generator, len=1..=9)`";
@@ -162,5 +163,23 @@ fn matching(regex: &str) -> Result<Domain, String> {
     if let Err(error) = string_regex(&regex) {
         return Err(format!("cannot generate from `/{regex}/`: {error}"));
     }
+    if regex_syntax::parse(&regex).is_ok_and(|tree| longest_match(&tree) > MAX_ITEMS) {
+        return Err(format!("`/{regex}/` can give more than {MAX_ITEMS} characters"));
+    }
     Ok(Domain::Opaque(Generator::new(move || string_regex(&regex).expect("it was just checked"))))
+}
+
+fn longest_match(tree: &Hir) -> usize {
+    /// What proptest makes of `*` and `+`.
+    const MOST_REPEATS: u32 = 32;
+    let parts = tree.kind().subs().iter().map(longest_match);
+    match tree.kind() {
+        HirKind::Repetition(repetition) => {
+            let most = repetition.max.unwrap_or(repetition.min.saturating_mul(2).max(MOST_REPEATS));
+            parts.fold(most as usize, usize::saturating_mul)
+        }
+        HirKind::Alternation(_) => parts.max().unwrap_or(1),
+        HirKind::Literal(literal) => literal.0.len(),
+        _ => parts.fold(0, usize::saturating_add).max(1),
+    }
 }

@@ -54,6 +54,10 @@ impl Registry {
             problem = problem
                 .help(format!("it holds U+{code:04X}; retype it with plain quotes and spaces"));
         }
+        if let Some(name) = placeholder(text) {
+            problem =
+                problem.help(format!("`<{name}>` names no column of an Examples header here"));
+        }
         let elsewhere = self.candidates(Role::Any, text, Holes::None).unwrap_or_default();
         let nearest: String = self.nearest(&pattern).into_iter().map(listed).collect();
         if !elsewhere.is_empty() {
@@ -92,6 +96,12 @@ impl Registry {
         }
         format!(".{}({pattern:?}, |{arguments}| todo!())", method(planned.role))
     }
+}
+
+/// A word in angle brackets that no value has replaced.
+fn placeholder(text: &str) -> Option<&str> {
+    let mut names = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
+    names.find(|name| name.starts_with(char::is_alphabetic) && !name.contains('='))
 }
 
 /// What word processors put in place of quotes, spaces and minus signs.

@@ -75,6 +75,9 @@ fn a_set_up_error_comes_before_any_sample() {
         ("* the byte <a>", "a: 0..=300", "not a valid `u8`"),
         ("* the byte <a>", "a: one_of(x)", "does not accept"),
         ("* the byte <a>", "a: 9..1", "is empty"),
+        ("* the byte <a>", "a: /x*(1{0,9999}){9999}/", "more than 1000000 characters"),
+        ("* the list <a>", "a: list(u8, len=1..=9999999)", "hold 1000000 items"),
+        ("* the byte <b>", "a", "`<b>` names no column"),
         ("* the table:\n| <a> |", "a", "no Rust type"),
     ] {
         let package =
