@@ -59,7 +59,7 @@ impl Slip {
         source
             .problem(self.line, message)
             .help(format!("did you mean `{}`?", self.intended))
-            .help("if it is prose, end it with a full stop or start it with `#`")
+            .help("if it is prose, start it with `#`, or word it as a sentence with a full stop")
     }
 }
 
@@ -72,9 +72,17 @@ impl<'a> Description<'a> {
         }
         self.lines.extend(next);
         let mut slips = Vec::from_iter(self.wrong_heading(dialect));
-        for index in (0..described).filter(|&index| !self.lines[index].reads_as_sentence()) {
-            let heading = self.mistyped_heading(index, dialect);
-            slips.extend(heading.or_else(|| self.mistyped_step(index, dialect)));
+        // Where the steps end in full stops too, a full stop is no sign of prose.
+        let are_steps_punctuated =
+            next.is_some_and(|next| next.is_step() && next.reads_as_sentence());
+        for index in 0..described {
+            if !self.lines[index].reads_as_sentence() {
+                let heading = self.mistyped_heading(index, dialect);
+                slips.extend(heading.or_else(|| self.mistyped_step(index, dialect)));
+            } else if are_steps_punctuated {
+                let slip = self.mistyped_step(index, dialect);
+                slips.extend(slip.map(|slip| Slip { is_certain: false, ..slip }));
+            }
         }
         if slips.is_empty() {
             slips.extend(self.steps_without_heading(dialect));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::ide_index::StaleIndex;
 use crate::feature::{self, FeatureFile, Problem, Roots};
-use crate::plan::{Case, Criteria, UniqueNames, expand, file_prefix};
+use crate::plan::{Case, Criteria, UniqueNames, doubts, expand, file_prefix};
 
 pub(super) struct Entry {
     pub name: String,
@@ -114,10 +114,11 @@ impl Catalogue {
     }
 
     fn cases(&mut self, file: &FeatureFile) -> Result<Vec<Case>, Problem> {
-        let mut document = feature::parse(file.read()?)?;
-        let warnings = document.warnings.drain(..);
+        let document = Arc::new(feature::parse(file.read()?)?);
+        let cases = expand(&document)?;
+        let warnings = document.warnings.iter().cloned().chain(doubts(&document, &cases));
         self.warnings.extend(warnings.map(|warning| (file.path.clone(), warning)));
-        expand(&Arc::new(document))
+        Ok(cases)
     }
 
     fn reason_to_ignore(&self, case: &Case) -> Option<String> {

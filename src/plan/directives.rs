@@ -9,6 +9,19 @@ use super::case::{Case, Shape};
 use super::tag_arguments::{inside, pairs};
 use crate::feature::{Problem, Tag};
 
+pub(super) const TAGS: [&str; 10] = [
+    "property",
+    "commands",
+    "flags",
+    "retry",
+    "flaky",
+    "nonFlaky",
+    "expectedFailure",
+    "timeout",
+    "serial",
+    "ignore",
+];
+
 const MAX_SIZE: usize = 100_000;
 const MAX_WORKERS: usize = 256;
 const MAX_COMMANDS: usize = 10_000;

@@ -54,3 +54,9 @@ pub(crate) fn texts_of(step: &Step) -> impl Iterator<Item = &String> {
     let doc = step.doc.iter().flat_map(|doc| [Some(&doc.content), doc.media_type.as_ref()]);
     std::iter::once(&step.text).chain(cells).chain(doc.flatten())
 }
+
+/// The words in angle brackets that look like placeholders.
+pub(crate) fn bracketed_names(text: &str) -> impl Iterator<Item = &str> {
+    let names = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
+    names.filter(|name| name.starts_with(char::is_alphabetic) && !name.contains('='))
+}

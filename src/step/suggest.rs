@@ -9,7 +9,7 @@ use super::parameter::Holes;
 use super::registry::{Candidate, Registry};
 use super::set::method;
 use crate::feature::{Problem, Source};
-use crate::plan::{PlannedStep, Role, shorten};
+use crate::plan::{PlannedStep, Role, bracketed_names, shorten};
 
 const NEAREST_SHOWN: usize = 3;
 const LEAST_SIMILARITY: f64 = 0.5;
@@ -54,7 +54,7 @@ impl Registry {
             problem = problem
                 .help(format!("it holds U+{code:04X}; retype it with plain quotes and spaces"));
         }
-        if let Some(name) = placeholder(text) {
+        if let Some(name) = bracketed_names(text).next() {
             problem =
                 problem.help(format!("`<{name}>` names no column of an Examples header here"));
         }
@@ -96,12 +96,6 @@ impl Registry {
         }
         format!(".{}({pattern:?}, |{arguments}| todo!())", method(planned.role))
     }
-}
-
-/// A word in angle brackets that no value has replaced.
-fn placeholder(text: &str) -> Option<&str> {
-    let mut names = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
-    names.find(|name| name.starts_with(char::is_alphabetic) && !name.contains('='))
 }
 
 /// What word processors put in place of quotes, spaces and minus signs.

@@ -116,6 +116,27 @@ fn a_doubtful_line_is_a_warning_but_not_while_listing() {
 }
 
 #[test]
+fn a_likely_slip_that_would_stay_green_gets_one_warning() {
+    let say = "Scenario Outline: S\n* I say \"<nmae>\"";
+    for (body, warning) in [
+        (format!("@proprety\n{say}\nExamples:\n|a: u8|"), "did you mean `@property`?"),
+        ("@timout(1s)\nRule: R\nScenario: A\nScenario: B".into(), "did you mean `@timeout`?"),
+        ("@expected_failure\nScenario: S".into(), "did you mean `@expectedFailure`?"),
+        ("@smoke, @slow\nScenario: S".into(), "part of the tag `@smoke,`"),
+        (format!("{say}\nExamples:\n|name|\n|a|\n|b|"), "did you mean `<name>`?"),
+        (format!("{say}\nExamples:\n|nmae|nmae|\n|a|b|"), "in the header twice"),
+        (say.into(), "add an Examples block"),
+        ("Given a step panics".into(), "this feature has no scenario"),
+        ("@ignore\nScenario: S\ngiven a shop.\nWhen it opens.".into(), "did you mean `Given`?"),
+    ] {
+        let ran = Package::with(&body).file("features/y.feature", ONE).run(&[]).passes();
+        assert_eq!(ran.shows(warning).stderr.matches("warning: ").count(), 1, "{body}");
+    }
+    let sound = "@command @flaky(2) @jira(A-1)\nScenario: S\n* I say \"<b>bold</b>\"";
+    Package::with(sound).run(&[]).passes().lacks("warning");
+}
+
+#[test]
 fn a_file_that_is_not_utf8_says_so() {
     let package = Package::empty().file("features/x.feature", b"Feature: F\nScenario: caf\xe9\n");
     package.run(&[]).fails().shows("the file is not UTF-8").shows("x.feature:2");

@@ -1,0 +1,102 @@
+//! What Gherkin allows but is most likely a slip that leaves a test green. Each is a warning.
+
+use super::directives::TAGS;
+use super::placeholder::{Piece, bracketed_names, pieces, texts_of};
+use super::{Case, Shape};
+use crate::feature::{Document, Problem, Tag, nearest};
+
+/// Showing a warning costs a search for its line.
+const MAX_DOUBTS: usize = 20;
+
+struct Doubt {
+    line: usize,
+    cause: String,
+    mend: String,
+}
+
+/// `cases` are all of `document`'s.
+pub(crate) fn doubts(document: &Document, cases: &[Case]) -> Vec<Problem> {
+    let mut doubts = Vec::new();
+    if cases.is_empty() && document.feature.line > 0 {
+        let (cause, mend) =
+            ("this feature has no scenario", "put a scenario's heading over its steps");
+        doubts.push(Doubt { line: document.feature.line, cause: cause.into(), mend: mend.into() });
+    }
+    // The rows and variants of one block stand under the same tags and header.
+    for block in cases.chunk_by(|a, b| a.innermost_line() == b.innermost_line()) {
+        let case = &block[0];
+        let tags = case.headings().flat_map(|heading| &heading.tags);
+        for doubt in tags.filter_map(|tag| of_tag(tag, case)).chain(of_columns(case)) {
+            if doubts.len() < MAX_DOUBTS
+                && !doubts.iter().any(|it| it.line == doubt.line && it.cause == doubt.cause)
+            {
+                doubts.push(doubt);
+            }
+        }
+    }
+    let problem = |doubt: Doubt| document.source.problem(doubt.line, doubt.cause).help(doubt.mend);
+    doubts.into_iter().map(problem).collect()
+}
+
+impl Case {
+    fn innermost_line(&self) -> usize {
+        self.examples().map_or(&self.scenario().heading, |examples| &examples.heading).line
+    }
+}
+
+fn of_tag(tag: &Tag, case: &Case) -> Option<Doubt> {
+    let (name, line) = (tag.name(), tag.line);
+    if tag.text.ends_with([',', ';']) {
+        let cause = format!("the punctuation is part of the tag `{}`", tag.text);
+        return Some(Doubt { line, cause, mend: "separate tags with spaces alone".into() });
+    }
+    let squeezed = name.replace(['_', '-'], "");
+    let ours = nearest(&squeezed, TAGS).filter(|ours| *ours != name)?;
+    // A bare word such as `@command` may well be a tag of the team's own.
+    let is_meant = squeezed.eq_ignore_ascii_case(ours)
+        || tag.text.contains('(')
+        || (ours == "property" && matches!(case.shape, Shape::NoRows { .. }));
+    let cause = format!("`@{name}` is not one of the tags that change how a scenario runs");
+    is_meant.then(|| Doubt { line, cause, mend: format!("did you mean `@{ours}`?") })
+}
+
+fn of_columns(case: &Case) -> Option<Doubt> {
+    let (columns, scenario) = (&case.columns, case.scenario());
+    let texts =
+        || scenario.steps.iter().flat_map(|step| texts_of(step).map(|text| (step.line, text)));
+    let stray = |is_slip: &dyn Fn(&str) -> bool| {
+        texts().find_map(|(line, text)| {
+            Some((line, bracketed_names(text).find(|name| is_slip(name))?))
+        })
+    };
+    let as_text = |(line, name), mend: String| Doubt {
+        line,
+        cause: format!("`<{name}>` names no column, so it is plain text"),
+        mend,
+    };
+    match case.shape {
+        // Under a plain `Scenario:`, angle brackets are more likely markup.
+        Shape::Plain if scenario.heading.keyword == "Scenario Outline" => {
+            stray(&|_| true).map(|found| as_text(found, "add an Examples block".into()))
+        }
+        Shape::Row { .. } => columns.iter().enumerate().find_map(|(index, column)| {
+            if columns[..index].contains(column) {
+                let cause = format!(
+                    "the column `{column}` is in the header twice, and only the first is used"
+                );
+                return Some(Doubt {
+                    line: case.examples()?.table[0].line,
+                    cause,
+                    mend: "rename one".into(),
+                });
+            }
+            let found = stray(&|name| {
+                !columns.iter().any(|it| it == name) && nearest(name, [column.as_str()]).is_some()
+            })?;
+            let is_used =
+                texts().any(|(_, text)| pieces(text, columns).contains(&Piece::Column(index)));
+            (!is_used).then(|| as_text(found, format!("did you mean `<{column}>`?")))
+        }),
+        _ => None,
+    }
+}
