@@ -7,6 +7,8 @@ use serde::de::{
 };
 use serde::forward_to_deserialize_any;
 
+use crate::feature::nearest;
+
 #[derive(Debug)]
 pub(super) struct CellError {
     pub column: Option<usize>,
@@ -76,9 +78,31 @@ impl<'de> Deserializer<'de> for RowDeserializer<'de> {
         self.deserialize_tuple(len, visitor)
     }
 
+    /// serde skips unknown columns, which would make a misspelt optional one `None` in silence.
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, CellError> {
+        let absent =
+            || fields.iter().copied().filter(|field| !self.header.iter().any(|name| name == field));
+        let unknown =
+            self.header.iter().enumerate().filter(|(_, name)| !fields.contains(&name.as_str()));
+        for (column, name) in unknown {
+            if let Some(field) = nearest(name, absent()) {
+                return Err(CellError {
+                    column: Some(column),
+                    cause: format!("no field has this name; did you mean `{field}`?"),
+                });
+            }
+        }
+        visitor.visit_map(self)
+    }
+
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
-        unit unit_struct newtype_struct map struct enum identifier ignored_any
+        unit unit_struct newtype_struct map enum identifier ignored_any
     }
 }
 

@@ -57,6 +57,8 @@ fn a_bad_cell_is_named_by_row_and_column() {
         .fails()
         .shows("x.feature:6: row 2, column `age`");
     run("* the guests:\n| age |\n| 1 |").fails().shows("the table has no column `name`");
+    run("* the guests:\n| name | aeg |\n| A | 1 |").fails().shows("did you mean `age`?");
+    run("* the guests:\n| name | remark |\n| A | not a field |").passes();
     run("* the guests:").fails().shows("takes a table, but the step has none");
 }
 
