@@ -158,8 +158,10 @@ fn one_of(inside: &str) -> Result<Domain, String> {
 fn matching(regex: &str) -> Result<Domain, String> {
     // proptest refuses anchors, which here would change nothing.
     let regex = regex.strip_prefix('^').unwrap_or(regex);
-    let regex =
-        regex.strip_suffix('$').filter(|rest| !rest.ends_with('\\')).unwrap_or(regex).to_owned();
+    let regex = regex.strip_suffix('$').filter(|rest| !rest.ends_with('\\')).unwrap_or(regex);
+    // Nearly all of Unicode's digits and letters are ones that the author of `\d{3}` never meant.
+    let ascii = |part: &str| part.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]");
+    let regex = regex.split(r"\\").map(ascii).collect::<Vec<_>>().join(r"\\");
     if let Err(error) = string_regex(&regex) {
         return Err(format!("cannot generate from `/{regex}/`: {error}"));
     }

@@ -25,6 +25,7 @@ const DOMAINS: &[(&str, fn(&str) -> bool)] = &[
     ("String", |text| text.chars().all(|c| c.is_ascii_alphanumeric())),
     ("one_of(kg, lb)", |text| matches!(text, "kg" | "lb")),
     ("/[A-C]{3}/", |text| text.len() == 3 && text.chars().all(|c| matches!(c, 'A'..='C'))),
+    (r"/\d[\w-]\\d/", |text| text.len() == 4 && text.ends_with(r"\d")),
     ("list(list(1..=9), len=2..=3)", |text| {
         serde_json::from_str(text).is_ok_and(|lists: Vec<Vec<u8>>| {
             (2..=3).contains(&lists.len()) && lists.concat().iter().all(|n| (1..=9).contains(n))
