@@ -1,6 +1,6 @@
 //! What a property says while it runs.
 
-use std::io::{IsTerminal, stderr, stdout};
+use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -23,8 +23,7 @@ pub(super) struct Commentary<'a> {
 }
 
 impl<'a> Commentary<'a> {
-    pub fn new(name: &'a str, samples: u64, console: Console, is_alone: bool) -> Self {
-        let is_inline = is_alone && stdout().is_terminal() && stderr().is_terminal();
+    pub fn new(name: &'a str, samples: u64, console: Console, is_inline: bool) -> Self {
         let next_report = Mutex::new(Instant::now() + FIRST_REPORT);
         Self { name, samples, console, is_inline, next_report }
     }

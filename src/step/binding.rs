@@ -173,13 +173,15 @@ impl BoundStep {
         };
         let spans = registry.matcher(definition)?.spans(text, Holes::None).ok_or_else(|| {
             let message = format!(
-                "a generated value gives the step `{text}`, which {} does not accept",
+                "a generated value gives the step `{text}`, which its definition does not accept:\n  {}",
                 registry.definitions[definition]
             );
-            source.problem(self.planned.step.line, message).help(
-                "narrow the column's generator, or widen the parameter: `{}` takes any text, and \
-                 `{string}` needs quotes around the placeholder and none in the value",
-            )
+            let problem = source.problem(self.planned.step.line, message);
+            let problem = problem.help("narrow the column's generator, or widen the parameter: `{}` takes any text");
+            match text.contains(['"', '\'']) {
+                true => problem.help("`{string}` needs quotes around the placeholder and none in the value"),
+                false => problem,
+            }
         })?;
         Ok(Candidate { definition, spans })
     }

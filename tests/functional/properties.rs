@@ -15,9 +15,10 @@ fn a_property_runs_its_samples_and_shows_its_seed() {
 
 #[test]
 fn the_seed_shows_when_a_sample_kills_the_process() {
-    let ran =
-        Package::with_property("@property(seed=5)", "* the process dies if <a> is 0", "a").run(&[]);
-    assert_eq!(ran.shows("x::P [property] ... seed=5").code, Some(9));
+    let package =
+        Package::with_property("@property(seed=5)", "* the process dies if <a> is 0", "a");
+    assert_eq!(package.run(&[]).shows("(seed=5)").code, Some(9));
+    assert_eq!(package.run(&["--quiet"]).shows("x::P [property] ... seed=5").code, Some(9));
 }
 
 /// Users write seeds down, so these samples must stay as they are.

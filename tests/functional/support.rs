@@ -178,7 +178,7 @@ impl Ran {
 
     /// What the specimen's steps and hooks said.
     pub fn said(&self) -> Vec<&str> {
-        self.stderr.lines().filter_map(|line| line.strip_prefix("said: ")).collect()
+        self.stderr.lines().filter_map(|line| Some(line.split_once("said: ")?.1)).collect()
     }
 
     pub fn events(&self) -> Vec<Value> {
