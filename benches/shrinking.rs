@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 
 const SEEDS: u64 = 100;
 const ENOUGH: usize = 95;
+const SMALLEST_FIVES: [[u64; 5]; 3] = [[0, 1, 1, 2, 2], [0, 1, 1, 2, 3], [0, 1, 2, 3, 4]];
 
 fn main() -> ExitCode {
     if env::args().any(|argument| argument == "--seed") {
@@ -100,7 +101,8 @@ fn is_minimal(problem: &str, found: &Value) -> bool {
     match problem {
         "reverse" | "coupling" => sizes == [0, 1],
         "distinct" => sizes == [0, 1, 1] || sizes == [0, 1, 2],
-        "union" => is_one_list && sizes == [0, 1, 1, 2, 2],
+        // As in `distinct`, a run up from 0 on either side counts.
+        "union" => is_one_list && SMALLEST_FIVES.iter().any(|five| sizes == five),
         "nested" => is_one_list && sizes == [0; 11],
         "length list" => sizes == [900],
         "deletion" => sizes == [0, 0, 0],

@@ -6,7 +6,7 @@
 mod measure;
 mod workload;
 
-use measure::{confirmed, medians, once};
+use measure::{confirmed, medians, medians_of, once};
 use workload::Crate;
 
 struct Contenders {
@@ -53,10 +53,10 @@ impl Contenders {
             once(&mut of.cargo(&["clean", "--profile", "dev"]));
             once(&mut of.cargo(&["test", "--no-run", "--test", "minimal"]))
         };
-        let (ours, theirs) = (clean_build(&self.ours), clean_build(&self.cucumber));
+        let crates = [&self.ours, &self.cucumber, &workload::foundations()];
+        let [ours, theirs, foundations] = medians_of(3, || crates.map(clean_build));
         ratio("clean build of a minimal suite: ours / cucumber", ours.cpu, theirs.cpu, "s");
         ratio("  by the clock", ours.clock, theirs.clock, "s");
-        let foundations = clean_build(&workload::foundations());
         ratio("  our eight main dependencies alone / cucumber", foundations.cpu, theirs.cpu, "s");
         for (name, of) in [("ours", &self.ours), ("rstest-bdd", &self.rstest_bdd)] {
             let mut build = of.cargo(&["test", "--no-run", "--test", "suite"]);

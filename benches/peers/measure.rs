@@ -27,7 +27,11 @@ pub fn once(command: &mut Command) -> Cost {
 
 /// The median cost of each command. They take turns, so that a busy moment hits all alike.
 pub fn medians<const N: usize>(rounds: usize, mut commands: [Command; N]) -> [Cost; N] {
-    let costs: Vec<_> = (0..rounds).map(|_| commands.each_mut().map(once)).collect();
+    medians_of(rounds, || commands.each_mut().map(once))
+}
+
+pub fn medians_of<const N: usize>(rounds: usize, round: impl FnMut() -> [Cost; N]) -> [Cost; N] {
+    let costs: Vec<_> = std::iter::repeat_with(round).take(rounds).collect();
     let median = |index: usize, of: fn(&Cost) -> f64| {
         let mut values: Vec<_> = costs.iter().map(|round| of(&round[index])).collect();
         values.sort_by(f64::total_cmp);
