@@ -156,26 +156,32 @@ impl Domain {
 
     /// What a step gets for `value`.
     pub fn text(&self, value: &Value) -> String {
+        let mut text = String::new();
+        self.append_text(value, &mut text);
+        text
+    }
+
+    pub fn append_text(&self, value: &Value, text: &mut String) {
         match (self, value) {
             (Self::Int(ints), Value::Int(int)) => match &ints.spelling {
-                Spelling::Decimal => int.to_string(),
-                Spelling::Unsigned => int.abs_diff(i128::MIN).to_string(),
-                Spelling::Words { words, .. } => words[*int as usize].clone(),
+                Spelling::Decimal => *text += itoa::Buffer::new().format(*int),
+                Spelling::Unsigned => *text += itoa::Buffer::new().format(int.abs_diff(i128::MIN)),
+                Spelling::Words { words, .. } => *text += &words[*int as usize],
             },
             // `Debug` gives `1e300` where `Display` gives three hundred digits.
             (Self::Float(Floats { is_single: true, .. }), Value::Float(float)) => {
-                format!("{:?}", *float as f32)
+                *text += &format!("{:?}", *float as f32);
             }
-            (_, Value::Float(float)) => format!("{float:?}"),
+            (_, Value::Float(float)) => *text += &format!("{float:?}"),
             (Self::List(lists), Value::List(items)) if lists.is_text => {
-                items.iter().map(|item| lists.item.text(item)).collect()
+                items.iter().for_each(|item| lists.item.append_text(item, text));
             }
             (Self::List(lists), Value::List(items)) => {
                 let items: Vec<_> = items.iter().map(|item| lists.item.json(item)).collect();
-                format!("[{}]", items.join(","))
+                *text += &format!("[{}]", items.join(","));
             }
-            (_, Value::Opaque(drawn)) => drawn.text.clone(),
-            _ => String::new(),
+            (_, Value::Opaque(drawn)) => *text += &drawn.text,
+            _ => {}
         }
     }
 

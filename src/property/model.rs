@@ -80,10 +80,10 @@ impl Model {
     pub(super) fn sample(&self, values: &[Value]) -> Sample {
         match &self.machine {
             Some(machine) => machine.sample(&self.columns, values),
-            None => Sample {
-                values: self.row(values).into_iter().enumerate().collect(),
-                sequences: Vec::new(),
-            },
+            None => {
+                let texts = self.domains.iter().zip(values).map(|(domain, it)| domain.text(it));
+                Sample { values: texts.enumerate().collect(), sequences: Vec::new() }
+            }
         }
     }
 
@@ -105,16 +105,13 @@ impl Model {
             return place.insert(self.script(&self.sample(values)));
         }
         let script = place.get_or_insert_with(|| self.straight.clone());
-        script.acts[0].values = self.row(values);
-        script
-    }
-
-    fn row(&self, values: &[Value]) -> Vec<String> {
-        let mut row = Vec::with_capacity(values.len());
-        for value in values {
-            row.push(self.domains[row.len()].text(value));
+        let texts = &mut script.acts[0].values;
+        texts.resize(values.len(), String::new());
+        for (column, text) in texts.iter_mut().enumerate() {
+            text.clear();
+            self.domains[column].append_text(&values[column], text);
         }
-        row
+        script
     }
 
     /// Changes with the steps and the generators, but not with comments, spacing or line numbers.

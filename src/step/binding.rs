@@ -153,13 +153,11 @@ impl BoundStep {
                 (candidate.definition, Cow::Owned(captures))
             }
         };
-        let step = match self.has_placeholders_below {
-            true => self.filled(columns, values),
-            false => Cow::Borrowed(&self.planned.step),
-        };
+        let step = &self.planned.step;
+        let filled = self.has_placeholders_below.then(|| fill_step(step, columns, values).into());
         let matcher = registry.matcher(definition)?;
         let definition = &registry.definitions[definition];
-        Ok(Resolved { definition, matcher, captures, values, step, file: &source.shown })
+        Ok(Resolved { definition, matcher, captures, values, step, filled, file: &source.shown })
     }
 
     fn match_again(
@@ -239,14 +237,16 @@ pub(crate) struct Resolved<'a> {
     matcher: &'a Matcher,
     captures: Cow<'a, [Capture]>,
     values: &'a [String],
-    step: Cow<'a, Step>,
+    step: &'a Step,
+    /// `step` with the values in its table or doc string. Boxed, since every sample moves this.
+    filled: Option<Box<Step>>,
     file: &'a str,
 }
 
 impl Resolved<'_> {
     fn inputs(&self) -> Inputs<'_> {
-        let Self { matcher, captures, values, step, file, .. } = self;
-        Inputs { matcher, captures, values, step, file }
+        let Self { matcher, captures, values, step, filled, file, .. } = self;
+        Inputs { matcher, captures, values, step: filled.as_deref().unwrap_or(step), file }
     }
 
     /// Makes every argument without calling the function.
