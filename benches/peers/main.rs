@@ -76,7 +76,7 @@ impl Contenders {
         let [ours, cucumber, rstest_bdd] =
             [&self.ours, &self.cucumber, &self.rstest_bdd].map(|of| of.build("suite", profile));
         let [whole, large, theirs, compiled] = medians(
-            5,
+            11,
             [
                 confirmed(ours(&[]), " 2000 passed"),
                 confirmed(ours(&["--features", "large"]), " 20000 passed"),
@@ -91,7 +91,7 @@ impl Contenders {
         ratio("  memory", large.mebibytes, whole.mebibytes, "MiB");
         let name = "f100::Case 5 of file 100 works";
         let [theirs, compiled] = medians(
-            5,
+            11,
             [
                 confirmed(cucumber(&["--name", &name[6..]]), "1 scenario (1 passed)"),
                 confirmed(rstest_bdd(&["case_5_of_file_100_works"]), " 1 passed"),
@@ -116,17 +116,18 @@ impl Contenders {
                 " 2000 passed",
             )
         };
-        let [ours, floor] = medians(3, [nextest(&self.ours), nextest(&self.floor)]);
+        let [ours, floor] = medians(7, [nextest(&self.ours), nextest(&self.floor)]);
         ratio("cargo nextest run: ours / the floor", ours.cpu, floor.cpu, "s");
     }
 
     fn properties(&self, profile: &str) {
         let (ours, plain) =
             (self.ours.build("property", profile), self.ours.build("plain", profile));
-        let light = |samples: &str| {
-            confirmed(ours(&["light", "--samples", samples]), &format!("{samples} samples passed"))
+        let sample = |name: &str, samples: &str| {
+            confirmed(ours(&[name, "--samples", samples]), &format!("{samples} samples passed"))
         };
-        let [sampled, theirs] = medians(3, [light("200000"), plain(&["200000"])]);
+        let light = |samples| sample("light", samples);
+        let [sampled, theirs] = medians(15, [light("200000"), plain(&["200000"])]);
         ratio(
             "samples a second: ours / proptest!",
             200.0 / sampled.cpu,
@@ -135,10 +136,9 @@ impl Contenders {
         );
         let [many, few] = medians(1, [light("1000000"), light("1000")]);
         ratio("memory: 1,000,000 samples / 1,000", many.mebibytes, few.mebibytes, "MiB");
-        let [one, two] = medians(
-            3,
-            ["one worker", "two workers"].map(|it| confirmed(ours(&[it]), "400 samples")),
-        );
+        // Seconds of work in either profile.
+        let samples = if profile == "dev" { "400" } else { "10000" };
+        let [one, two] = medians(5, ["one worker", "two workers"].map(|it| sample(it, samples)));
         ratio("one worker / two, by the clock", one.clock, two.clock, "ms");
     }
 }

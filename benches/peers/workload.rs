@@ -147,8 +147,8 @@ pub fn ours() -> Crate {
     let light = "Given a balance of <a>\nWhen I add <b>\nThen it is not far below <c>";
     let outlines = [
         outline("light", "", light, "| a | b | c |"),
-        outline("one worker", "samples=400", "When I work on <a>", "| a |"),
-        outline("two workers", "samples=400, workers=2", "When I work on <a>", "| a |"),
+        outline("one worker", "workers=1", "When I work on <a>", "| a |"),
+        outline("two workers", "workers=2", "When I work on <a>", "| a |"),
     ];
     made.write("property/p.feature", &format!("Feature: P\n{}", outlines.concat()));
     made
