@@ -2,15 +2,9 @@
 
 use crate::support::Package;
 
-fn numbered(count: usize) -> Package {
-    Package::with(
-        &(0..count).map(|n| format!("Scenario: S{n}\n* the byte {n}\n")).collect::<String>(),
-    )
-}
-
 #[test]
 fn everything_that_libtest_accepts_is_accepted() {
-    let package = numbered(2);
+    let package = Package::numbered(2);
     for arguments in [
         "--no-capture --nocapture --show-output --force-run-in-process --test",
         "-q --format pretty --color never --test-threads=3 --exclude-should-panic --fail-fast",
@@ -36,9 +30,9 @@ fn a_bad_option_names_itself_and_the_mend() {
         (&["--tags", "@a and"], "lacks a tag or an operator"),
         (&["--dry-run=no"], "--dry-run"),
     ] {
-        numbered(1).run(arguments).fails().shows(message).lacks("running");
+        Package::numbered(1).run(arguments).fails().shows(message).lacks("running");
     }
-    numbered(1).env("GHERKIN_DRY_RUN", "maybe").run(&[]).fails().shows("GHERKIN_DRY_RUN");
+    Package::numbered(1).env("GHERKIN_DRY_RUN", "maybe").run(&[]).fails().shows("GHERKIN_DRY_RUN");
 }
 
 #[test]
@@ -62,7 +56,7 @@ fn help_and_the_manual_list_the_same_options_with_their_variables() {
 
 #[test]
 fn a_shuffle_is_repeated_by_its_seed() {
-    let package = numbered(10);
+    let package = Package::numbered(10);
     let (plain, shuffled) = (package.run(&[]), package.run(&["--shuffle-seed", "1"]));
     assert_ne!(plain.said(), shuffled.said());
     let random = package.run(&["--shuffle"]);

@@ -61,9 +61,7 @@ fn every_process_writes_its_own_junit_and_nextests_has_our_report() {
 #[test]
 #[ignore = "needs cargo-nextest"]
 fn partitions_run_each_trial_exactly_once() {
-    let package = Package::with(
-        &(0..12).map(|n| format!("Scenario: S{n}\n* the byte {n}\n")).collect::<String>(),
-    );
+    let package = Package::numbered(12);
     let mut said: Vec<u8> = Vec::new();
     for part in ["hash:1/3", "hash:2/3", "hash:3/3"] {
         let ran =

@@ -84,11 +84,8 @@ fn without_replay_nothing_is_read_or_written() {
 #[test]
 fn each_variant_has_its_own_record_whatever_runs_beside_it() {
     let package = failing("@property @flags(k=a) @flags(k=A)");
-    let mut command = package.command(&["--test-threads=2"]);
-    command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped());
-    let children: Vec<_> = (0..4).map(|_| command.spawn().unwrap()).collect();
-    for child in children {
-        crate::support::Ran::from(child.wait_with_output().unwrap()).fails().lacks("warning");
+    for ran in package.run_at_once(4, &["--test-threads=2"]) {
+        ran.fails().lacks("warning");
     }
     assert_eq!(package.records().len(), 2);
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
 
 use serde_json::Value;
@@ -54,6 +54,12 @@ impl Package {
     /// With one outline, `x::P [property]`, whose steps start on line 4.
     pub fn with_property(tags: &str, steps: &str, header: &str) -> Self {
         Self::with(&property(tags, steps, header))
+    }
+
+    /// With scenarios `S0`, `S1` and so on, each of which says its number.
+    pub fn numbered(count: usize) -> Self {
+        let scenario = |n| format!("Scenario: S{n}\n* the byte {n}\n");
+        Self::with(&(0..count).map(scenario).collect::<String>())
     }
 
     /// For an example suite, which reads `fixtures/<target>`.
@@ -118,6 +124,13 @@ impl Package {
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
         self.command(arguments).output().unwrap().into()
+    }
+
+    pub fn run_at_once(&self, processes: usize, arguments: &[&str]) -> Vec<Ran> {
+        let mut command = self.command(arguments);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let children: Vec<_> = (0..processes).map(|_| command.spawn().unwrap()).collect();
+        children.into_iter().map(|child| child.wait_with_output().unwrap().into()).collect()
     }
 
     pub fn list(&self, arguments: &[&str]) -> Vec<String> {

@@ -94,11 +94,8 @@ fn serial_trials_exclude_each_other_across_threads_and_processes() {
     let scenario = |tag| format!("{tag}\nScenario: S\n* I hold lease alone\n");
     let package =
         Package::with(&["@serial(db)", "@serial(db)", "@serial", "@serial"].map(scenario).concat());
-    let mut command = package.command(&["--test-threads=4"]);
-    command.stdout(std::process::Stdio::piped());
-    let children: Vec<_> = (0..3).map(|_| command.spawn().unwrap()).collect();
-    for child in children {
-        Ran::from(child.wait_with_output().unwrap()).passes();
+    for ran in package.run_at_once(3, &["--test-threads=4"]) {
+        ran.passes();
     }
 }
 
