@@ -1,5 +1,6 @@
 """Drives a real rust-analyzer over LSP, as its test explorer does, on the shop example."""
 
+import contextlib
 import json
 import pathlib
 import signal
@@ -61,8 +62,7 @@ class Server:
 
     def run(self, test):
         """The last state of each test that ran."""
-        self.last_id += 1
-        self.send(id=self.last_id, method="experimental/runTest", params={"include": [test]})
+        self.request("experimental/runTest", {"include": [test]})
         states = {}
         for message in self.messages():
             if message.get("method") == "experimental/changeTestState":
@@ -71,26 +71,40 @@ class Server:
                 return states
 
 
-def main():
-    signal.alarm(1200)
+@contextlib.contextmanager
+def started_server():
     server = Server()
     try:
         server.start()
-        stubs = server.discover()
-        for kind, name in [
-            ("a row", "a_refund_never_leaves_the_till_short_cash_0_refund_1"),
-            ("a flag variant", "half_a_cent_depends_on_the_rounding_cents_22_rounding_bankers"),
-            ("a property", "a_refund_never_leaves_the_till_short_property"),
-        ]:
-            states = server.run(stubs[name])
-            assert states == {stubs[name]: {"tag": "passed"}}, states
-            print(f"{kind} is listed and runs alone: {stubs[name]}")
-        faulty = stubs["a_split_bill_adds_up_property"]
-        state = server.run(faulty)[faulty]
-        assert state["tag"] == "failed" and "Minimal counterexample" in state["message"], state
-        print(f"a failure carries its report:\n{state['message']}")
+        yield server
     finally:
         server.process.kill()
+        server.process.wait()
+
+
+def run_alone(test):
+    # rust-analyzer may announce the end of a run twice, and the notice names no run, so on a
+    # shared server it would pass for the end of the next.
+    with started_server() as server:
+        return server.run(test)
+
+
+def main():
+    signal.alarm(1200)
+    with started_server() as server:
+        stubs = server.discover()
+    for kind, name in [
+        ("a row", "a_refund_never_leaves_the_till_short_cash_0_refund_1"),
+        ("a flag variant", "half_a_cent_depends_on_the_rounding_cents_22_rounding_bankers"),
+        ("a property", "a_refund_never_leaves_the_till_short_property"),
+    ]:
+        states = run_alone(stubs[name])
+        assert states == {stubs[name]: {"tag": "passed"}}, states
+        print(f"{kind} is listed and runs alone: {stubs[name]}")
+    faulty = stubs["a_split_bill_adds_up_property"]
+    state = run_alone(faulty)[faulty]
+    assert state["tag"] == "failed" and "Minimal counterexample" in state["message"], state
+    print(f"a failure carries its report:\n{state['message']}")
 
 
 main()
