@@ -31,6 +31,8 @@ pub(crate) enum Keyword {
 #[derive(Debug)]
 pub(crate) struct Dialect {
     pub sections: Vec<(&'static str, Section)>,
+    /// The spellings of [`Section::Scenario`] that announce Examples.
+    pub outlines: Vec<&'static str>,
     /// Longest first.
     pub steps: Vec<(&'static str, Keyword)>,
 }
@@ -47,9 +49,12 @@ impl Dialect {
         let line = DIALECTS.lines().find_map(|line| line.strip_prefix(code)?.strip_prefix('|'))?;
         let mut fields = line.split('|');
         let mut sections = Vec::new();
-        for section in [Feature, Background, Rule, Scenario, Examples] {
+        for section in [Feature, Background, Rule, Scenario] {
             sections.extend(fields.next()?.split(';').map(|word| (word, section)));
         }
+        let outlines: Vec<_> = fields.next()?.split(';').collect();
+        sections.extend(outlines.iter().map(|word| (*word, Scenario)));
+        sections.extend(fields.next()?.split(';').map(|word| (word, Examples)));
         let mut steps = vec![("* ", Any)];
         for keyword in [Given, When, Then, And] {
             for word in fields.next()?.split(';') {
@@ -60,7 +65,7 @@ impl Dialect {
             }
         }
         steps.sort_by_key(|(word, _)| Reverse(word.len()));
-        Some(Arc::new(Self { sections, steps }))
+        Some(Arc::new(Self { sections, outlines, steps }))
     }
 
     pub fn codes() -> impl Iterator<Item = &'static str> {

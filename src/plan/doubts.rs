@@ -76,7 +76,7 @@ fn of_columns(case: &Case) -> Option<Doubt> {
     };
     match case.shape {
         // Under a plain `Scenario:`, angle brackets are more likely markup.
-        Shape::Plain if scenario.heading.keyword == "Scenario Outline" => {
+        Shape::Plain if case.document.dialect.outlines.contains(&scenario.heading.keyword) => {
             stray(&|_| true).map(|found| as_text(found, "add an Examples block".into()))
         }
         Shape::Row { .. } => columns.iter().enumerate().find_map(|(index, column)| {

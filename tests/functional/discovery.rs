@@ -137,6 +137,20 @@ fn a_likely_slip_that_would_stay_green_gets_one_warning() {
 }
 
 #[test]
+fn an_outline_without_examples_is_doubted_under_any_of_its_spellings() {
+    for (language, feature, heading, warnings) in [
+        ("en", "Feature", "Scenario Template", 1),
+        ("en", "Feature", "Example", 0),
+        ("fr", "Fonctionnalité", "Plan du scénario", 1),
+        ("fr", "Fonctionnalité", "Scénario", 0),
+    ] {
+        let text = format!("# language: {language}\n{feature}: X\n{heading}: S\n* I say \"<a>\"");
+        let ran = Package::empty().file("features/x.feature", text).run(&[]).passes();
+        assert_eq!(ran.stderr.matches("add an Examples block").count(), warnings, "{heading}");
+    }
+}
+
+#[test]
 fn a_file_that_is_not_utf8_says_so() {
     let package = Package::empty().file("features/x.feature", b"Feature: F\nScenario: caf\xe9\n");
     package.run(&[]).fails().shows("the file is not UTF-8").shows("x.feature:2");
