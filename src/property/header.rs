@@ -155,18 +155,20 @@ fn one_of(inside: &str) -> Result<Domain, String> {
     Ok(Domain::Int(Ints::words(words.collect(), are_json)))
 }
 
-fn matching(regex: &str) -> Result<Domain, String> {
+fn matching(typed: &str) -> Result<Domain, String> {
     // proptest refuses anchors, which here would change nothing.
-    let regex = regex.strip_prefix('^').unwrap_or(regex);
+    let regex = typed.strip_prefix('^').unwrap_or(typed);
     let regex = regex.strip_suffix('$').filter(|rest| !rest.ends_with('\\')).unwrap_or(regex);
     // Nearly all of Unicode's digits and letters are ones that the author of `\d{3}` never meant.
     let ascii = |part: &str| part.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]");
     let regex = regex.split(r"\\").map(ascii).collect::<Vec<_>>().join(r"\\");
     if let Err(error) = string_regex(&regex) {
-        return Err(format!("cannot generate from `/{regex}/`: {error}"));
+        // A syntax error quotes its regex, so it should come from the one that the user knows.
+        let cause = regex_syntax::parse(typed).err().map_or(error.to_string(), |it| it.to_string());
+        return Err(format!("cannot generate from `/{typed}/`: {cause}"));
     }
     if regex_syntax::parse(&regex).is_ok_and(|tree| longest_match(&tree) > MAX_ITEMS) {
-        return Err(format!("`/{regex}/` can give more than {MAX_ITEMS} characters"));
+        return Err(format!("`/{typed}/` can give more than {MAX_ITEMS} characters"));
     }
     Ok(Domain::Opaque(Generator::new(move || string_regex(&regex).expect("it was just checked"))))
 }

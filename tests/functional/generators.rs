@@ -76,6 +76,8 @@ fn a_set_up_error_comes_before_any_sample() {
         ("* the byte <a>", "a: one_of(x)", "does not accept"),
         ("* the byte <a>", "a: 9..1", "is empty"),
         ("* the byte <a>", "a: /x*(1{0,9999}){9999}/", "more than 1000000 characters"),
+        ("* the byte <a>", r"a: /^\d{2000000}/", r"`/^\d{2000000}/` can give more"),
+        ("* the byte <a>", r"a: /\d(\w/", r"cannot generate from `/\d(\w/`"),
         ("* the list <a>", "a: list(u8, len=1..=9999999)", "hold 1000000 items"),
         ("* the byte <b>", "a", "`<b>` names no column"),
         ("* the table:\n| <a> |", "a", "no Rust type"),
