@@ -53,6 +53,11 @@
 #![warn(missing_docs)]
 
 // Data flows down this list: a module imports only from those above it.
+mod atomic_file;
+mod sync;
+
+mod diagnostic;
+
 mod feature;
 
 mod plan;

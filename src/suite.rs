@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use proptest::strategy::Strategy;
 
-use crate::feature::{Problem, TagExpression};
+use crate::diagnostic::Problem;
+use crate::feature::TagExpression;
 use crate::harness::{self, Settings};
 use crate::plan::checked_timeout;
 use crate::property::Key;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use proptest::test_runner::{Config, RngSeed};
 use yaml_rust2::{Yaml, YamlLoader};
 
-use crate::feature::{Problem, Source, parse};
+use crate::diagnostic::Problem;
+use crate::feature::{Source, parse};
 use crate::plan::{Case, expand};
 
 pub fn seeded(cases: u32) -> Config {

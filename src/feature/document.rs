@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::dialect::{Dialect, Keyword};
-use super::problem::{Excerpt, Problem};
+use crate::diagnostic::{Excerpt, Problem};
 
 /// The text of a feature file, with `\n` line ends and no byte-order mark.
 #[derive(Debug)]

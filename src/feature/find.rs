@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::document::Source;
-use super::problem::Problem;
+use crate::diagnostic::Problem;
 
 const MAX_FILE_MIB: u64 = 16;
 

@@ -4,23 +4,23 @@
 //! [`tree`] puts back what was kept aside. Each correction is marked `Correction:` where it is
 //! made, so that it can go when the crate no longer needs it.
 
-mod attachment;
 mod dialect;
 mod document;
 mod find;
 mod line;
-mod problem;
-mod prose;
 mod scan;
+mod step_argument;
 mod tag_expression;
 mod tree;
+mod typos;
 
-pub(crate) use attachment::escape_cell;
 pub(crate) use dialect::{Keyword, Section};
 pub(crate) use document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step, Tag};
 pub(crate) use find::{FeatureFile, Roots};
-pub(crate) use problem::{Excerpt, Problem, nearest};
+pub(crate) use step_argument::escape_cell;
 pub(crate) use tag_expression::TagExpression;
+
+use crate::diagnostic::Problem;
 
 /// Reads the text of one feature file.
 pub(crate) fn parse(source: Source) -> Result<Document, Problem> {

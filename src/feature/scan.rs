@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use super::attachment;
 use super::dialect::{Dialect, Section};
 use super::document::{Heading, Row, Source, Step, Tag};
 use super::line::{self, Line};
-use super::problem::{Problem, nearest};
-use super::prose::{self, Description, SourceLine};
+use super::step_argument;
+use super::typos::{self, Description, SourceLine};
+use crate::diagnostic::{Problem, nearest};
 
 /// The crate's time is quadratic in the lines of one scenario, which cannot be cut into chunks.
 const MAX_PARTS_OF_A_SCENARIO: usize = 2_000;
@@ -125,11 +125,11 @@ impl<'a> Scanner<'a> {
         let Some(code) = code else { return Ok(()) };
         self.scanned.dialect = Dialect::named(code).ok_or_else(|| {
             let codes = Dialect::codes().collect::<Vec<_>>().join(", ");
-            let mend = nearest(code, Dialect::codes()).map_or_else(
+            let help = nearest(code, Dialect::codes()).map_or_else(
                 || format!("the languages are {codes}"),
                 |known| format!("did you mean `{known}`?"),
             );
-            self.source.problem(line.number, format!("unknown language `{code}`")).help(mend)
+            self.source.problem(line.number, format!("unknown language `{code}`")).help(help)
         })?;
         Ok(())
     }
@@ -200,7 +200,7 @@ impl<'a> Scanner<'a> {
     fn row(&mut self, line: SourceLine<'a>) -> Result<(), Problem> {
         self.close_description(Some(line))?;
         let source = self.source;
-        let (cells, ignored) = attachment::cells(line.raw.trim());
+        let (cells, ignored) = step_argument::cells(line.raw.trim());
         let Some(table) = self.open_table() else { return Ok(()) };
         if let Some(first) = table.first().filter(|first| first.cells.len() != cells.len()) {
             let (found, wanted) = (cells.len(), first.cells.len());
@@ -208,8 +208,8 @@ impl<'a> Scanner<'a> {
                 "this row has {found} cell(s), but the table's first row, on line {}, has {wanted}",
                 first.line
             );
-            let mend = "end each cell with `|`, and write a `|` inside a cell as `\\|`";
-            return Err(source.problem(line.number, message).help(mend));
+            let help = "end each cell with `|`, and write a `|` inside a cell as `\\|`";
+            return Err(source.problem(line.number, message).help(help));
         }
         table.push(Row { cells, line: line.number });
         if !ignored.is_empty() && !ignored.starts_with('#') {
@@ -232,10 +232,10 @@ impl<'a> Scanner<'a> {
         following: &mut impl Iterator<Item = &'a str>,
     ) -> Result<(), Problem> {
         let lines = following.inspect(|_| self.scanned.last_line += 1);
-        let doc = attachment::doc_string(line.raw, fence, lines).ok_or_else(|| {
+        let doc = step_argument::doc_string(line.raw, fence, lines).ok_or_else(|| {
             let message = format!("the file ends inside the doc string of line {}", line.number);
-            let mend = format!("close it with {fence} on a line of its own");
-            self.source.problem(self.scanned.last_line + 1, message).help(mend)
+            let help = format!("close it with {fence} on a line of its own");
+            self.source.problem(self.scanned.last_line + 1, message).help(help)
         })?;
         if let Some(Item::Step(step)) = self.scanned.items.last_mut() {
             step.doc = Some(Box::new(doc));
@@ -258,11 +258,11 @@ impl<'a> Scanner<'a> {
     fn close_description(&mut self, next: Option<SourceLine<'a>>) -> Result<(), Problem> {
         let Some(description) = self.description.take() else { return Ok(()) };
         let source = self.source;
-        for slip in description.slips(next, &self.scanned.dialect) {
-            if slip.is_certain {
-                return Err(slip.problem(source));
+        for typo in description.typos(next, &self.scanned.dialect) {
+            if typo.is_certain {
+                return Err(typo.problem(source));
             }
-            self.warn(|| slip.problem(source));
+            self.warn(|| typo.problem(source));
         }
         Ok(())
     }
@@ -287,7 +287,7 @@ impl<'a> Scanner<'a> {
             Some(Section::Background) => format!("a step, `{scenario}:` or `{rule}:`"),
             _ => format!("a step, `{examples}:`, `{scenario}:` or `{rule}:`"),
         };
-        let mend = match (line.kind, prose::intended_keyword(line.raw.trim(), dialect)) {
+        let help = match (line.kind, typos::intended_keyword(line.raw.trim(), dialect)) {
             (Line::Heading { section: Section::Feature, .. }, _) => {
                 "a file holds one feature; move this one to a file of its own".to_owned()
             }
@@ -304,7 +304,7 @@ impl<'a> Scanner<'a> {
             (Line::Other, None) => "to keep the line as a remark, start it with `#`".to_owned(),
             _ => "move or remove the line".to_owned(),
         };
-        self.source.problem(line.number, format!("expected {expected}")).help(mend)
+        self.source.problem(line.number, format!("expected {expected}")).help(help)
     }
 
     fn finish(mut self) -> Result<Scanned, Problem> {

@@ -7,7 +7,7 @@ use gherkin::tagexpr::TagOperation;
 
 use super::document::Tag;
 use super::line::split_arguments;
-use super::problem::Problem;
+use crate::diagnostic::Problem;
 
 /// The crate's parser and our evaluation recurse; these bound their depth.
 const MAX_NESTING: usize = 32;

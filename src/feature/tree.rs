@@ -7,8 +7,8 @@ use gherkin::{GherkinEnv, LineCol};
 
 use super::dialect::Section;
 use super::document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step};
-use super::problem::Problem;
 use super::scan::{Item, Scanned};
+use crate::diagnostic::Problem;
 
 /// Correction: the crate's time is quadratic in lines, so it gets the file in chunks, cut before
 /// the first scenario or rule after this many lines.

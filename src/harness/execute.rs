@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::catalogue::Entry;
+use super::discovery::Entry;
 use super::options::Options;
 use super::progress::Commentary;
 use super::project::Project;
 use super::streams::Console;
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::{Case, Directives, Shape};
-use crate::property::{Driver, Generators, Model, Record};
+use crate::property::{Driver, Generators, PreparedProperty, Record};
 use crate::report::Finding;
-use crate::run::{Engine, FeatureTier, Program, Runner, Script, SerialLock};
+use crate::run::{BoundScenario, Engine, FeatureTier, Runner, Script, SerialLock};
 
 pub(super) struct Executor {
     pub engine: Arc<Engine>,
@@ -28,8 +28,8 @@ pub(super) struct Executor {
 pub(super) struct Prepared<'a> {
     case: &'a Case,
     directives: &'a Directives,
-    program: Arc<Program>,
-    model: Option<Model>,
+    program: Arc<BoundScenario>,
+    property: Option<PreparedProperty>,
 }
 
 impl Prepared<'_> {
@@ -46,11 +46,12 @@ impl Executor {
             return Err(vec![problem]);
         }
         if let Shape::Property { .. } = case.shape {
-            let model = Model::prepare(case, directives.commands, registry, &self.generators)?;
-            let program = Arc::clone(&model.program);
-            return Ok(Prepared { case, directives, program, model: Some(model) });
+            let property =
+                PreparedProperty::prepare(case, directives.commands, registry, &self.generators)?;
+            let program = Arc::clone(&property.program);
+            return Ok(Prepared { case, directives, program, property: Some(property) });
         }
-        let program = Program::literal(case, registry)?;
+        let program = BoundScenario::literal(case, registry)?;
         if self.options.dry_run {
             let checks = (0..program.steps.len()).map(|step| program.check(step, &[], registry));
             let problems: Vec<_> = checks.filter_map(Result::err).collect();
@@ -58,7 +59,7 @@ impl Executor {
                 return Err(problems);
             }
         }
-        Ok(Prepared { case, directives, program, model: None })
+        Ok(Prepared { case, directives, program, property: None })
     }
 
     pub fn run(
@@ -68,14 +69,14 @@ impl Executor {
         tier: &FeatureTier,
         is_alone: bool,
     ) -> Finding {
-        let Prepared { case, directives, program, model } = prepared;
+        let Prepared { case, directives, program, property } = prepared;
         let mut runner = match Runner::open(case, Arc::clone(&program), tier) {
             Ok(runner) => runner,
             Err(failure) => return Finding::Unopened(failure),
         };
         runner.attempts = directives.attempts;
         runner.timeout = self.options.timeout.or(directives.timeout).or(self.timeout);
-        let Some(model) = model else {
+        let Some(property) = property else {
             runner.wants_times = self.options.verbose;
             let script = Script::straight(&program);
             return Finding::Scenario { run: runner.run(&script), program, script };
@@ -90,7 +91,7 @@ impl Executor {
         let commentary = Commentary::new(name, settings.samples, self.console, is_alone);
         let on_progress = |progress| commentary.progress(progress);
         let driver = Driver {
-            model: Arc::new(model),
+            property: Arc::new(property),
             runner,
             settings: &settings,
             record: settings.replay.then(|| Record::of_trial(package, target, name)),

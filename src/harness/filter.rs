@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::catalogue::{Entry, Subject};
+use super::discovery::{Entry, Subject};
 use super::options::{Ignored, Mode, Options};
 use super::project::Project;
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::{Case, cases_at_line};
 
 pub(super) struct Filter<'a> {

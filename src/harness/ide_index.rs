@@ -4,12 +4,12 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::catalogue::{Entry, Subject};
+use super::discovery::{Entry, Subject};
 use super::options::{Mode, Options, switch, variable};
 use super::project::Project;
 use super::streams::Console;
 use super::stubs::{self, FIRST_LINE};
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 
 const TRIAL: &str = "[IDE index]";
 
@@ -46,13 +46,13 @@ impl<'a> IdeIndex<'a> {
             wanted,
         };
         // nextest may ask for the trial after another process has done its work.
-        if index.is_mended() && !options.filters.iter().any(|filter| filter == TRIAL) {
+        if index.is_current() && !options.filters.iter().any(|filter| filter == TRIAL) {
             return;
         }
         // Listing is pure, and nextest only lists and runs single trials: there it is a trial.
         let is_a_trial = options.is_nextest || is_ci();
         match options.mode {
-            Mode::Run if !is_a_trial && index.mend().is_ok() => {
+            Mode::Run if !is_a_trial && index.rewrite().is_ok() => {
                 console.err(&format!("rewrote the IDE index {}", index.shown));
             }
             Mode::List if !is_a_trial => {}
@@ -67,13 +67,13 @@ fn is_ci() -> bool {
 
 impl StaleIndex {
     /// Git may have changed the line ends.
-    fn is_mended(&self) -> bool {
+    fn is_current(&self) -> bool {
         fs::read_to_string(&self.path).is_ok_and(|text| text.lines().eq(self.wanted.lines()))
     }
 
-    pub fn mend(&self) -> Result<(), Problem> {
+    pub fn rewrite(&self) -> Result<(), Problem> {
         let problem = |cause: &str| Problem::new(format!("the IDE index {} {cause}", self.shown));
-        if self.is_mended() {
+        if self.is_current() {
             return Ok(());
         }
         if is_ci() {

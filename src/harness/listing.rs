@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::catalogue::{Entry, Subject};
+use super::discovery::{Entry, Subject};
 use super::options::{Format, Options};
 use super::streams::Console;
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::{Case, Shape};
 use crate::report::{self, Usage, events};
 use crate::step::{BoundStep, Registry};

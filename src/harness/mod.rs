@@ -1,6 +1,6 @@
 //! The test binary: options, trials and the IDE index. Only this folder knows libtest-mimic.
 
-mod catalogue;
+mod discovery;
 mod execute;
 mod filter;
 mod help;
@@ -20,14 +20,14 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::catalogue::{Catalogue, Entry};
+use self::discovery::{Discovery, Entry};
 use self::execute::Executor;
 use self::filter::Filter;
 use self::ide_index::IdeIndex;
 use self::options::{Mode, Options};
 use self::project::Project;
 use self::streams::Console;
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::Criteria;
 use crate::property::Generators;
 use crate::report;
@@ -107,8 +107,8 @@ fn select(
     let has_own_features = options.features.is_empty();
     let roots = project.roots(&settings.features, &options.features);
     let criteria = options.criteria.clone().or(settings.criteria.clone());
-    let mut catalogue = Catalogue { roots, criteria, warnings: Vec::new() };
-    let named = options.names_its_trials().then(|| catalogue.holding(&options.filters)).flatten();
+    let mut discovery = Discovery { roots, criteria, warnings: Vec::new() };
+    let named = options.names_its_trials().then(|| discovery.holding(&options.filters)).flatten();
     let index = settings.ide_index.as_deref().filter(|_| has_own_features);
     let index =
         index.map(|path| IdeIndex::new(path, project)).transpose().map_err(|it| vec![it])?;
@@ -120,7 +120,7 @@ fn select(
     let entries = match named.filter(|_| index.is_none() || !options.shows_stubs()) {
         Some(entries) => entries,
         None => {
-            let mut entries = catalogue.all();
+            let mut entries = discovery.all();
             if let Some(index) = index {
                 index.update(&mut entries, options, console);
             }
@@ -130,7 +130,7 @@ fn select(
     let total = entries.len();
     let selected = Filter { options, project }.select(entries).map_err(|problem| vec![problem])?;
     let filtered_out = total - selected.len();
-    for (path, warning) in catalogue.warnings.iter().filter(|_| options.mode != Mode::List) {
+    for (path, warning) in discovery.warnings.iter().filter(|_| options.mode != Mode::List) {
         // A file without trials may owe that to what its warnings are about.
         if filtered_out == 0 || selected.iter().any(|entry| entry.path() == Some(path)) {
             console.err(&report::warning(warning));

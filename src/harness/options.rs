@@ -11,7 +11,8 @@ use anstream::ColorChoice;
 use lexopt::{Arg, Parser};
 
 use super::help::{LIBTEST_FLAGS, OWN_OPTIONS, OwnOption};
-use crate::feature::{Problem, TagExpression, nearest};
+use crate::diagnostic::{Problem, nearest};
+use crate::feature::TagExpression;
 use crate::plan::{Criteria, Seed, positive, timeout};
 
 #[derive(Clone, Copy, Default, PartialEq)]

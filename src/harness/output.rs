@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::catalogue::Entry;
+use super::discovery::Entry;
 use super::execute::Executor;
 use super::options::{Format, Options, variable};
 use super::streams::ReservedStdout;
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::slug;
 use crate::report::{self, Finding, Junit, JunitCase, TrialResult, Verdict, events};
-use crate::step::executor::lock;
+use crate::sync::lock;
 
 /// What is kept of a trial until the run ends, so that parallel trials never interleave.
 #[derive(Default)]

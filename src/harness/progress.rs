@@ -8,7 +8,7 @@ use super::streams::Console;
 use crate::plan::Seed;
 use crate::property::Progress;
 use crate::report;
-use crate::step::executor::lock;
+use crate::sync::lock;
 
 const FIRST_REPORT: Duration = Duration::from_secs(2);
 const BETWEEN_REPORTS: Duration = Duration::from_secs(5);

@@ -9,12 +9,12 @@ use std::time::Instant;
 use anstream::ColorChoice;
 use libtest_mimic::{Arguments, ColorSetting, Completion, Failed, FormatSetting, Trial};
 
-use super::catalogue::{Entry, Subject};
+use super::discovery::{Entry, Subject};
 use super::execute::Executor;
 use super::options::{Format, Ignored, Options};
 use super::output::Output;
 use super::verdict::decide;
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::report::{Finding, TrialResult, Verdict, events};
 use crate::run::{FeatureTier, GlobalTier, SerialLock, install_panic_hook};
 
@@ -164,7 +164,7 @@ impl Session {
             Subject::BrokenFile { problem, .. } => return Err(vec![problem.clone()]),
             Subject::BrokenFolders(problems) => return Err(problems.clone()),
             Subject::StaleIndex(index) => {
-                return index.mend().map(|()| Finding::Checked).map_err(|problem| vec![problem]);
+                return index.rewrite().map(|()| Finding::Checked).map_err(|problem| vec![problem]);
             }
         };
         let Some(tier) = job.tier.as_ref().filter(|_| !options.dry_run) else {

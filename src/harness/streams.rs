@@ -39,7 +39,7 @@ impl ReservedStdout {
     }
 
     pub fn write_line(&self, line: &[u8]) {
-        crate::step::executor::lock(&self.0).write_all(&[line, b"\n"].concat()).ok();
+        crate::sync::lock(&self.0).write_all(&[line, b"\n"].concat()).ok();
     }
 }
 
@@ -47,7 +47,7 @@ impl ReservedStdout {
 impl Drop for ReservedStdout {
     fn drop(&mut self) {
         io::stdout().flush().ok();
-        rustix::stdio::dup2_stdout(&*crate::step::executor::lock(&self.0)).ok();
+        rustix::stdio::dup2_stdout(&*crate::sync::lock(&self.0)).ok();
     }
 }
 

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::catalogue::{Entry, Subject};
+use super::discovery::{Entry, Subject};
 use super::project::Project;
 use crate::plan::{UniqueNames, one_line};
 

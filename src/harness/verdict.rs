@@ -1,6 +1,6 @@
 //! Decides whether a trial passed.
 
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::Case;
 use crate::property::{Ending, Flaw};
 use crate::report::{Finding, Verdict};

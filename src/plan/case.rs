@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::directives::{Directives, flags};
 use super::placeholder::{fill, fill_step};
-use crate::feature::{
-    Document, Examples, Heading, Keyword, Problem, Row, Rule, Scenario, Step, Tag,
-};
+use crate::diagnostic::Problem;
+use crate::feature::{Document, Examples, Heading, Keyword, Row, Rule, Scenario, Step, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
@@ -163,8 +162,13 @@ impl Case {
     /// Why the trial is left out unless ignored tests are asked for, if so.
     pub fn reason_to_ignore(&self) -> Option<String> {
         let mut tags = self.headings().flat_map(|heading| &heading.tags);
-        let ignore = tags.find(|tag| tag.name() == "ignore").map(|tag| tag.text.clone());
+        if let Some(ignore) = tags.find(|tag| tag.name() == "ignore") {
+            return Some(ignore.text.clone());
+        }
         // A malformed tag may be why it looks empty, so that must fail.
-        ignore.or_else(|| Some(self.directives.is_ok().then(|| self.emptiness())??.message))
+        if self.directives.is_err() {
+            return None;
+        }
+        self.emptiness().map(|problem| problem.message)
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::case::{Case, Shape};
 use super::directives::{Directives, flags};
-use crate::feature::{Document, Problem};
+use crate::diagnostic::Problem;
+use crate::feature::Document;
 
 const MAX_TRIALS_OF_A_FILE: usize = 100_000;
 

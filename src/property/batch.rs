@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use super::distribution::{Distribution, Shortfall};
-use super::domain::Value;
-use super::draw::{Sampler, Slot};
 use super::driver::{Driver, Progress};
-use super::judge::{RACES_TO_FIND, judge};
+use super::generate::domain::Value;
+use super::generate::draw::{Sampler, Slot};
 use super::result::Evidence;
-use crate::feature::Problem;
+use super::run_sample::{RACES_TO_FIND, run_sample};
+use crate::diagnostic::Problem;
 use crate::run::{Run, Script, Stage};
 
 /// Workers take this many samples at a time, which bounds the results that wait to be counted.
@@ -69,26 +69,26 @@ impl Batch<'_> {
         sampler: &mut Sampler,
         script: &mut Option<Script>,
     ) -> Result<Survivor, Stop> {
-        let Driver { model, runner, settings, .. } = self.driver;
+        let Driver { property, runner, settings, .. } = self.driver;
         let slot =
             Slot { seed: self.seed, index, samples: settings.samples, max_size: settings.max_size };
-        let values = model.draw(sampler, slot).map_err(Stop::Unsound)?;
-        let script = model.load(&values, script);
-        let (run, flaw) = judge(runner, script, RACES_TO_FIND);
+        let values = property.draw(sampler, slot).map_err(Stop::Unsound)?;
+        let script = property.load(&values, script);
+        let (run, flaw) = run_sample(runner, script, RACES_TO_FIND);
         if let Some(flaw) = flaw {
             let evidence =
-                Evidence { sample: model.sample(&values), script: script.clone(), run, flaw };
+                Evidence { sample: property.sample(&values), script: script.clone(), run, flaw };
             return Err(Stop::Failed { values, evidence: Box::new(evidence) });
         }
-        let Some(machine) = &model.machine else {
+        let Some(machine) = &property.machine else {
             return Ok(Survivor {
                 run,
                 commands_run: Vec::new(),
                 has_concurrent_observations: false,
             });
         };
-        let commands_run = machine.commands_run(script, &run.trace.skipped_acts).collect();
-        let is_raced = |stage: &Stage| matches!((stage, &script.race), (Stage::Step(at), Some(race)) if at.act >= race.acts().start);
+        let commands_run = machine.commands_run(script, &run.trace.skipped_groups).collect();
+        let is_raced = |stage: &Stage| matches!((stage, &script.race), (Stage::Step(at), Some(race)) if at.group >= race.groups().start);
         let has_concurrent_observations =
             run.trace.observations.iter().any(|(stage, _)| is_raced(stage));
         Ok(Survivor { run, commands_run, has_concurrent_observations })
@@ -155,9 +155,9 @@ impl Batch<'_> {
             "gave up after {discarded} discarded samples, with {passed} of {} passed",
             settings.samples
         );
-        let mend =
+        let help =
             "narrow the generators so that `assume` holds more often, or raise `maxDiscarded`";
-        ControlFlow::Break(Stop::Unsound(self.problem(message).help(mend)))
+        ControlFlow::Break(Stop::Unsound(self.problem(message).help(help)))
     }
 
     /// Why a batch in which every sample passed proves too little.
@@ -168,12 +168,12 @@ impl Batch<'_> {
                 .help("change the generators so that they reach this case")
         };
         let mut gaps: Vec<_> = tally.distribution.shortfalls(samples).map(uncovered).collect();
-        let model = &self.driver.model;
-        let Some(machine) = &model.machine else { return gaps };
+        let property = &self.driver.property;
+        let Some(machine) = &property.machine else { return gaps };
         let commands = machine.commands.iter().enumerate();
         for (_, command) in commands.filter(|(index, _)| !tally.commands_run.contains(index)) {
-            let line = model.program.steps[command.steps[0]].planned.step.line;
-            let problem = model
+            let line = property.program.steps[command.steps[0]].planned.step.line;
+            let problem = property
                 .case
                 .document
                 .source
@@ -193,7 +193,7 @@ impl Batch<'_> {
     }
 
     fn problem(&self, message: String) -> Problem {
-        let case = &self.driver.model.case;
+        let case = &self.driver.property.case;
         case.document.source.problem(case.line(), message)
     }
 }

@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::batch::{Batch, Stop, Tally};
-use super::domain::Value;
-use super::judge::{RACES_TO_CONFIRM, judge};
-use super::model::{Model, Sample};
+use super::generate::domain::Value;
+use super::prepared::{PreparedProperty, Sample};
 use super::record::{Found, Record, Stored};
 use super::result::{Counterexample, Ending, Evidence, Flaw, PropertyResult, Shrinking};
+use super::run_sample::{RACES_TO_CONFIRM, run_sample};
 use super::shrink::{Judgement, shrink};
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::{PropertySettings, Seed};
 use crate::run::Runner;
 
@@ -21,7 +21,7 @@ pub(crate) enum Progress {
 }
 
 pub(crate) struct Driver<'a> {
-    pub model: Arc<Model>,
+    pub property: Arc<PreparedProperty>,
     pub runner: Runner,
     pub settings: &'a PropertySettings,
     pub record: Option<Record>,
@@ -34,7 +34,7 @@ impl Driver<'_> {
     pub fn run(mut self) -> PropertyResult {
         self.runner.wants_backtrace = false;
         let mut result = PropertyResult {
-            model: Arc::clone(&self.model),
+            property: Arc::clone(&self.property),
             seed: self.settings.seed.unwrap_or_else(|| u64::from(fastrand::u32(..)).into()),
             passed: 0,
             discarded: 0,
@@ -58,7 +58,7 @@ impl Driver<'_> {
     fn replay(&mut self, result: &mut PropertyResult) -> ControlFlow<()> {
         let Some(record) = &self.record else { return ControlFlow::Continue(()) };
         let shown = &record.shown;
-        match record.read(&self.model) {
+        match record.read(&self.property) {
             Found::Nothing => return ControlFlow::Continue(()),
             Found::Unusable(cause) => {
                 let warning = Problem::new(format!("cannot use the failure record {shown}: {cause}"));
@@ -104,7 +104,7 @@ impl Driver<'_> {
                     let stored =
                         Stored { seed: result.seed, index: tally.passed, sample: sample.clone() };
                     let record = self.record.as_ref()?;
-                    Some(record.write(&stored, &self.model).map(|()| record.shown.clone()))
+                    Some(record.write(&stored, &self.property).map(|()| record.shown.clone()))
                 };
                 // Stored before shrinking too, since a smaller sample may end the process.
                 let first = store(&evidence.sample);
@@ -137,13 +137,13 @@ impl Driver<'_> {
         }
         let mut runs = 0;
         best.shrinking = shrink(
-            &self.model.domains,
+            &self.property.domains,
             values,
             self.settings.max_shrinks,
             &mut |values, is_kept| {
                 runs += 1;
                 self.tell(Progress::Shrinking { runs });
-                match self.evidence(&self.runner, self.model.sample(values)) {
+                match self.evidence(&self.runner, self.property.sample(values)) {
                     Some(evidence) if evidence.flaw.is_like(flaw) => {
                         if is_kept {
                             best.path
@@ -177,8 +177,8 @@ impl Driver<'_> {
     }
 
     fn evidence(&self, runner: &Runner, sample: Sample) -> Option<Evidence> {
-        let script = self.model.script(&sample);
-        let (run, flaw) = judge(runner, &script, RACES_TO_CONFIRM);
+        let script = self.property.script(&sample);
+        let (run, flaw) = run_sample(runner, &script, RACES_TO_CONFIRM);
         Some(Evidence { sample, script, run, flaw: flaw? })
     }
 }

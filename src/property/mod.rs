@@ -1,28 +1,22 @@
 //! Property scenarios: columns, generators, sampling, shrinking, replay and command sequences.
 
 mod batch;
-mod builtin;
-mod columns;
 mod commands;
 mod distribution;
-mod domain;
-mod draw;
 mod driver;
-mod generator;
-mod header;
-mod judge;
-mod model;
+mod generate;
+mod prepared;
 mod record;
 mod result;
-mod serial_orders;
+mod run_sample;
 mod shrink;
 #[cfg(test)]
 mod tests;
 
-pub use generator::sized;
+pub use generate::generator::sized;
 
 pub(crate) use driver::{Driver, Progress};
-pub(crate) use generator::{Generators, Key};
-pub(crate) use model::{Model, Sample};
+pub(crate) use generate::generator::{Generators, Key};
+pub(crate) use prepared::{PreparedProperty, Sample};
 pub(crate) use record::Record;
 pub(crate) use result::{Counterexample, Ending, Evidence, Flaw, PropertyResult, Shrinking};

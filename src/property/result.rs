@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::model::{Model, Sample};
-use crate::feature::Problem;
+use super::prepared::{PreparedProperty, Sample};
+use crate::diagnostic::Problem;
 use crate::plan::Seed;
 use crate::run::{Run, Script, Stage};
 
 pub(crate) struct PropertyResult {
-    pub model: Arc<Model>,
+    pub property: Arc<PreparedProperty>,
     pub seed: Seed,
     pub passed: u64,
     pub discarded: u64,

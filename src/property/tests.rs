@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::domain::{Domain, Value};
-use super::draw::{Sampler, Slot};
-use super::generator::Generators;
-use super::header::Header;
+use super::commands::serial_orders::{advance, count_orders};
+use super::generate::domain::{Domain, Value};
+use super::generate::draw::{Sampler, Slot};
+use super::generate::generator::Generators;
+use super::generate::header::Header;
 use super::result::Shrinking;
-use super::serial_orders::{advance, count_orders};
 use super::shrink::{Judgement, shrink};
 use crate::plan::StableHash;
 use crate::testing::seeded;

@@ -48,13 +48,13 @@ impl JunitCase {
 
 fn property_mark_and_line(result: &PropertyResult, trial: &TrialResult) -> (String, String) {
     let seed = format!(" [seed={}]", result.seed);
-    let columns = result.model.columns.iter();
+    let columns = result.property.columns.iter();
     let generators = columns.map(|column| format!("{} ({})", column.name, column.label));
     let generators = generators.collect::<Vec<_>>().join(", ");
     let tally = format!("[property] {} — generators: {generators}\n", passed(result));
     match &result.ending {
         Ending::Falsified(found) => {
-            let values = labelled_values(&result.model, &found.minimal.sample);
+            let values = labelled_values(&result.property, &found.minimal.sample);
             (seed, format!("[counterexample] {values}\n"))
         }
         Ending::Passed if trial.verdict == Verdict::Passed => {

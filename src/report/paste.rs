@@ -3,7 +3,7 @@
 use super::page::{Page, aligned};
 use crate::feature::{Keyword, Section, Step, escape_cell};
 use crate::plan::{Case, Role, one_line};
-use crate::property::{Evidence, Model};
+use crate::property::{Evidence, PreparedProperty};
 
 /// The lines of a table, as a feature file has them.
 fn table<'a>(rows: impl Iterator<Item = &'a [String]>) -> Vec<String> {
@@ -13,7 +13,7 @@ fn table<'a>(rows: impl Iterator<Item = &'a [String]>) -> Vec<String> {
 }
 
 /// The lines of a step's table and doc string.
-pub(super) fn attachments(step: &Step) -> Vec<String> {
+pub(super) fn step_argument_lines(step: &Step) -> Vec<String> {
     let mut lines = table(step.table.iter().map(|row| &row.cells[..]));
     if let Some(doc) = &step.doc {
         lines.push(format!("\"\"\"{}", doc.media_type.as_deref().unwrap_or_default()));
@@ -24,7 +24,7 @@ pub(super) fn attachments(step: &Step) -> Vec<String> {
 }
 
 impl Page {
-    pub fn regression(&mut self, case: &Case, model: &Model, evidence: &Evidence) {
+    pub fn regression(&mut self, case: &Case, model: &PreparedProperty, evidence: &Evidence) {
         let is_faithful = if model.has_commands() {
             self.add(0, "To keep it as a regression, paste this beside the outline:");
             self.gap();
@@ -34,7 +34,7 @@ impl Page {
             self.add(0, "To keep it as a regression, paste this under the outline:");
             self.gap();
             self.tags(4, case, case.scenario().heading.line + 1);
-            self.examples(case, &evidence.script.acts[0].values)
+            self.examples(case, &evidence.script.groups[0].values)
         };
         if !is_faithful {
             self.gap();
@@ -67,29 +67,30 @@ impl Page {
         values.iter().all(|value| is_printable(value) && escape_cell(value).1)
     }
 
-    fn scenario(&mut self, case: &Case, model: &Model, evidence: &Evidence) -> bool {
+    fn scenario(&mut self, case: &Case, model: &PreparedProperty, evidence: &Evidence) -> bool {
         let (dialect, program) = (&case.document.dialect, &model.program);
         let title = one_line(&case.title());
         self.add(2, format!("{}: {title} (regression)", dialect.spell(Section::Scenario)));
         let trace = &evidence.run.trace;
         let (mut role, mut is_faithful) = (Role::Any, true);
-        for position in evidence.script.positions(0..evidence.script.acts.len()) {
+        for position in evidence.script.positions(0..evidence.script.groups.len()) {
             let bound = &program.steps[evidence.script.step_at(position)];
-            if trace.skipped_acts.contains(&position.act) {
+            if trace.skipped_groups.contains(&position.group) {
                 continue;
             }
             let role_before = std::mem::replace(&mut role, bound.planned.role);
             if bound.planned.is_background {
                 continue;
             }
-            let step = bound.filled(&program.columns, &evidence.script.acts[position.act].values);
+            let step =
+                bound.filled(&program.columns, &evidence.script.groups[position.group].values);
             // In a sequence an `And` may follow another keyword than it does in the outline.
             let spelling = match step.keyword {
                 Keyword::And if role != role_before => dialect.spell_step(role.keyword()),
                 _ => step.spelling,
             };
             self.add(4, format!("{spelling}{}", one_line(&step.text)));
-            attachments(&step).iter().for_each(|line| self.add(6, line));
+            step_argument_lines(&step).iter().for_each(|line| self.add(6, line));
             is_faithful &= one_line(step.text.trim()) == step.text;
             if trace.only_failed_step() == Some(position) {
                 break;

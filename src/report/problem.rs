@@ -4,7 +4,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, Page, RED, YELLOW, paint, visible};
-use crate::feature::{Excerpt, Problem};
+use crate::diagnostic::{Excerpt, Problem};
 use crate::plan::shorten;
 
 const LONGEST_EXCERPT: usize = 160;

@@ -4,7 +4,8 @@ use super::page::{BOLD, DIM, Page, RED, aligned, counted, paint, visible};
 use super::tree::Tree;
 use crate::plan::{Case, shorten};
 use crate::property::{
-    Counterexample, Ending, Evidence, Flaw, Model, Progress, PropertyResult, Sample, Shrinking,
+    Counterexample, Ending, Evidence, Flaw, PreparedProperty, Progress, PropertyResult, Sample,
+    Shrinking,
 };
 
 const LABELS_SHOWN: usize = 20;
@@ -33,7 +34,7 @@ pub(super) fn falsified(result: &PropertyResult, counterexample: &Counterexample
 }
 
 /// `a=1 (i32), b=2 (small)`, and the length of each sequence of commands.
-pub(super) fn labelled_values(model: &Model, sample: &Sample) -> String {
+pub(super) fn labelled_values(model: &PreparedProperty, sample: &Sample) -> String {
     let values = sample.values.iter().map(|(column, text)| {
         let column = &model.columns[*column];
         format!("{}={} ({})", column.name, shown(text), column.label)
@@ -41,7 +42,7 @@ pub(super) fn labelled_values(model: &Model, sample: &Sample) -> String {
     values.chain(commands(model, sample)).collect::<Vec<_>>().join(", ")
 }
 
-fn commands(model: &Model, sample: &Sample) -> Option<String> {
+fn commands(model: &PreparedProperty, sample: &Sample) -> Option<String> {
     let count: usize = sample.sequences.iter().map(Vec::len).sum();
     model.has_commands().then(|| counted(count as u64, "command"))
 }
@@ -55,7 +56,7 @@ fn shown(text: &str) -> String {
 
 impl Page {
     pub fn property(&mut self, case: &Case, result: &PropertyResult) {
-        let model = &result.model;
+        let model = &result.property;
         match &result.ending {
             Ending::Passed => self.tally(4, result),
             Ending::Unsound(problems) => {
@@ -108,7 +109,7 @@ impl Page {
         }
     }
 
-    fn values(&mut self, model: &Model, counterexample: &Counterexample) {
+    fn values(&mut self, model: &PreparedProperty, counterexample: &Counterexample) {
         let Counterexample { minimal, original, shrinking, .. } = counterexample;
         self.add(4, heading(*shrinking));
         let cells = |sample: &Sample| -> Vec<_> {
@@ -133,7 +134,7 @@ impl Page {
         }
     }
 
-    fn shrink_path(&mut self, model: &Model, path: &[Sample]) {
+    fn shrink_path(&mut self, model: &PreparedProperty, path: &[Sample]) {
         if !path.is_empty() {
             self.add(4, "Shrink path:");
         }
@@ -146,7 +147,11 @@ impl Page {
         }
     }
 
-    fn evidence(&mut self, model: &Model, Evidence { script, run, flaw, .. }: &Evidence) {
+    fn evidence(
+        &mut self,
+        model: &PreparedProperty,
+        Evidence { script, run, flaw, .. }: &Evidence,
+    ) {
         self.gap();
         Tree { program: &model.program, script, run, shows_notes: true }.write(self);
         if let Some(explanation) = explain(*flaw) {

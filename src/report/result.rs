@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::Case;
 use crate::property::PropertyResult;
-use crate::run::{Failure, Program, Run, Script};
+use crate::run::{BoundScenario, Failure, Run, Script};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {
@@ -43,7 +43,7 @@ pub(crate) enum Finding {
     /// It had no steps to run, as in a dry run, and all is well.
     Checked,
     Scenario {
-        program: Arc<Program>,
+        program: Arc<BoundScenario>,
         script: Script,
         run: Run,
     },

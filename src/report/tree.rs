@@ -4,10 +4,10 @@ use std::backtrace::Backtrace;
 use std::ops::Range;
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, paint, seconds, visible};
-use super::paste::attachments;
+use super::paste::step_argument_lines;
 use crate::feature::Heading;
 use crate::plan::{Case, one_line};
-use crate::run::{Cause, Failure, Fault, Position, Program, Run, Script, Stage};
+use crate::run::{BoundScenario, Cause, Failure, Fault, Position, Run, Script, Stage};
 
 const STEP: usize = 4;
 
@@ -74,7 +74,7 @@ fn users_frames(backtrace: &Backtrace) -> String {
 
 /// One run of a script.
 pub(super) struct Tree<'a> {
-    pub program: &'a Program,
+    pub program: &'a BoundScenario,
     pub script: &'a Script,
     pub run: &'a Run,
     pub shows_notes: bool,
@@ -88,14 +88,14 @@ impl Tree<'_> {
         if let (Some(failure), None) = (outside, trace.reached) {
             page.outside_failure(failure);
         }
-        let end = self.script.acts.len();
-        let raced = self.script.race.as_ref().map_or(end..end, |race| race.acts());
-        self.acts(page, STEP, 0..raced.start);
+        let end = self.script.groups.len();
+        let raced = self.script.race.as_ref().map_or(end..end, |race| race.groups());
+        self.groups(page, STEP, 0..raced.start);
         for (index, lane) in self.script.race.iter().flat_map(|race| &race.lanes).enumerate() {
             page.add(STEP, paint(BOLD, format!("thread {}:", index + 1)));
-            self.acts(page, STEP + 2, lane.clone());
+            self.groups(page, STEP + 2, lane.clone());
         }
-        self.acts(page, STEP, raced.end..end);
+        self.groups(page, STEP, raced.end..end);
         let late = outside.filter(|_| trace.reached.is_some());
         late.into_iter().chain(&trace.later_failures).for_each(|it| page.outside_failure(it));
         self.attempts(page);
@@ -109,9 +109,9 @@ impl Tree<'_> {
         }
     }
 
-    fn acts(&self, page: &mut Page, indent: usize, acts: Range<usize>) {
-        let skipped = &self.run.trace.skipped_acts;
-        for position in self.script.positions(acts).filter(|at| !skipped.contains(&at.act)) {
+    fn groups(&self, page: &mut Page, indent: usize, groups: Range<usize>) {
+        let skipped = &self.run.trace.skipped_groups;
+        for position in self.script.positions(groups).filter(|at| !skipped.contains(&at.group)) {
             self.step(page, indent, position);
         }
     }
@@ -119,7 +119,7 @@ impl Tree<'_> {
     fn step(&self, page: &mut Page, indent: usize, position: Position) {
         let (trace, stage) = (&self.run.trace, Stage::Step(position));
         let bound = &self.program.steps[self.script.step_at(position)];
-        let step = bound.filled(&self.program.columns, &self.script.acts[position.act].values);
+        let step = bound.filled(&self.program.columns, &self.script.groups[position.group].values);
         let text = visible(&format!("{}{}", step.spelling, step.text)).replace('\n', "\\n");
         let failure = trace.failure.as_deref().filter(|failure| failure.stage == stage);
         let mut line = match failure {
@@ -135,7 +135,7 @@ impl Tree<'_> {
             line.push_str(&paint(DIM, format!("  {}", seconds(*time))));
         }
         page.add(indent, line);
-        attachments(&step).iter().for_each(|line| page.add(indent + 4, visible(line)));
+        step_argument_lines(&step).iter().for_each(|line| page.add(indent + 4, visible(line)));
         for (label, said) in [("note", &trace.notes), ("saw", &trace.observations)] {
             for (_, text) in said.iter().filter(|(at, _)| self.shows_notes && *at == stage) {
                 page.labelled(indent + 4, CYAN, label, text);
@@ -144,8 +144,8 @@ impl Tree<'_> {
         if let Some(Failure { fault, .. }) = failure {
             page.fault(indent + 4, fault);
             if fault.cause == Cause::Discarded {
-                let mend = "only a `@property` can discard values; change these, or use `assert!`";
-                page.labelled(indent + 4, BOLD, "help", mend);
+                let help = "only a `@property` can discard values; change these, or use `assert!`";
+                page.labelled(indent + 4, BOLD, "help", help);
             }
         }
     }
@@ -153,7 +153,9 @@ impl Tree<'_> {
     fn has_run(&self, position: Position) -> bool {
         let trace = &self.run.trace;
         match &self.script.race {
-            Some(race) if race.acts().contains(&position.act) => trace.raced.contains(&position),
+            Some(race) if race.groups().contains(&position.group) => {
+                trace.raced.contains(&position)
+            }
             _ => Some(position) <= trace.reached,
         }
     }

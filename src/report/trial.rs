@@ -4,7 +4,7 @@ use super::page::{BOLD, Page, plain};
 use super::property::{explain, falsified, labelled_values};
 use super::result::{Finding, TrialResult};
 use super::tree::{Tree, attempts, describe};
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::property::{Ending, Evidence};
 use crate::run::{Failure, Stage, Trace};
 
@@ -59,7 +59,7 @@ impl TrialResult<'_> {
             Finding::Property(result) => match &result.ending {
                 Ending::Passed => None,
                 Ending::Falsified(found) => {
-                    let values = labelled_values(&result.model, &found.minimal.sample);
+                    let values = labelled_values(&result.property, &found.minimal.sample);
                     Some(format!("{}\nMinimal counterexample: {values}", falsified(result, found)))
                 }
                 Ending::Broken(evidence) => {

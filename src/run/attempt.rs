@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::journal::Journal;
+use super::attempt_state::AttemptState;
 use super::metadata::{Outcome, Step};
 use super::result::{Cause, Failure, Fault, Stage};
 use super::runner::Runner;
@@ -19,7 +19,7 @@ pub(super) type Progress = Result<(), Box<Failure>>;
 pub(super) struct Attempt<'a> {
     pub runner: &'a Runner,
     pub script: &'a Script,
-    pub journal: &'a Arc<Journal>,
+    pub journal: &'a Arc<AttemptState>,
 }
 
 impl Attempt<'_> {
@@ -81,17 +81,17 @@ impl Attempt<'_> {
     }
 
     fn steps(&self, world: &mut World) -> Progress {
-        let end = self.script.acts.len();
-        let Some(race) = &self.script.race else { return self.acts(0..end, world) };
-        self.acts(0..race.acts().start, world)?;
+        let end = self.script.groups.len();
+        let Some(race) = &self.script.race else { return self.groups(0..end, world) };
+        self.groups(0..race.groups().start, world)?;
         self.race(race, world)?;
-        self.acts(race.acts().end..end, world)
+        self.groups(race.groups().end..end, world)
     }
 
-    fn acts(&self, acts: Range<usize>, world: &mut World) -> Progress {
-        for act in acts {
-            for step in 0..self.script.acts[act].steps.len() {
-                let position = Position { act, step };
+    fn groups(&self, groups: Range<usize>, world: &mut World) -> Progress {
+        for group in groups {
+            for step in 0..self.script.groups[group].steps.len() {
+                let position = Position { group, step };
                 match self.step(position, world) {
                     Ok(()) => {}
                     Err(failure) if self.skips_command(&failure) => break,
@@ -104,10 +104,10 @@ impl Attempt<'_> {
 
     /// Whether `failure` is only a false precondition, which it then records.
     pub fn skips_command(&self, failure: &Failure) -> bool {
-        let Stage::Step(Position { act, step: 0 }) = failure.stage else { return false };
-        let skips = self.script.acts[act].is_command && failure.fault.cause == Cause::Discarded;
+        let Stage::Step(Position { group, step: 0 }) = failure.stage else { return false };
+        let skips = self.script.groups[group].is_command && failure.fault.cause == Cause::Discarded;
         if skips {
-            self.journal.state().trace.skipped_acts.push(act);
+            self.journal.state().trace.skipped_groups.push(group);
         }
         skips
     }
@@ -142,19 +142,22 @@ impl Attempt<'_> {
         call: &mut dyn FnMut(&Resolved) -> Result<(), CallError>,
     ) -> Progress {
         let stage = Stage::Step(position);
-        let act = &self.script.acts[position.act];
+        let group = &self.script.groups[position.group];
         let registry = &self.runner.engine.registry;
-        let resolved =
-            match self.runner.program.resolve(act.steps[position.step], &act.values, registry) {
-                Ok(resolved) => resolved,
-                Err(problem) => {
-                    let lines: Vec<_> = [problem.message].into_iter().chain(problem.help).collect();
-                    return Err(Box::new(Failure {
-                        stage,
-                        fault: Fault::new(Cause::Unfit, lines.join("\nhelp: ")),
-                    }));
-                }
-            };
+        let resolved = match self.runner.program.resolve(
+            group.steps[position.step],
+            &group.values,
+            registry,
+        ) {
+            Ok(resolved) => resolved,
+            Err(problem) => {
+                let lines: Vec<_> = [problem.message].into_iter().chain(problem.help).collect();
+                return Err(Box::new(Failure {
+                    stage,
+                    fault: Fault::new(Cause::Unfit, lines.join("\nhelp: ")),
+                }));
+            }
+        };
         let started = self.runner.wants_times.then(Instant::now);
         self.journal.state().trace.reached = Some(position);
         let mut progress = self.journal.call(stage, &mut || call(&resolved));
@@ -173,7 +176,7 @@ impl Attempt<'_> {
         let bound = &program.steps[self.script.step_at(position)];
         let step = &bound.planned.step;
         let columns = if bound.uses.is_empty() { &[][..] } else { &program.columns };
-        let text = fill(&step.text, columns, &self.script.acts[position.act].values);
+        let text = fill(&step.text, columns, &self.script.groups[position.group].values);
         Step { keyword: step.spelling, text, line: step.line }
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt::{Debug, Display};
 use std::panic::{Location, resume_unwind};
 
+use super::attempt_state::{State, with_current};
 use super::hook::Cleanup;
-use super::journal::{State, with_current};
 use super::panic::Discard;
 use super::result::Stage;
 

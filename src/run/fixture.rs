@@ -7,14 +7,15 @@ use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::attempt_state::with_attempt;
 use super::hook::{Hook, Registered};
-use super::journal::with_journal;
 use super::metadata::{Feature, Scenario};
 use super::panic::catch;
 use super::result::{Failure, Stage};
-use crate::feature::Problem;
-use crate::step::executor::{block_on, lock, off_the_clock};
+use crate::diagnostic::Problem;
+use crate::step::executor::{block_on, off_the_clock};
 use crate::step::{Async, Blocking, CallError, Error, Place, RustType, World};
+use crate::sync::lock;
 
 /// A function or closure, sync or async, that takes the arguments of `Signature` and builds a `T`.
 ///
@@ -213,7 +214,7 @@ impl Store {
             }
             let was_building = IS_BUILDING.replace(true);
             // It outlives the scenario that happens to ask first, so it is no part of that one.
-            let value = with_journal(None, || catch(false, || build(feature)));
+            let value = with_attempt(None, || catch(false, || build(feature)));
             IS_BUILDING.set(was_building);
             let value = value.map_err(|fault| error(&format!("failed: {}", fault.summary())))?;
             lock(&self.built).push((index, value));

@@ -1,10 +1,10 @@
 //! Runs one scenario: its world, fixtures, hooks, retries and panics. Returns plain result data.
 
 mod attempt;
+mod attempt_state;
 mod context;
 mod fixture;
 mod hook;
-mod journal;
 mod metadata;
 mod panic;
 mod race;
@@ -25,6 +25,6 @@ pub(crate) use hook::{Hooks, Registered};
 pub(crate) use panic::{catch, install_panic_hook};
 pub(crate) use result::{Cause, Failure, Fault, Run, Stage, Trace};
 pub(crate) use runner::{Engine, Runner};
-pub(crate) use script::{Act, Position, Program, Race, Script};
+pub(crate) use script::{BoundScenario, Position, Race, Script, StepGroup};
 pub(crate) use serial::SerialLock;
 pub(crate) use tier::{FeatureTier, GlobalTier};

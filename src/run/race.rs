@@ -15,19 +15,19 @@ const SPINS_BEFORE_SLEEPING: u32 = 20_000;
 /// The steps of one thread.
 struct Lane {
     positions: std::vec::IntoIter<Position>,
-    skipped_act: Option<usize>,
+    skipped_group: Option<usize>,
     progress: Progress,
 }
 
 impl Lane {
     fn advance(&mut self, attempt: &Attempt, world: &World) {
         let Some(position) = self.positions.next() else { return };
-        if self.progress.is_err() || self.skipped_act == Some(position.act) {
+        if self.progress.is_err() || self.skipped_group == Some(position.group) {
             return;
         }
         match attempt.call_step(position, &mut |resolved| resolved.call_shared(world)) {
             Err(failure) if attempt.skips_command(&failure) => {
-                self.skipped_act = Some(position.act)
+                self.skipped_group = Some(position.group)
             }
             progress => self.progress = progress,
         }
@@ -37,9 +37,9 @@ impl Lane {
 
 impl Attempt<'_> {
     pub(super) fn race(&self, race: &Race, world: &World) -> Progress {
-        let lanes = race.lanes.iter().map(|acts| Lane {
-            positions: self.script.positions(acts.clone()).collect::<Vec<_>>().into_iter(),
-            skipped_act: None,
+        let lanes = race.lanes.iter().map(|groups| Lane {
+            positions: self.script.positions(groups.clone()).collect::<Vec<_>>().into_iter(),
+            skipped_group: None,
             progress: Ok(()),
         });
         let mut lanes: Vec<_> = lanes.collect();

@@ -90,7 +90,7 @@ pub(crate) struct Trace {
     /// The percentage of samples that must have a label.
     pub coverage: Vec<(String, f64)>,
     /// Commands whose precondition was false.
-    pub skipped_acts: Vec<usize>,
+    pub skipped_groups: Vec<usize>,
     /// The steps of a race, in the order in which they ended.
     pub raced: Vec<Position>,
     pub times: Vec<(Position, Duration)>,

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::attempt::Attempt;
+use super::attempt_state::AttemptState;
 use super::fixture::{Fixtures, WorldFactory};
 use super::hook::Hooks;
-use super::journal::Journal;
 use super::metadata::Scenario;
 use super::result::{Failure, Run, Trace};
-use super::script::{Program, Script};
+use super::script::{BoundScenario, Script};
 use super::tier::FeatureTier;
 use super::watchdog::watch;
 use crate::plan::{Attempts, Case};
@@ -27,7 +27,7 @@ pub(crate) struct Engine {
 #[derive(Clone)]
 pub(crate) struct Runner {
     pub engine: Arc<Engine>,
-    pub program: Arc<Program>,
+    pub program: Arc<BoundScenario>,
     pub(super) scenario: Arc<Scenario>,
     pub attempts: Attempts,
     pub timeout: Option<Duration>,
@@ -37,7 +37,11 @@ pub(crate) struct Runner {
 
 impl Runner {
     /// Opens the outer tiers, and fails if one of their before-hooks did.
-    pub fn open(case: &Case, program: Arc<Program>, tier: &FeatureTier) -> Result<Self, Failure> {
+    pub fn open(
+        case: &Case,
+        program: Arc<BoundScenario>,
+        tier: &FeatureTier,
+    ) -> Result<Self, Failure> {
         tier.open()?;
         let scenario =
             Scenario { case: case.clone(), name: case.title(), feature: Arc::clone(&tier.feature) };
@@ -73,7 +77,7 @@ impl Runner {
 
     /// One attempt, whatever the tags say.
     pub fn attempt(&self, script: &Script) -> Trace {
-        let journal = Journal::new(self.timeout, self.wants_backtrace);
+        let journal = AttemptState::new(self.timeout, self.wants_backtrace);
         if self.timeout.is_none() {
             journal.enter(|| Attempt { runner: self, script, journal: &journal }.perform());
             return std::mem::take(&mut journal.state().trace);

@@ -4,19 +4,20 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::panic::catch;
-use crate::feature::{Document, Problem};
+use crate::diagnostic::Problem;
+use crate::feature::Document;
 use crate::plan::Case;
 use crate::step::{BoundStep, Registry, Resolved, ShareWorld};
 
 /// A scenario's steps, bound to their definitions.
 #[derive(Debug)]
-pub(crate) struct Program {
+pub(crate) struct BoundScenario {
     pub document: Arc<Document>,
     pub steps: Vec<BoundStep>,
     pub columns: Arc<[String]>,
 }
 
-impl Program {
+impl BoundScenario {
     /// Binds every step with `bind`, or gives the problem of each that cannot be.
     pub fn bind(
         case: &Case,
@@ -71,8 +72,8 @@ impl Program {
 
 /// Steps that run with one set of values: a whole scenario, a set-up or one command.
 #[derive(Clone, Debug)]
-pub(crate) struct Act {
-    /// Indexes into [`Program::steps`].
+pub(crate) struct StepGroup {
+    /// Indexes into [`BoundScenario::steps`].
     pub steps: Arc<[usize]>,
     /// One for each column.
     pub values: Vec<String>,
@@ -82,7 +83,7 @@ pub(crate) struct Act {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Script {
-    pub acts: Vec<Act>,
+    pub groups: Vec<StepGroup>,
     pub race: Option<Box<Race>>,
 }
 
@@ -97,7 +98,7 @@ pub(crate) struct Race {
 }
 
 impl Race {
-    pub fn acts(&self) -> Range<usize> {
+    pub fn groups(&self) -> Range<usize> {
         self.lanes.first().map_or(0, |lane| lane.start)
             ..self.lanes.last().map_or(0, |lane| lane.end)
     }
@@ -105,24 +106,29 @@ impl Race {
 
 impl Script {
     /// Every step of `program`, once.
-    pub fn straight(program: &Program) -> Self {
+    pub fn straight(program: &BoundScenario) -> Self {
         let steps = (0..program.steps.len()).collect();
-        Self { acts: vec![Act { steps, values: Vec::new(), is_command: false }], race: None }
+        Self {
+            groups: vec![StepGroup { steps, values: Vec::new(), is_command: false }],
+            race: None,
+        }
     }
 
-    /// The index into [`Program::steps`] of the step at `position`.
+    /// The index into [`BoundScenario::steps`] of the step at `position`.
     pub fn step_at(&self, position: Position) -> usize {
-        self.acts[position.act].steps[position.step]
+        self.groups[position.group].steps[position.step]
     }
 
-    pub fn positions(&self, acts: Range<usize>) -> impl Iterator<Item = Position> {
-        acts.flat_map(|act| (0..self.acts[act].steps.len()).map(move |step| Position { act, step }))
+    pub fn positions(&self, groups: Range<usize>) -> impl Iterator<Item = Position> {
+        groups.flat_map(|group| {
+            (0..self.groups[group].steps.len()).map(move |step| Position { group, step })
+        })
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {
-    pub act: usize,
+    pub group: usize,
     /// Counted within the act.
     pub step: usize,
 }

@@ -7,7 +7,7 @@ use std::env;
 use std::fs::File;
 use std::path::Path;
 
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::StableHash;
 
 /// Holds its groups until it is dropped.

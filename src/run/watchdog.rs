@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use super::journal::Journal;
+use super::attempt_state::AttemptState;
 use super::result::{Cause, Failure, Fault, Stage, Trace};
 
 /// The time that a cancelled async step gets to return before its thread counts as hung.
@@ -19,8 +19,8 @@ const BETWEEN_CALLS: Duration = Duration::from_millis(1);
 const STACK_BYTES: usize = 8 << 20;
 
 pub(super) fn watch(
-    journal: Arc<Journal>,
-    work: impl FnOnce(&Arc<Journal>) + Send + 'static,
+    journal: Arc<AttemptState>,
+    work: impl FnOnce(&Arc<AttemptState>) + Send + 'static,
 ) -> Trace {
     let (alive, ended) = mpsc::channel::<()>();
     let theirs = Arc::clone(&journal);
@@ -46,7 +46,7 @@ pub(super) fn watch(
     std::mem::take(&mut journal.state().trace)
 }
 
-fn abandon(journal: &Journal, limit: Duration) -> Option<Trace> {
+fn abandon(journal: &AttemptState, limit: Duration) -> Option<Trace> {
     let mut state = journal.state();
     let stage = *state.running.first()?;
     let message = format!(
@@ -60,7 +60,7 @@ fn abandon(journal: &Journal, limit: Duration) -> Option<Trace> {
     let deferred = std::mem::take(&mut state.deferred);
     drop(state);
     if !deferred.is_empty() {
-        let tidying = Journal::new(Some(limit), true);
+        let tidying = AttemptState::new(Some(limit), true);
         tidying.state().deferred = deferred;
         tidying.state().is_tearing_down = true;
         let tidied = watch(tidying, |journal| journal.clean_up());

@@ -11,7 +11,8 @@ use super::parameter::{HOLE, Holes};
 use super::pattern::Matcher;
 use super::registry::{Candidate, Registry};
 use super::set::Definition;
-use crate::feature::{Problem, Source, Step};
+use crate::diagnostic::Problem;
+use crate::feature::{Source, Step};
 use crate::plan::{Piece, PlannedStep, fill, fill_step, pieces, texts_of};
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use serde::de::{
 };
 use serde::forward_to_deserialize_any;
 
-use crate::feature::nearest;
+use crate::diagnostic::nearest;
 
 #[derive(Debug)]
 pub(super) struct CellError {

@@ -2,21 +2,17 @@
 
 use std::cell::RefCell;
 use std::pin::{Pin, pin};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::error::CallError;
+use crate::sync::lock;
 
 /// How often a paused deadline is looked at again.
 const PAUSE_POLL: Duration = Duration::from_millis(50);
 
 thread_local! {
     static DEADLINE: RefCell<Option<Arc<Deadline>>> = const { RefCell::new(None) };
-}
-
-/// Locks `mutex`. No user code runs under our locks, so a poisoned one still holds sound data.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[derive(Debug)]

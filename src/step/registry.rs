@@ -9,7 +9,7 @@ use super::parameter::{BUILT_IN, Holes, Parameter};
 use super::pattern::{Matcher, Spans, anchored};
 use super::set::{Definition, Definitions, ParameterType};
 use super::words::Words;
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::Role;
 
 pub(crate) struct Registry {
@@ -66,7 +66,7 @@ impl Registry {
     fn check_parameter_type(&self, kind: &ParameterType) -> Option<Problem> {
         let ParameterType { name, place, .. } = kind;
         let first = self.parameter_types.iter().find(|other| other.name == *name)?;
-        let (cause, mend) = if BUILT_IN.iter().any(|(known, _)| known == name) {
+        let (cause, help) = if BUILT_IN.iter().any(|(known, _)| known == name) {
             ("has the name of a built-in one".to_owned(), "give it another name")
         } else if name.contains(['{', '}', '(', ')', '\\', '/']) {
             ("has one of `{}()\\/` in its name".to_owned(), "give the bare name")
@@ -75,7 +75,7 @@ impl Registry {
         } else {
             (format!("is not valid: {}", kind.compiled().err()?), "mend its regular expression")
         };
-        Some(Problem::new(format!("the parameter type `{name}` at {place} {cause}")).help(mend))
+        Some(Problem::new(format!("the parameter type `{name}` at {place} {cause}")).help(help))
     }
 
     pub(super) fn matcher(&self, index: usize) -> Result<&Matcher, Problem> {

@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::function::{Function, StepFn};
 use super::pattern::{Matcher, Pattern};
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::Role;
 
 /// Where in the user's Rust code something was registered.

@@ -8,7 +8,8 @@ use super::function::MAX_ARGUMENTS;
 use super::parameter::Holes;
 use super::registry::{Candidate, Registry};
 use super::set::method;
-use crate::feature::{Problem, Source};
+use crate::diagnostic::Problem;
+use crate::feature::Source;
 use crate::plan::{PlannedStep, Role, bracketed_names, shorten};
 
 const NEAREST_SHOWN: usize = 3;

@@ -1,7 +1,7 @@
 //! Passes that remove or move the items of lists.
 
 use super::{MOST_COMPARED, Path, Shrinker, at_mut};
-use crate::property::domain::{Domain, Ints, Value};
+use crate::property::generate::domain::{Domain, Ints, Value};
 
 /// Passes that try every pair of items keep to lists this short.
 const SHORT: usize = 12;

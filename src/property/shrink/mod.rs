@@ -11,9 +11,9 @@ mod trees;
 
 use std::collections::HashSet;
 
-use super::domain::{Domain, Value};
-use super::draw::Sampler;
 use super::result::Shrinking;
+use crate::property::generate::domain::{Domain, Value};
+use crate::property::generate::draw::Sampler;
 
 pub(super) enum Judgement {
     /// In the same way as the original.

@@ -2,7 +2,7 @@
 
 use super::order::{MOST_DECIMALS, decimals};
 use super::{MOST_COMPARED, Path, Shrinker};
-use crate::property::domain::{Domain, Floats, Ints, Value, rounded};
+use crate::property::generate::domain::{Domain, Floats, Ints, Value, rounded};
 
 /// The point `distance` away from `start`, on the side of `end`.
 pub(super) fn toward(start: i128, end: i128, distance: u128) -> i128 {
@@ -85,7 +85,11 @@ fn largest_amount(most: u128, mut is_kept: impl FnMut(u128) -> bool) {
         } else {
             passes.midpoint(fails)
         };
-        *(if is_kept(most - left) { &mut fails } else { &mut passes }) = left;
+        if is_kept(most - left) {
+            fails = left;
+        } else {
+            passes = left;
+        }
     }
 }
 
@@ -193,11 +197,11 @@ pub(super) fn shorten_floats(shrinker: &mut Shrinker) {
             let size =
                 if places <= MOST_DECIMALS { rounded(size, places, f64::floor) } else { size };
             let value = floats.narrow(size.copysign(start));
-            *(if value == current(shrinker) || put(shrinker, value) {
-                &mut fails
+            if value == current(shrinker) || put(shrinker, value) {
+                fails = middle;
             } else {
-                &mut passes
-            }) = middle;
+                passes = middle;
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::property::domain::{Domain, Floats, Value, rounded};
+use crate::property::generate::domain::{Domain, Floats, Value, rounded};
 
 pub(super) const MOST_DECIMALS: u32 = 6;
 

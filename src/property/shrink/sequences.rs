@@ -1,7 +1,7 @@
 //! A last pass for command sequences.
 
 use super::{Path, Shrinker, at_mut};
-use crate::property::domain::{Domain, Value};
+use crate::property::generate::domain::{Domain, Value};
 
 /// How many runs without a gain end the pass.
 const PATIENCE: u64 = 400;

@@ -5,8 +5,8 @@ use proptest::strategy::ValueTree;
 
 use super::numbers::toward;
 use super::{Path, Shrinker};
-use crate::property::domain::{Domain, Drawn, Value};
-use crate::property::draw::guarded;
+use crate::property::generate::domain::{Domain, Drawn, Value};
+use crate::property::generate::draw::guarded;
 
 /// The first pass: each column that is one integer or one strategy's value, by its own tree.
 pub(super) fn walk_columns(shrinker: &mut Shrinker) {

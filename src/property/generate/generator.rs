@@ -9,12 +9,12 @@ use std::sync::Arc;
 use proptest::strategy::{BoxedStrategy, NewTree, Strategy};
 use proptest::test_runner::TestRunner;
 
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::step::{Place, RustType};
 
 /// Builds a strategy on the thread that needs it, since many strategies are not `Send`.
 #[derive(Clone)]
-pub(super) struct Generator {
+pub(crate) struct Generator {
     pub factory: Arc<dyn Fn() -> BoxedStrategy<String> + Send + Sync>,
     /// Its values need quotes inside a JSON list, even those that look like numbers.
     pub gives_strings: bool,
@@ -67,7 +67,7 @@ impl Generators {
         self.entries.push((key, Generator::new(factory), Location::caller()));
     }
 
-    pub(super) fn get(&self, wanted: &Key) -> Option<Generator> {
+    pub(crate) fn get(&self, wanted: &Key) -> Option<Generator> {
         self.entries
             .iter()
             .find(|(key, ..)| key == wanted)
@@ -75,7 +75,7 @@ impl Generators {
     }
 
     /// The generators that a header can name: those with a name, then those of a type.
-    pub(super) fn by_name(&self) -> impl Iterator<Item = (String, &Generator)> {
+    pub(crate) fn by_name(&self) -> impl Iterator<Item = (String, &Generator)> {
         let named = self.entries.iter().filter_map(|(key, generator, _)| match key {
             Key::Name(name) => Some((name.clone(), generator)),
             _ => None,
@@ -103,7 +103,7 @@ impl Generators {
 }
 
 thread_local! {
-    pub(super) static SIZE: Cell<usize> = const { Cell::new(100) };
+    pub(crate) static SIZE: Cell<usize> = const { Cell::new(100) };
 }
 
 /// A strategy that depends on the size of the current sample.

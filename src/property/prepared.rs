@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::columns::{Column, Resolver, failed_generator};
 use super::commands::Machine;
-use super::domain::{Domain, Value};
-use super::draw::{Sampler, Slot};
-use super::generator::Generators;
-use crate::feature::Problem;
+use super::generate::columns::{Column, Resolver, failed_generator};
+use super::generate::domain::{Domain, Value};
+use super::generate::draw::{Sampler, Slot};
+use super::generate::generator::Generators;
+use crate::diagnostic::Problem;
 use crate::plan::{Case, Commands, StableHash, texts_of};
-use crate::run::{Program, Script};
+use crate::run::{BoundScenario, Script};
 use crate::step::Registry;
 
 /// Columns, by index, with their texts.
@@ -30,8 +30,8 @@ pub(crate) struct Call {
     pub values: Texts,
 }
 
-pub(crate) struct Model {
-    pub program: Arc<Program>,
+pub(crate) struct PreparedProperty {
+    pub program: Arc<BoundScenario>,
     pub columns: Vec<Column>,
     pub(super) case: Case,
     pub(super) machine: Option<Machine>,
@@ -40,7 +40,7 @@ pub(crate) struct Model {
     straight: Script,
 }
 
-impl Model {
+impl PreparedProperty {
     /// Runs no step. Gives every set-up error that it can find.
     pub fn prepare(
         case: &Case,
@@ -92,7 +92,7 @@ impl Model {
             Some(machine) => machine.script(sample, self.columns.len()),
             None => {
                 let mut script = self.straight.clone();
-                script.acts[0].values =
+                script.groups[0].values =
                     sample.values.iter().map(|(_, text)| text.clone()).collect();
                 script
             }
@@ -105,7 +105,7 @@ impl Model {
             return place.insert(self.script(&self.sample(values)));
         }
         let script = place.get_or_insert_with(|| self.straight.clone());
-        let texts = &mut script.acts[0].values;
+        let texts = &mut script.groups[0].values;
         texts.resize(values.len(), String::new());
         for (column, text) in texts.iter_mut().enumerate() {
             text.clear();

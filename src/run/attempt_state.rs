@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use super::panic::catch;
 use super::result::{Cause, Failure, Stage, Trace};
-use crate::step::executor::{Deadline, lock};
+use crate::step::executor::Deadline;
 use crate::step::{CallError, Place};
+use crate::sync::lock;
 
 pub(super) type Deferred = Box<dyn FnOnce() -> Result<(), CallError> + Send>;
 
-pub(super) struct Journal {
+pub(super) struct AttemptState {
     state: Mutex<State>,
     pub deadline: Option<Arc<Deadline>>,
     wants_backtrace: bool,
@@ -30,11 +31,11 @@ pub(super) struct State {
 }
 
 thread_local! {
-    static CURRENT: RefCell<Option<Arc<Journal>>> = const { RefCell::new(None) };
+    static CURRENT: RefCell<Option<Arc<AttemptState>>> = const { RefCell::new(None) };
     static STAGE: Cell<Stage> = const { Cell::new(Stage::World) };
 }
 
-impl Journal {
+impl AttemptState {
     pub fn new(limit: Option<Duration>, wants_backtrace: bool) -> Arc<Self> {
         let deadline = limit.map(Deadline::after);
         Arc::new(Self { state: Mutex::default(), deadline, wants_backtrace })
@@ -49,7 +50,7 @@ impl Journal {
         if let Some(deadline) = &self.deadline {
             deadline.adopt();
         }
-        with_journal(Some(Arc::clone(self)), work)
+        with_attempt(Some(Arc::clone(self)), work)
     }
 
     /// Calls users' code as `stage`, within the deadline.
@@ -114,7 +115,7 @@ impl State {
     }
 }
 
-pub(super) fn with_journal<T>(journal: Option<Arc<Journal>>, work: impl FnOnce() -> T) -> T {
+pub(super) fn with_attempt<T>(journal: Option<Arc<AttemptState>>, work: impl FnOnce() -> T) -> T {
     let outer = CURRENT.replace(journal);
     let output = work();
     CURRENT.set(outer);

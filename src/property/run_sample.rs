@@ -1,7 +1,7 @@
 //! Runs one sample and says what it shows.
 
+use super::commands::serial_orders::SerialOrders;
 use super::result::Flaw;
-use super::serial_orders::SerialOrders;
 use crate::run::{Cause, Run, Runner, Script, Stage};
 
 /// How often a sample's threads are raced while searching, and while confirming a known race.
@@ -9,7 +9,7 @@ pub(super) const RACES_TO_FIND: usize = 4;
 pub(super) const RACES_TO_CONFIRM: usize = 40;
 
 /// The run that decided, and its flaw unless it passed or was discarded.
-pub(super) fn judge(runner: &Runner, script: &Script, races: usize) -> (Run, Option<Flaw>) {
+pub(super) fn run_sample(runner: &Runner, script: &Script, races: usize) -> (Run, Option<Flaw>) {
     let Some(race) = &script.race else {
         let run = runner.run(script);
         let flaw = flaw(&run, script);

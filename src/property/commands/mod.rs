@@ -1,14 +1,17 @@
 //! `@commands`: divides a scenario's steps into set-up, invariants and commands.
 
+pub(super) mod serial_orders;
+
 use std::sync::Arc;
 
-use super::columns::Column;
-use super::domain::{Domain, Value};
-use super::model::{Call, Sample};
-use super::serial_orders::{MAX_ORDERS, count_orders};
-use crate::feature::{Keyword, Problem};
+use self::serial_orders::{MAX_ORDERS, count_orders};
+use crate::diagnostic::Problem;
+use crate::feature::Keyword;
 use crate::plan::{Case, Commands, Role};
-use crate::run::{Act, Program, Race, Script};
+use crate::property::generate::columns::Column;
+use crate::property::generate::domain::{Domain, Value};
+use crate::property::prepared::{Call, Sample};
+use crate::run::{BoundScenario, Race, Script, StepGroup};
 use crate::step::{Registry, ShareWorld};
 
 const MAX_COMMANDS_OF_A_THREAD: usize = 3;
@@ -35,7 +38,7 @@ pub(super) struct Machine {
 impl Machine {
     pub fn new(
         case: &Case,
-        program: &Program,
+        program: &BoundScenario,
         settings: Commands,
         registry: &Registry,
     ) -> Result<Self, Problem> {
@@ -134,30 +137,30 @@ impl Machine {
     }
 
     pub fn script(&self, sample: &Sample, width: usize) -> Script {
-        let act = |steps: &Arc<[usize]>, call: Option<&Call>| {
+        let group = |steps: &Arc<[usize]>, call: Option<&Call>| {
             let mut values = vec![String::new(); width];
             for (column, text) in
                 sample.values.iter().chain(call.iter().flat_map(|call| &call.values))
             {
                 values[*column].clone_from(text);
             }
-            Act { steps: Arc::clone(steps), values, is_command: call.is_some() }
+            StepGroup { steps: Arc::clone(steps), values, is_command: call.is_some() }
         };
-        let mut acts = vec![act(&self.opening, None)];
+        let mut groups = vec![group(&self.opening, None)];
         let mut sequences = sample.sequences.iter();
         let serial = sequences.next().into_iter().flatten();
-        acts.extend(serial.map(|call| act(&self.commands[call.command].checked, Some(call))));
+        groups.extend(serial.map(|call| group(&self.commands[call.command].checked, Some(call))));
         let mut lanes = Vec::new();
         for calls in sequences.filter(|calls| !calls.is_empty()) {
-            lanes.push(acts.len()..acts.len() + calls.len());
-            acts.extend(
-                calls.iter().map(|call| act(&self.commands[call.command].steps, Some(call))),
+            lanes.push(groups.len()..groups.len() + calls.len());
+            groups.extend(
+                calls.iter().map(|call| group(&self.commands[call.command].steps, Some(call))),
             );
         }
         let share = self.share.filter(|_| !lanes.is_empty());
-        acts.extend(share.map(|_| act(&self.invariants, None)));
+        groups.extend(share.map(|_| group(&self.invariants, None)));
         Script {
-            acts,
+            groups,
             race: share.map(|share| Box::new(Race { lanes, serial_order: None, share })),
         }
     }
@@ -168,15 +171,17 @@ impl Machine {
         script: &'a Script,
         skipped: &'a [usize],
     ) -> impl Iterator<Item = usize> + 'a {
-        let acts = script.acts.iter().enumerate();
-        acts.filter(|(index, act)| act.is_command && !skipped.contains(index)).filter_map(
-            |(_, act)| self.commands.iter().position(|command| command.steps[0] == act.steps[0]),
+        let groups = script.groups.iter().enumerate();
+        groups.filter(|(index, group)| group.is_command && !skipped.contains(index)).filter_map(
+            |(_, group)| {
+                self.commands.iter().position(|command| command.steps[0] == group.steps[0])
+            },
         )
     }
 }
 
 fn shared_world(
-    program: &Program,
+    program: &BoundScenario,
     commands: &[Vec<usize>],
     registry: &Registry,
 ) -> Result<Option<ShareWorld>, Problem> {

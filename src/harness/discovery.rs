@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::ide_index::StaleIndex;
-use crate::feature::{self, FeatureFile, Problem, Roots};
-use crate::plan::{Case, Criteria, UniqueNames, doubts, expand, file_prefix};
+use crate::diagnostic::Problem;
+use crate::feature::{self, FeatureFile, Roots};
+use crate::plan::{Case, Criteria, UniqueNames, expand, file_prefix, lints};
 
 pub(super) struct Entry {
     pub name: String,
@@ -55,14 +56,14 @@ impl Entry {
     }
 }
 
-pub(super) struct Catalogue {
+pub(super) struct Discovery {
     pub roots: Roots,
     pub criteria: Criteria,
     /// Of every file read so far, with its path.
     pub warnings: Vec<(PathBuf, Problem)>,
 }
 
-impl Catalogue {
+impl Discovery {
     pub fn all(&mut self) -> Vec<Entry> {
         let (files, mut problems) = self.roots.walk();
         let mut entries = self.read(&files);
@@ -116,7 +117,7 @@ impl Catalogue {
     fn cases(&mut self, file: &FeatureFile) -> Result<Vec<Case>, Problem> {
         let document = Arc::new(feature::parse(file.read()?)?);
         let cases = expand(&document)?;
-        let warnings = document.warnings.iter().cloned().chain(doubts(&document, &cases));
+        let warnings = document.warnings.iter().cloned().chain(lints(&document, &cases));
         self.warnings.extend(warnings.map(|warning| (file.path.clone(), warning)));
         Ok(cases)
     }

@@ -8,9 +8,9 @@ use super::domain::Domain;
 use super::draw::{Sampler, Slot};
 use super::generator::{Generators, Key};
 use super::header::{FORMS, Header};
-use crate::feature::Problem;
+use crate::diagnostic::Problem;
 use crate::plan::Case;
-use crate::run::Program;
+use crate::run::BoundScenario;
 use crate::step::{BoundStep, ColumnUse, Registry, RustType};
 
 /// Enough to reach both bounds of every range.
@@ -20,21 +20,21 @@ pub(crate) struct Column {
     pub name: String,
     /// Names its generator in reports and records.
     pub label: String,
-    pub(super) domain: Domain,
+    pub(crate) domain: Domain,
 }
 
-pub(super) struct Resolver<'a> {
+pub(crate) struct Resolver<'a> {
     pub case: &'a Case,
     pub registry: &'a Registry,
     pub generators: &'a Generators,
 }
 
 impl Resolver<'_> {
-    pub fn resolve(&self) -> Result<(Arc<Program>, Vec<Column>), Vec<Problem>> {
+    pub fn resolve(&self) -> Result<(Arc<BoundScenario>, Vec<Column>), Vec<Problem>> {
         let (names, source) = (&self.case.columns, &self.case.document.source);
         let has_generator =
             |column| self.stated(column).is_some() || self.of_column(column).is_some();
-        let program = Program::bind(self.case, |planned| {
+        let program = BoundScenario::bind(self.case, |planned| {
             BoundStep::template(planned, names, has_generator, self.registry, source)
         })?;
         let (mut columns, mut problems) = (Vec::new(), Vec::new());
@@ -60,7 +60,7 @@ impl Resolver<'_> {
         self.generators.get(&Key::Column(self.case.columns[column].clone())).map(Domain::Opaque)
     }
 
-    fn column(&self, column: usize, program: &Program) -> Result<Column, Problem> {
+    fn column(&self, column: usize, program: &BoundScenario) -> Result<Column, Problem> {
         let name = self.case.columns[column].clone();
         let problem = |cause: &str| column_problem(self.case, &name, cause);
         if self.case.columns[..column].contains(&name) {
@@ -85,10 +85,10 @@ impl Resolver<'_> {
         } else if let Some(domain) = self.of_column(column) {
             ("column generator".to_owned(), domain)
         } else {
-            let mend = format!(
+            let help = format!(
                 "state a generator in the header, as in `{name}: 0..=9`, or add `.column_generator({name:?}, ...)`"
             );
-            self.by_type(&uses).map_err(|cause| problem(&cause).help(mend))?
+            self.by_type(&uses).map_err(|cause| problem(&cause).help(help))?
         };
         Ok(Column { name, label, domain })
     }
@@ -125,7 +125,7 @@ impl Resolver<'_> {
     }
 
     /// Checks that the steps take what the generators give, before any step runs.
-    fn probe(&self, program: &Program, columns: &mut [Column]) -> Result<(), Problem> {
+    fn probe(&self, program: &BoundScenario, columns: &mut [Column]) -> Result<(), Problem> {
         let check = |values: &[String]| {
             (0..program.steps.len()).try_for_each(|step| program.check(step, values, self.registry))
         };
@@ -180,7 +180,7 @@ fn column_problem(case: &Case, name: &str, cause: &str) -> Problem {
     case.document.source.problem(line, format!("the column `{name}` {cause}"))
 }
 
-pub(super) fn failed_generator(case: &Case, column: &str, cause: &str) -> Problem {
+pub(crate) fn failed_generator(case: &Case, column: &str, cause: &str) -> Problem {
     column_problem(case, column, &format!("has a generator that failed: {cause}"))
         .help("a strategy must not panic, and a filter must let most values through")
 }

@@ -56,15 +56,15 @@ fn all() -> impl Iterator<Item = BuiltIn> {
     ])
 }
 
-pub(super) fn named(name: &str) -> Option<Domain> {
+pub(crate) fn named(name: &str) -> Option<Domain> {
     all().find(|built_in| built_in.name == name).map(|built_in| (built_in.domain)())
 }
 
-pub(super) fn of_type(id: TypeId) -> Option<Domain> {
+pub(crate) fn of_type(id: TypeId) -> Option<Domain> {
     all().find(|built_in| built_in.rust_type == Some(id)).map(|built_in| (built_in.domain)())
 }
 
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     all().map(|built_in| built_in.name)
 }
 

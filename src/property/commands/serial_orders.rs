@@ -1,13 +1,13 @@
 //! Asks whether what concurrent steps observed could have happened on one thread.
 
-use super::result::Flaw;
+use crate::property::result::Flaw;
 use crate::run::{Race, Runner, Script, Stage, Trace};
 
 /// The most serial orders of one sample. Longer tails are cut to fit.
-pub(super) const MAX_ORDERS: u64 = 2_000;
+pub(crate) const MAX_ORDERS: u64 = 2_000;
 
 /// In how many ways threads with these numbers of steps can take turns.
-pub(super) fn count_orders(steps: impl Iterator<Item = usize>) -> u64 {
+pub(crate) fn count_orders(steps: impl Iterator<Item = usize>) -> u64 {
     let (mut orders, mut total) = (1_u64, 0);
     for taken in steps.flat_map(|steps| 1..=steps as u64) {
         total += 1;
@@ -23,7 +23,7 @@ pub(super) fn count_orders(steps: impl Iterator<Item = usize>) -> u64 {
 #[derive(PartialEq)]
 struct Seen {
     observations: Vec<(crate::run::Position, String)>,
-    skipped_acts: Vec<usize>,
+    skipped_groups: Vec<usize>,
     has_passed: bool,
 }
 
@@ -35,14 +35,14 @@ impl Seen {
         };
         let mut observations: Vec<_> = trace.observations.iter().filter_map(of_step).collect();
         observations.sort_by_key(|(position, _)| *position);
-        let mut skipped_acts = trace.skipped_acts.clone();
-        skipped_acts.sort_unstable();
-        Self { observations, skipped_acts, has_passed: trace.is_pass() }
+        let mut skipped_groups = trace.skipped_groups.clone();
+        skipped_groups.sort_unstable();
+        Self { observations, skipped_groups, has_passed: trace.is_pass() }
     }
 }
 
 /// Replays one script's serial orders on fresh worlds, no more of them than needed.
-pub(super) struct SerialOrders<'a> {
+pub(crate) struct SerialOrders<'a> {
     runner: &'a Runner,
     script: &'a Script,
     race: &'a Race,
@@ -60,11 +60,12 @@ impl<'a> SerialOrders<'a> {
         if self.explained.contains(&seen) {
             return None;
         }
-        let lane_of = |act| self.race.lanes.iter().position(|lane| lane.contains(&act));
+        let lane_of = |group| self.race.lanes.iter().position(|lane| lane.contains(&group));
         let mut order: Vec<_> =
-            self.script.positions(self.race.acts()).filter_map(|at| lane_of(at.act)).collect();
+            self.script.positions(self.race.groups()).filter_map(|at| lane_of(at.group)).collect();
         // The order in which the steps ended nearly always explains a correct system.
-        let mut likely: Vec<_> = concurrent.raced.iter().filter_map(|at| lane_of(at.act)).collect();
+        let mut likely: Vec<_> =
+            concurrent.raced.iter().filter_map(|at| lane_of(at.group)).collect();
         likely.extend(&order);
         let first = self.replay(&likely);
         let mut orders = 0;
@@ -88,13 +89,13 @@ impl<'a> SerialOrders<'a> {
 
     fn replay(&self, order: &[usize]) -> Seen {
         let race = Race { serial_order: Some(order.to_vec()), ..self.race.clone() };
-        let script = Script { acts: self.script.acts.clone(), race: Some(Box::new(race)) };
+        let script = Script { groups: self.script.groups.clone(), race: Some(Box::new(race)) };
         Seen::in_trace(&self.runner.attempt(&script))
     }
 }
 
 /// Moves to the next permutation in dictionary order; `false` after the last.
-pub(super) fn advance(order: &mut [usize]) -> bool {
+pub(crate) fn advance(order: &mut [usize]) -> bool {
     let Some(pivot) = order.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     let successor = order.iter().rposition(|&lane| lane > order[pivot]).unwrap_or(pivot);
     order.swap(pivot, successor);

@@ -21,14 +21,14 @@ const NARROW: u128 = 16;
 
 /// Where a sample lies in its run.
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub seed: u64,
     pub index: u64,
     pub samples: u64,
     pub max_size: usize,
 }
 
-pub(super) struct Sampler {
+pub(crate) struct Sampler {
     runner: TestRunner,
     strategies: Vec<(Generator, BoxedStrategy<String>)>,
     /// How far the run has come, from 1 to 100.
@@ -294,7 +294,7 @@ impl Sampler {
 }
 
 /// Calls into a user's strategy.
-pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T, CallError>) -> Result<T, String> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, CallError>) -> Result<T, String> {
     catch(false, work).map_err(|fault| fault.summary())
 }
 

@@ -3,39 +3,40 @@
 use super::directives::TAGS;
 use super::placeholder::{Piece, bracketed_names, pieces, texts_of};
 use super::{Case, Shape};
-use crate::feature::{Document, Problem, Tag, nearest};
+use crate::diagnostic::{Problem, nearest};
+use crate::feature::{Document, Tag};
 
 /// Showing a warning costs a search for its line.
-const MAX_DOUBTS: usize = 20;
+const MAX_LINTS: usize = 20;
 
-struct Doubt {
+struct Lint {
     line: usize,
     cause: String,
-    mend: String,
+    help: String,
 }
 
 /// `cases` are all of `document`'s.
-pub(crate) fn doubts(document: &Document, cases: &[Case]) -> Vec<Problem> {
-    let mut doubts = Vec::new();
+pub(crate) fn lints(document: &Document, cases: &[Case]) -> Vec<Problem> {
+    let mut lints = Vec::new();
     if cases.is_empty() && document.feature.line > 0 {
-        let (cause, mend) =
+        let (cause, help) =
             ("this feature has no scenario", "put a scenario's heading over its steps");
-        doubts.push(Doubt { line: document.feature.line, cause: cause.into(), mend: mend.into() });
+        lints.push(Lint { line: document.feature.line, cause: cause.into(), help: help.into() });
     }
     // The rows and variants of one block stand under the same tags and header.
     for block in cases.chunk_by(|a, b| a.innermost_line() == b.innermost_line()) {
         let case = &block[0];
         let tags = case.headings().flat_map(|heading| &heading.tags);
-        for doubt in tags.filter_map(|tag| of_tag(tag, case)).chain(of_columns(case)) {
-            if doubts.len() < MAX_DOUBTS
-                && !doubts.iter().any(|it| it.line == doubt.line && it.cause == doubt.cause)
+        for lint in tags.filter_map(|tag| of_tag(tag, case)).chain(of_columns(case)) {
+            if lints.len() < MAX_LINTS
+                && !lints.iter().any(|it| it.line == lint.line && it.cause == lint.cause)
             {
-                doubts.push(doubt);
+                lints.push(lint);
             }
         }
     }
-    let problem = |doubt: Doubt| document.source.problem(doubt.line, doubt.cause).help(doubt.mend);
-    doubts.into_iter().map(problem).collect()
+    let problem = |lint: Lint| document.source.problem(lint.line, lint.cause).help(lint.help);
+    lints.into_iter().map(problem).collect()
 }
 
 impl Case {
@@ -44,11 +45,11 @@ impl Case {
     }
 }
 
-fn of_tag(tag: &Tag, case: &Case) -> Option<Doubt> {
+fn of_tag(tag: &Tag, case: &Case) -> Option<Lint> {
     let (name, line) = (tag.name(), tag.line);
     if tag.text.ends_with([',', ';']) {
         let cause = format!("the punctuation is part of the tag `{}`", tag.text);
-        return Some(Doubt { line, cause, mend: "separate tags with spaces alone".into() });
+        return Some(Lint { line, cause, help: "separate tags with spaces alone".into() });
     }
     let squeezed = name.replace(['_', '-'], "");
     let ours = nearest(&squeezed, TAGS).filter(|ours| *ours != name)?;
@@ -57,22 +58,22 @@ fn of_tag(tag: &Tag, case: &Case) -> Option<Doubt> {
         || tag.text.contains('(')
         || (ours == "property" && matches!(case.shape, Shape::NoRows { .. }));
     let cause = format!("`@{name}` is not one of the tags that change how a scenario runs");
-    is_meant.then(|| Doubt { line, cause, mend: format!("did you mean `@{ours}`?") })
+    is_meant.then(|| Lint { line, cause, help: format!("did you mean `@{ours}`?") })
 }
 
-fn of_columns(case: &Case) -> Option<Doubt> {
+fn of_columns(case: &Case) -> Option<Lint> {
     let (columns, scenario) = (&case.columns, case.scenario());
     let texts =
         || scenario.steps.iter().flat_map(|step| texts_of(step).map(|text| (step.line, text)));
-    let stray = |is_slip: &dyn Fn(&str) -> bool| {
+    let stray = |is_typo: &dyn Fn(&str) -> bool| {
         texts().find_map(|(line, text)| {
-            Some((line, bracketed_names(text).find(|name| is_slip(name))?))
+            Some((line, bracketed_names(text).find(|name| is_typo(name))?))
         })
     };
-    let as_text = |(line, name), mend: String| Doubt {
+    let as_text = |(line, name), help: String| Lint {
         line,
         cause: format!("`<{name}>` names no column, so it is plain text"),
-        mend,
+        help,
     };
     match case.shape {
         // Under a plain `Scenario:`, angle brackets are more likely markup.
@@ -84,10 +85,10 @@ fn of_columns(case: &Case) -> Option<Doubt> {
                 let cause = format!(
                     "the column `{column}` is in the header twice, and only the first is used"
                 );
-                return Some(Doubt {
+                return Some(Lint {
                     line: case.examples()?.table[0].line,
                     cause,
-                    mend: "rename one".into(),
+                    help: "rename one".into(),
                 });
             }
             let found = stray(&|name| {

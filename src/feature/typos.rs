@@ -4,11 +4,11 @@
 //! without a word. A slip is certain only when the line is laid out as the keyword would be and
 //! does not read as a sentence. Anything less is a warning.
 
-use super::attachment::indentation;
 use super::dialect::{Dialect, Keyword, Section};
 use super::document::Source;
 use super::line::Line;
-use super::problem::{Problem, nearest};
+use super::step_argument::indentation;
+use crate::diagnostic::{Problem, nearest};
 
 /// English words that are one letter away from a step keyword.
 const ORDINARY_WORDS: [&str; 14] = [
@@ -43,13 +43,13 @@ pub(super) struct Description<'a> {
     pub lines: Vec<SourceLine<'a>>,
 }
 
-pub(super) struct Slip {
+pub(super) struct Typo {
     line: usize,
     intended: String,
     pub is_certain: bool,
 }
 
-impl Slip {
+impl Typo {
     pub fn problem(&self, source: &Source) -> Problem {
         let message = if self.is_certain {
             "this line has no keyword that fits here, so steps would be lost"
@@ -65,29 +65,29 @@ impl Slip {
 
 impl<'a> Description<'a> {
     /// `next` is the step or table row that ends the description.
-    pub fn slips(mut self, next: Option<SourceLine<'a>>, dialect: &Dialect) -> Vec<Slip> {
+    pub fn typos(mut self, next: Option<SourceLine<'a>>, dialect: &Dialect) -> Vec<Typo> {
         let described = self.lines.len();
         if described == 0 {
             return Vec::new();
         }
         self.lines.extend(next);
-        let mut slips = Vec::from_iter(self.wrong_heading(dialect));
+        let mut typos = Vec::from_iter(self.wrong_heading(dialect));
         // Where the steps end in full stops too, a full stop is no sign of prose.
         let are_steps_punctuated =
             next.is_some_and(|next| next.is_step() && next.reads_as_sentence());
         for index in 0..described {
             if !self.lines[index].reads_as_sentence() {
                 let heading = self.mistyped_heading(index, dialect);
-                slips.extend(heading.or_else(|| self.mistyped_step(index, dialect)));
+                typos.extend(heading.or_else(|| self.mistyped_step(index, dialect)));
             } else if are_steps_punctuated {
-                let slip = self.mistyped_step(index, dialect);
-                slips.extend(slip.map(|slip| Slip { is_certain: false, ..slip }));
+                let typo = self.mistyped_step(index, dialect);
+                typos.extend(typo.map(|typo| Typo { is_certain: false, ..typo }));
             }
         }
-        if slips.is_empty() {
-            slips.extend(self.steps_without_heading(dialect));
+        if typos.is_empty() {
+            typos.extend(self.steps_without_heading(dialect));
         }
-        slips
+        typos
     }
 
     fn takes_steps(&self) -> bool {
@@ -95,7 +95,7 @@ impl<'a> Description<'a> {
     }
 
     /// `Example:` over a table, or `Scenarios:` over steps.
-    fn wrong_heading(&self, dialect: &Dialect) -> Option<Slip> {
+    fn wrong_heading(&self, dialect: &Dialect) -> Option<Typo> {
         let Line::Heading { spelling, .. } = self.heading.kind else { return None };
         let first = self.lines.first()?;
         let (intended, is_certain) = match self.section {
@@ -110,10 +110,10 @@ impl<'a> Description<'a> {
             }
             _ => return None,
         };
-        Some(Slip { line: self.heading.number, intended: format!("{intended}:"), is_certain })
+        Some(Typo { line: self.heading.number, intended: format!("{intended}:"), is_certain })
     }
 
-    fn mistyped_heading(&self, index: usize, dialect: &Dialect) -> Option<Slip> {
+    fn mistyped_heading(&self, index: usize, dialect: &Dialect) -> Option<Typo> {
         let line = &self.lines[index];
         let (spelling, section, has_colon) = near_heading(line.raw.trim(), dialect)?;
         // Enough to see past the scenario's own description, and linear in a file of prose.
@@ -143,10 +143,10 @@ impl<'a> Description<'a> {
             Section::Examples => dialect.spell(Section::Scenario),
             _ => spelling,
         };
-        Some(Slip { line: line.number, intended: format!("{intended}:"), is_certain })
+        Some(Typo { line: line.number, intended: format!("{intended}:"), is_certain })
     }
 
-    fn mistyped_step(&self, index: usize, dialect: &Dialect) -> Option<Slip> {
+    fn mistyped_step(&self, index: usize, dialect: &Dialect) -> Option<Typo> {
         let line = &self.lines[index];
         let text = line.raw.trim();
         let (spelling, keyword) = near_step(text, dialect).filter(|_| self.takes_steps())?;
@@ -172,11 +172,11 @@ impl<'a> Description<'a> {
         });
         let is_doubtful = (is_plain_word && continues_prose) || starts_prose || is_out_of_order;
         let is_certain = leads_into_steps && !is_doubtful;
-        Some(Slip { line: line.number, intended: spelling.trim_end().to_owned(), is_certain })
+        Some(Typo { line: line.number, intended: spelling.trim_end().to_owned(), is_certain })
     }
 
     /// A `Given` or `When` with a `Then` below it, and no heading that would run them.
-    fn steps_without_heading(&self, dialect: &Dialect) -> Option<Slip> {
+    fn steps_without_heading(&self, dialect: &Dialect) -> Option<Typo> {
         let is_bare_step = |line: &SourceLine| line.is_step() && !line.reads_as_sentence();
         let pair = self.lines.windows(2).find(|pair| {
             pair.iter().all(is_bare_step)
@@ -184,7 +184,7 @@ impl<'a> Description<'a> {
         })?;
         let intended =
             format!("{}:` above `{}", dialect.spell(Section::Scenario), pair[0].raw.trim());
-        Some(Slip { line: pair[0].number, intended, is_certain: false })
+        Some(Typo { line: pair[0].number, intended, is_certain: false })
     }
 }
 

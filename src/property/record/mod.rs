@@ -7,9 +7,10 @@ use std::time::SystemTime;
 
 use serde_json::{Map, Value, json};
 
-use super::model::{Call, Model, Sample, Texts};
-use crate::feature::Problem;
+use crate::atomic_file::write_atomically;
+use crate::diagnostic::Problem;
 use crate::plan::{Seed, slug};
+use crate::property::prepared::{Call, PreparedProperty, Sample, Texts};
 
 const FORMAT_VERSION: u64 = 1;
 
@@ -42,7 +43,7 @@ impl Record {
         Self { id, path: package.join(&shown), shown }
     }
 
-    pub(super) fn read(&self, model: &Model) -> Found {
+    pub(super) fn read(&self, property: &PreparedProperty) -> Found {
         let text = match fs::read_to_string(&self.path) {
             Ok(text) => text,
             Err(error)
@@ -61,26 +62,21 @@ impl Record {
             (Some(version), _) if version > FORMAT_VERSION => {
                 Found::Unusable(format!("its format version, {version}, is of a newer release"))
             }
-            (Some(FORMAT_VERSION), Some(hash)) if hash != model.body_hash() => Found::Stale,
+            (Some(FORMAT_VERSION), Some(hash)) if hash != property.body_hash() => Found::Stale,
             (Some(FORMAT_VERSION), Some(_)) => {
-                decode(&record, model).map_or_else(incomplete, Found::Current)
+                decode(&record, property).map_or_else(incomplete, Found::Current)
             }
             _ => incomplete(),
         }
     }
 
-    pub(super) fn write(&self, stored: &Stored, model: &Model) -> Result<(), Problem> {
-        let text = format!("{:#}\n", self.encode(stored, model));
-        // A reader sees the old record or the new one, whatever else is writing.
-        let draft = self
-            .path
-            .with_extension(format!("{:x}.tmp", fastrand::u64(..) ^ u64::from(std::process::id())));
-        let folder = self.path.parent().unwrap_or(Path::new("."));
-        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&draft, text));
-        written.and_then(|()| fs::rename(&draft, &self.path)).map_err(|error| {
-            fs::remove_file(&draft).ok();
-            self.cannot("write", &error)
-        })
+    pub(super) fn write(
+        &self,
+        stored: &Stored,
+        property: &PreparedProperty,
+    ) -> Result<(), Problem> {
+        let text = format!("{:#}\n", self.encode(stored, property));
+        write_atomically(&self.path, text.as_bytes()).map_err(|error| self.cannot("write", &error))
     }
 
     pub(super) fn remove(&self) -> Result<(), Problem> {
@@ -99,25 +95,30 @@ impl Record {
             .help("make its folder writable, or pass `--no-replay`")
     }
 
-    fn encode(&self, Stored { seed, index, sample }: &Stored, model: &Model) -> Value {
+    fn encode(
+        &self,
+        Stored { seed, index, sample }: &Stored,
+        property: &PreparedProperty,
+    ) -> Value {
         let by_name = |texts: &Texts| -> Map<_, _> {
             texts
                 .iter()
-                .map(|(column, text)| (model.columns[*column].name.clone(), json!(text)))
+                .map(|(column, text)| (property.columns[*column].name.clone(), json!(text)))
                 .collect()
         };
-        let labels = model.columns.iter().map(|column| (column.name.clone(), json!(column.label)));
+        let labels =
+            property.columns.iter().map(|column| (column.name.clone(), json!(column.label)));
         let mut record = json!({
             "formatVersion": FORMAT_VERSION,
             "scenarioId": self.id,
-            "bodyHash": model.body_hash(),
+            "bodyHash": property.body_hash(),
             "seed": seed.to_string().parse::<Value>().unwrap_or_default(),
             "sampleIndex": index,
             "shrunkValues": by_name(&sample.values),
             "generatorLabels": labels.collect::<Map<_, _>>(),
             "timestamp": humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         });
-        if model.has_commands() {
+        if property.has_commands() {
             let call =
                 |call: &Call| json!({ "command": call.command, "values": by_name(&call.values) });
             record["sequences"] = sample
@@ -130,16 +131,16 @@ impl Record {
     }
 }
 
-fn decode(record: &Value, model: &Model) -> Option<Stored> {
+fn decode(record: &Value, property: &PreparedProperty) -> Option<Stored> {
     let texts = |by_name: &Value, columns: &[usize]| -> Option<Texts> {
         let text = |&column: &usize| {
-            Some((column, by_name[&model.columns[column].name].as_str()?.to_owned()))
+            Some((column, by_name[&property.columns[column].name].as_str()?.to_owned()))
         };
         columns.iter().map(text).collect()
     };
-    let sample = match &model.machine {
+    let sample = match &property.machine {
         None => {
-            let all: Vec<_> = (0..model.columns.len()).collect();
+            let all: Vec<_> = (0..property.columns.len()).collect();
             Sample { values: texts(&record["shrunkValues"], &all)?, sequences: Vec::new() }
         }
         Some(machine) => {

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use super::generator::Generator;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Domain {
+pub(crate) enum Domain {
     Int(Ints),
     Float(Floats),
     List(Box<Lists>),
@@ -18,7 +18,7 @@ pub(super) enum Domain {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Int(i128),
     Float(f64),
     List(Vec<Value>),
@@ -28,7 +28,7 @@ pub(super) enum Value {
 
 /// A strategy's value, with what is needed to build its `ValueTree` again.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Drawn {
+pub(crate) struct Drawn {
     pub text: String,
     pub seed: u64,
     pub size: usize,
@@ -36,7 +36,7 @@ pub(super) struct Drawn {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Ints {
+pub(crate) struct Ints {
     pub min: i128,
     pub max: i128,
     /// The simplest value: zero, or the bound nearest to it.
@@ -45,7 +45,7 @@ pub(super) struct Ints {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Spelling {
+pub(crate) enum Spelling {
     Decimal,
     /// A `u128`, counted up from `i128::MIN`.
     Unsigned,
@@ -57,7 +57,7 @@ pub(super) enum Spelling {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Floats {
+pub(crate) struct Floats {
     pub min: f64,
     pub max: f64,
     pub is_single: bool,
@@ -65,7 +65,7 @@ pub(super) struct Floats {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Lists {
+pub(crate) struct Lists {
     pub item: Domain,
     pub min_len: usize,
     /// Without one, the size of the sample sets the length.
@@ -198,12 +198,12 @@ impl Domain {
     }
 }
 
-pub(super) fn is_json(text: &str) -> bool {
+pub(crate) fn is_json(text: &str) -> bool {
     serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
 /// `value` rounded to `decimals` places by `round`.
-pub(super) fn rounded(value: f64, decimals: u32, round: fn(f64) -> f64) -> f64 {
+pub(crate) fn rounded(value: f64, decimals: u32, round: fn(f64) -> f64) -> f64 {
     let scale = f64::from(10_u32.pow(decimals));
     // Adding zero turns a negative zero into a plain one.
     if value.abs() < 1e15 { round(value * scale) / scale + 0.0 } else { value }

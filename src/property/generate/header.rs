@@ -6,15 +6,15 @@ use regex_syntax::hir::{Hir, HirKind};
 use super::builtin;
 use super::domain::{Domain, Floats, Ints, is_json};
 use super::generator::{Generator, Generators};
-use crate::feature::nearest;
+use crate::diagnostic::nearest;
 
 const MAX_NESTING: usize = 4;
 /// The most items, or characters, that the stated lengths in one generator may multiply to.
 const MAX_ITEMS: usize = 1_000_000;
 
-pub(super) const FORMS: &str = "a generator is a name, `1..=9`, `0.0..1.0`, `one_of(a, b)`, `/regex/` or `list(generator, len=1..=9)`";
+pub(crate) const FORMS: &str = "a generator is a name, `1..=9`, `0.0..1.0`, `one_of(a, b)`, `/regex/` or `list(generator, len=1..=9)`";
 
-pub(super) struct Header<'a> {
+pub(crate) struct Header<'a> {
     pub generators: &'a Generators,
     /// The column fills an `f32`, so a range's bounds must hold at that precision.
     pub is_single: bool,
