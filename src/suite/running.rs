@@ -1,0 +1,78 @@
+//! The builder's methods that say what runs and how, and those that run it.
+
+use std::any::type_name;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Suite;
+use crate::diagnostic::Problem;
+use crate::feature::TagExpression;
+use crate::harness;
+use crate::plan::checked_timeout;
+use crate::run::Engine;
+use crate::step::Registry;
+
+/// # Running
+impl<W: 'static> Suite<W> {
+    /// Keeps a Rust file of empty `#[test]` stubs at `path`, so that editors show the scenarios.
+    ///
+    /// Declare it at the root of the test target under its own name: `mod scenarios;` for
+    /// `tests/bdd/scenarios.rs`. A run rewrites a stale file, or fails if `CI` is set.
+    pub fn ide_index(mut self, path: impl AsRef<Path>) -> Self {
+        self.settings.ide_index = Some(path.as_ref().to_owned());
+        self
+    }
+
+    /// Limits each run of a scenario, and each sample, that has no `@timeout` of its own.
+    #[track_caller]
+    pub fn timeout(mut self, limit: Duration) -> Self {
+        self.settings.timeout = self.accept(checked_timeout(limit).ok_or_else(|| {
+            Problem::new(format!("a timeout of {limit:?} is not above zero and up to a week"))
+        }));
+        self
+    }
+
+    /// Reads the command line and the `GHERKIN_*` variables, and does what they ask.
+    ///
+    /// Return the code from `main`: it is 101 if a trial failed or the suite could not start.
+    #[must_use = "return this from `main`, or failing tests will look as if they passed"]
+    pub fn run(self) -> ExitCode {
+        let Self { steps, world, hooks, fixtures, settings } = self;
+        let registry = Registry::new(steps.definitions, type_name::<W>());
+        harness::run(Engine { registry, world, hooks, fixtures: Arc::new(fixtures) }, settings)
+    }
+}
+
+/// # What runs by default
+///
+/// Each sets the default of the option of the same name. What it leaves out is listed as ignored.
+impl<W: 'static> Suite<W> {
+    /// Runs the scenarios that match a tag expression, such as `"not (@slow or @wip)"`.
+    #[track_caller]
+    pub fn tags(mut self, expression: &str) -> Self {
+        self.settings.criteria.tags = self.accept(TagExpression::parse(expression));
+        self
+    }
+
+    /// Runs the scenarios that have one of these tags. The `@` is optional.
+    pub fn include_tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        let known = self.settings.criteria.include_tags.get_or_insert_default();
+        known.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Runs the scenarios that have none of these tags. The `@` is optional.
+    pub fn exclude_tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        let known = self.settings.criteria.exclude_tags.get_or_insert_default();
+        known.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Runs the scenarios whose whole title matches `glob`, which may hold `*` and `?`.
+    pub fn scenario_name(mut self, glob: impl Into<String>) -> Self {
+        self.settings.criteria.scenario_name = Some(glob.into());
+        self
+    }
+}
