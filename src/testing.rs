@@ -8,15 +8,19 @@ use proptest::test_runner::{Config, RngSeed};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::diagnostic::Problem;
-use crate::feature::{Source, parse};
+use crate::feature::{Document, Source, parse};
 use crate::plan::{Case, expand};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+pub fn document_of(text: &str) -> Result<Document, Problem> {
+    parse(Source::new("x.feature".into(), "x.feature".into(), text.into()))
+}
+
 pub fn cases_of(text: &str) -> Result<Vec<Case>, Problem> {
-    expand(&Arc::new(parse(Source::new("x.feature".into(), "x.feature".into(), text.into()))?))
+    expand(&Arc::new(document_of(text)?))
 }
 
 /// A path in the Cucumber project's public test data, which is kept beside the checkout.

@@ -30,6 +30,7 @@ pub(crate) enum Keyword {
 
 #[derive(Debug)]
 pub(crate) struct Dialect {
+    pub code: &'static str,
     pub sections: Vec<(&'static str, Section)>,
     /// The spellings of [`Section::Scenario`] that announce Examples.
     pub outlines: Vec<&'static str>,
@@ -46,7 +47,8 @@ impl Dialect {
 
     pub fn named(code: &str) -> Option<Arc<Self>> {
         use {Keyword::*, Section::*};
-        let line = DIALECTS.lines().find_map(|line| line.strip_prefix(code)?.strip_prefix('|'))?;
+        let mut dialects = DIALECTS.lines().filter_map(|line| line.split_once('|'));
+        let (code, line) = dialects.find(|(known, _)| *known == code)?;
         let mut fields = line.split('|');
         let mut sections = Vec::new();
         for section in [Feature, Background, Rule, Scenario] {
@@ -65,7 +67,7 @@ impl Dialect {
             }
         }
         steps.sort_by_key(|(word, _)| Reverse(word.len()));
-        Some(Arc::new(Self { sections, outlines, steps }))
+        Some(Arc::new(Self { code, sections, outlines, steps }))
     }
 
     pub fn codes() -> impl Iterator<Item = &'static str> {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::dialect::{Dialect, Keyword};
+use super::step_argument::indentation;
 use crate::diagnostic::{Excerpt, Problem};
 
 /// The text of a feature file, with `\n` line ends and no byte-order mark.
@@ -14,6 +15,8 @@ pub(crate) struct Source {
     /// The path as reports print it.
     pub shown: String,
     pub text: String,
+    /// Where each line starts in `text`.
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -25,11 +28,26 @@ impl Source {
         if text.as_bytes().contains(&b'\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { path, shown, text }
+        Self { path, shown, text, line_starts: OnceLock::new() }
+    }
+
+    /// The text of a line, counted from 1; empty past the end.
+    pub fn line(&self, number: usize) -> &str {
+        let starts = self.line_starts.get_or_init(|| {
+            let after_ends = self.text.match_indices('\n').map(|(end, _)| end + 1);
+            std::iter::once(0).chain(after_ends).collect()
+        });
+        let start = starts.get(number.saturating_sub(1));
+        start.and_then(|&start| self.text[start..].lines().next()).unwrap_or_default()
+    }
+
+    /// The column of the heading, step, row or doc string on a line, in characters from 1.
+    pub fn column(&self, line: usize) -> usize {
+        indentation(self.line(line)) + 1
     }
 
     pub fn problem(&self, line: usize, message: impl Into<String>) -> Problem {
-        let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        let text = self.line(line);
         let excerpt = Excerpt { file: self.shown.clone(), line, text: text.to_owned() };
         Problem { excerpt: Some(Box::new(excerpt)), ..Problem::new(message) }
     }
@@ -41,9 +59,12 @@ pub(crate) struct Document {
     pub dialect: Arc<Dialect>,
     /// Blank in a file that holds only comments.
     pub feature: Heading,
+    pub background_heading: Option<Heading>,
     pub background: Vec<Step>,
     pub rules: Vec<Rule>,
     pub scenarios: Vec<Scenario>,
+    /// The lines that are comments.
+    pub comments: Vec<usize>,
     pub warnings: Vec<Problem>,
 }
 
@@ -52,6 +73,8 @@ pub(crate) struct Heading {
     /// As the file spells it.
     pub keyword: &'static str,
     pub title: String,
+    /// With its indentation, and without comments or blank lines around it.
+    pub description: String,
     pub line: usize,
     pub tags: Vec<Tag>,
     /// From the first tag to the last line of everything under the heading.
@@ -61,6 +84,7 @@ pub(crate) struct Heading {
 #[derive(Debug)]
 pub(crate) struct Rule {
     pub heading: Heading,
+    pub background_heading: Option<Heading>,
     pub background: Vec<Step>,
 }
 
@@ -85,6 +109,7 @@ pub(crate) struct Tag {
     /// With its `@` and its arguments.
     pub text: String,
     pub line: usize,
+    pub column: usize,
 }
 
 impl Tag {
@@ -116,4 +141,7 @@ pub(crate) struct Row {
 pub(crate) struct DocText {
     pub content: String,
     pub media_type: Option<String>,
+    pub delimiter: &'static str,
+    /// The line of the opening delimiter.
+    pub line: usize,
 }

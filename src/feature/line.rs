@@ -58,12 +58,13 @@ pub(super) fn language(comment: &str) -> Option<&str> {
     (key.trim().eq_ignore_ascii_case("language") && is_code && !code.is_empty()).then_some(code)
 }
 
-/// The tags on a line, or the first word on it that is not a tag.
+/// The tags on a line with their columns, or the first word on it that is not a tag.
 ///
 /// Correction: the crate ends a tag at a space or `@` even inside its parentheses.
-pub(super) fn tags(line: &str) -> Result<Vec<String>, &str> {
+pub(super) fn tags(line: &str) -> Result<Vec<(String, usize)>, &str> {
     let mut found = Vec::new();
-    let mut rest = line;
+    let mut rest = line.trim_start();
+    let (mut counted, mut column) = (0, 1);
     while !rest.is_empty() && !rest.starts_with('#') {
         let Some(body) = rest.strip_prefix('@') else {
             return Err(rest.split_whitespace().next().unwrap_or(rest));
@@ -71,7 +72,10 @@ pub(super) fn tags(line: &str) -> Result<Vec<String>, &str> {
         let (name, after) = body.split_at(word_end(body, &['@', '(']));
         let (arguments, after) = split_arguments(after.trim_start()).unwrap_or(("", after));
         let (tail, after) = after.split_at(word_end(after, &['@']));
-        found.push(format!("@{name}{arguments}{tail}"));
+        let start = line.len() - rest.len();
+        column += line[counted..start].chars().count();
+        counted = start;
+        found.push((format!("@{name}{arguments}{tail}"), column));
         rest = after.trim_start();
     }
     Ok(found)

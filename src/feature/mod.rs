@@ -4,6 +4,8 @@
 //! [`tree`] puts back what was kept aside. Each correction is marked `Correction:` where it is
 //! made, so that it can go when the crate no longer needs it.
 
+#[allow(dead_code)]
+mod ast;
 mod dialect;
 mod document;
 mod find;
@@ -14,6 +16,8 @@ mod tag_expression;
 mod tree;
 mod typos;
 
+#[allow(unused_imports)]
+pub(crate) use ast::Ast;
 pub(crate) use dialect::{Keyword, Section};
 pub(crate) use document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step, Tag};
 pub(crate) use find::{FeatureFile, Roots};

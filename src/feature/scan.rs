@@ -14,7 +14,6 @@ use crate::diagnostic::{Problem, nearest};
 
 /// The crate's time is quadratic in the lines of one scenario, which cannot be cut into chunks.
 const MAX_PARTS_OF_A_SCENARIO: usize = 2_000;
-/// Showing a warning costs a search for its line.
 const MAX_WARNINGS: usize = 20;
 
 /// A line for the crate to parse, with all that is kept aside for it.
@@ -26,6 +25,7 @@ pub(super) enum Item {
 pub(super) struct Scanned {
     pub dialect: Arc<Dialect>,
     pub items: Vec<Item>,
+    pub comments: Vec<usize>,
     pub warnings: Vec<Problem>,
     pub last_line: usize,
 }
@@ -48,6 +48,7 @@ pub(super) fn scan(source: &Source) -> Result<Scanned, Problem> {
         scanned: Scanned {
             dialect: Dialect::english(),
             items: Vec::new(),
+            comments: Vec::new(),
             warnings: Vec::new(),
             last_line: 0,
         },
@@ -121,8 +122,10 @@ impl<'a> Scanner<'a> {
 
     /// Correction: the crate sees `# language:` only as the first comment, with nothing after it.
     fn comment(&mut self, line: SourceLine) -> Result<(), Problem> {
+        self.scanned.comments.push(line.number);
         let code = self.section.is_none().then(|| line::language(line.raw.trim())).flatten();
         let Some(code) = code else { return Ok(()) };
+        self.scanned.comments.pop();
         self.scanned.dialect = Dialect::named(code).ok_or_else(|| {
             let codes = Dialect::codes().collect::<Vec<_>>().join(", ");
             let help = nearest(code, Dialect::codes()).map_or_else(
@@ -151,6 +154,7 @@ impl<'a> Scanner<'a> {
         let heading = Heading {
             keyword,
             title: title.to_owned(),
+            description: String::new(),
             line: line.number,
             tags: self.take_tags()?,
             lines: first_line..first_line,
@@ -164,12 +168,12 @@ impl<'a> Scanner<'a> {
     fn take_tags(&mut self) -> Result<Vec<Tag>, Problem> {
         let mut tags = Vec::new();
         for SourceLine { number, raw, .. } in self.tag_lines.drain(..) {
-            let texts = line::tags(raw.trim()).map_err(|word| {
+            let texts = line::tags(raw).map_err(|word| {
                 self.source
                     .problem(number, format!("`{word}` is not a tag"))
                     .help("start each tag with `@`; a tag holds spaces only between `(` and `)`")
             })?;
-            tags.extend(texts.into_iter().map(|text| Tag { text, line: number }));
+            tags.extend(texts.into_iter().map(|(text, column)| Tag { text, line: number, column }));
         }
         Ok(tags)
     }
@@ -179,7 +183,7 @@ impl<'a> Scanner<'a> {
         if self.tag_lines.is_empty() {
             return Ok(());
         }
-        let has_words = self.tag_lines.iter().any(|tags| line::tags(tags.raw.trim()).is_err());
+        let has_words = self.tag_lines.iter().any(|tags| line::tags(tags.raw).is_err());
         match &mut self.description {
             Some(description) if has_words || line.kind == Line::Other => {
                 description.lines.append(&mut self.tag_lines);
@@ -228,11 +232,12 @@ impl<'a> Scanner<'a> {
     fn doc_string(
         &mut self,
         line: SourceLine,
-        fence: &str,
+        fence: &'static str,
         following: &mut impl Iterator<Item = &'a str>,
     ) -> Result<(), Problem> {
         let lines = following.inspect(|_| self.scanned.last_line += 1);
-        let doc = step_argument::doc_string(line.raw, fence, lines).ok_or_else(|| {
+        let doc = step_argument::doc_string(line.raw, line.number, fence, lines);
+        let doc = doc.ok_or_else(|| {
             let message = format!("the file ends inside the doc string of line {}", line.number);
             let help = format!("close it with {fence} on a line of its own");
             self.source.problem(self.scanned.last_line + 1, message).help(help)
@@ -258,6 +263,9 @@ impl<'a> Scanner<'a> {
     fn close_description(&mut self, next: Option<SourceLine<'a>>) -> Result<(), Problem> {
         let Some(description) = self.description.take() else { return Ok(()) };
         let source = self.source;
+        if let Some(Item::Heading { heading, .. }) = self.scanned.items.last_mut() {
+            heading.description = description.text(source);
+        }
         for typo in description.typos(next, &self.scanned.dialect) {
             if typo.is_certain {
                 return Err(typo.problem(source));

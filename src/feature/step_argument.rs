@@ -27,6 +27,21 @@ pub(super) fn cells(row: &str) -> (Vec<String>, String) {
     (cells, cell.trim().to_owned())
 }
 
+/// The column of each cell's first character in the line `row`, or of an empty cell's end.
+pub(super) fn cell_columns(row: &str) -> Vec<usize> {
+    let mut columns = Vec::new();
+    let (mut is_before_cell, mut is_escaped) = (false, false);
+    for (column, c) in (1..).zip(row.chars()) {
+        if is_before_cell && !is_padding(c) {
+            columns.push(column);
+            is_before_cell = false;
+        }
+        is_before_cell |= c == '|' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    columns
+}
+
 fn is_padding(c: char) -> bool {
     c.is_whitespace() && c != '\n'
 }
@@ -41,7 +56,8 @@ pub(crate) fn escape_cell(value: &str) -> (String, bool) {
 /// Takes a doc string's lines, up to its closing fence; `None` when the file ends first.
 pub(super) fn doc_string<'a>(
     opening: &str,
-    fence: &str,
+    line_number: usize,
+    fence: &'static str,
     lines: impl Iterator<Item = &'a str>,
 ) -> Option<DocText> {
     let indent = indentation(opening);
@@ -53,6 +69,8 @@ pub(super) fn doc_string<'a>(
             return Some(DocText {
                 content: content.join("\n"),
                 media_type: (!media_type.is_empty()).then(|| media_type.to_owned()),
+                delimiter: fence,
+                line: line_number,
             });
         }
         let mut chars = line.chars();

@@ -62,6 +62,11 @@ impl TagExpression {
         Ok(Self { operation, operands })
     }
 
+    /// The tags that it names, without their `@`, as [`Tag::answers_to`] takes them.
+    pub fn tag_names(&self) -> impl Iterator<Item = &str> {
+        self.operands.iter().map(String::as_str)
+    }
+
     pub fn matches(&self, tags: &[&Tag]) -> bool {
         self.operation.as_ref().is_none_or(|operation| self.evaluate(operation, tags))
     }

@@ -15,15 +15,17 @@ use crate::diagnostic::Problem;
 const CHUNK_LINES: usize = 48;
 
 pub(super) fn build(source: Source, scanned: Scanned) -> Result<Document, Problem> {
-    let Scanned { dialect, mut items, warnings, last_line } = scanned;
+    let Scanned { dialect, mut items, comments, warnings, last_line } = scanned;
     close_line_ranges(&mut items, last_line);
     let mut document = Document {
         source,
         dialect,
         feature: Heading::default(),
+        background_heading: None,
         background: Vec::new(),
         rules: Vec::new(),
         scenarios: Vec::new(),
+        comments,
         warnings,
     };
     let mut items = items.into_iter().peekable();
@@ -112,16 +114,16 @@ impl Chunk {
         let feature = gherkin::Feature::parse(&self.text, GherkinEnv::default()).ok()?;
         if let Some((heading, _)) = self.heading(feature.position, feature.name) {
             document.feature = heading;
-            document.background = self.background(feature.background)?;
+            (document.background_heading, document.background) =
+                self.background(feature.background)?;
         }
         for scenario in feature.scenarios {
             document.scenarios.push(self.scenario(scenario, None)?);
         }
         for rule in feature.rules {
             if let Some((heading, _)) = self.heading(rule.position, rule.name) {
-                document
-                    .rules
-                    .push(Rule { heading, background: self.background(rule.background)? });
+                let (background_heading, background) = self.background(rule.background)?;
+                document.rules.push(Rule { heading, background_heading, background });
             }
             let index = document.rules.len().checked_sub(1);
             for scenario in rule.scenarios {
@@ -140,10 +142,13 @@ impl Chunk {
         Some((Heading { title, ..heading }, table))
     }
 
-    fn background(&mut self, background: Option<gherkin::Background>) -> Option<Vec<Step>> {
-        let Some(background) = background else { return Some(Vec::new()) };
-        self.take(background.position)?;
-        self.steps(background.steps)
+    fn background(
+        &mut self,
+        background: Option<gherkin::Background>,
+    ) -> Option<(Option<Heading>, Vec<Step>)> {
+        let Some(background) = background else { return Some((None, Vec::new())) };
+        let (heading, _) = self.heading(background.position, background.name)?;
+        Some((Some(heading), self.steps(background.steps)?))
     }
 
     fn scenario(&mut self, scenario: gherkin::Scenario, rule: Option<usize>) -> Option<Scenario> {

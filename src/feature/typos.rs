@@ -64,6 +64,15 @@ impl Typo {
 }
 
 impl<'a> Description<'a> {
+    /// Its lines and the blank ones between them, as they were typed.
+    pub fn text(&self, source: &Source) -> String {
+        let (Some(first), Some(last)) = (self.lines.first(), self.lines.last()) else {
+            return String::new();
+        };
+        let lines = (first.number..=last.number).map(|number| source.line(number));
+        lines.filter(|line| !line.trim_start().starts_with('#')).collect::<Vec<_>>().join("\n")
+    }
+
     /// `next` is the step or table row that ends the description.
     pub fn typos(mut self, next: Option<SourceLine<'a>>, dialect: &Dialect) -> Vec<Typo> {
         let described = self.lines.len();

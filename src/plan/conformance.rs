@@ -35,11 +35,12 @@ fn step(PlannedStep { step, role, .. }: &PlannedStep) -> Value {
         Role::Then => "Outcome",
         Role::Any => "Unknown",
     };
+    let rows: Value = step.table.iter().map(|row| json!(row.cells)).collect();
     without_nulls(json!({
         "text": step.text,
         "type": kind,
         "line": step.line,
-        "table": (!step.table.is_empty()).then(|| step.table.iter().map(|row| json!(row.cells)).collect::<Value>()),
+        "table": (!step.table.is_empty()).then_some(rows),
         "doc": step.doc.as_ref().map(|doc| &doc.content),
         "media": step.doc.as_ref().and_then(|doc| doc.media_type.as_ref()),
     }))
@@ -128,7 +129,8 @@ fn ordinary_files_read_as_their_authors_meant() {
 }
 
 fn holds(expression: &str, tags: &[&str]) -> bool {
-    let tags: Vec<_> = tags.iter().map(|&text| Tag { text: text.into(), line: 1 }).collect();
+    let tags: Vec<_> =
+        tags.iter().map(|&text| Tag { text: text.into(), line: 1, column: 1 }).collect();
     TagExpression::parse(expression).unwrap().matches(&tags.iter().collect::<Vec<_>>())
 }
 

@@ -10,7 +10,7 @@ use super::tag_arguments::{inside, pairs};
 use crate::diagnostic::Problem;
 use crate::feature::Tag;
 
-pub(super) const TAGS: [&str; 10] = [
+pub(super) const TAGS: [&str; 11] = [
     "property",
     "commands",
     "flags",
@@ -20,6 +20,7 @@ pub(super) const TAGS: [&str; 10] = [
     "expectedFailure",
     "timeout",
     "serial",
+    "exclusive",
     "ignore",
 ];
 
@@ -30,10 +31,14 @@ pub(crate) struct Directives {
     pub property: PropertySettings,
     pub commands: Option<Commands>,
     pub attempts: Attempts,
+    /// The wait before each attempt but the first.
+    pub retry_delay: Duration,
     pub expects_failure: bool,
     pub timeout: Option<Duration>,
     /// The `@serial` groups; a bare `@serial` is the empty name.
     pub serial: BTreeSet<String>,
+    /// Runs beside no other trial of the suite.
+    pub is_exclusive: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -80,15 +85,18 @@ impl Directives {
             }
             "timeout" => self.timeout = Some(timeout(inside(tag)?)?),
             "retry" | "flaky" => {
-                self.attempts = Attempts::UntilOnePasses(positive(inside(tag)?)?);
+                let (attempts, delay) = attempts_and_delay(inside(tag)?)?;
+                (self.attempts, self.retry_delay) = (Attempts::UntilOnePasses(attempts), delay);
                 return Ok(Some("attempts"));
             }
             "nonFlaky" => {
                 self.attempts = Attempts::AllMustPass(positive(inside(tag)?)?);
+                self.retry_delay = Duration::ZERO;
                 return Ok(Some("attempts"));
             }
             "expectedFailure" if inside(tag)?.is_empty() => self.expects_failure = true,
-            "expectedFailure" => return Err("it takes no arguments".into()),
+            "exclusive" if inside(tag)?.is_empty() => self.is_exclusive = true,
+            "expectedFailure" | "exclusive" => return Err("it takes no arguments".into()),
             "serial" => {
                 let group = inside(tag)?;
                 if group.contains([',', '=']) {
@@ -133,6 +141,24 @@ pub(super) fn flags(tag: &Tag) -> Result<BTreeMap<String, String>, String> {
     Ok(pairs.into_iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
 }
 
+/// Reads `3` or `3, delay=2s`.
+fn attempts_and_delay(arguments: &str) -> Result<(u32, Duration), String> {
+    let Some((attempts, rest)) = arguments.split_once(',') else {
+        return Ok((positive(arguments)?, Duration::ZERO));
+    };
+    match rest.split_once('=') {
+        Some((key, time)) if key.trim() == "delay" => {
+            Ok((positive(attempts.trim())?, delay(time.trim())?))
+        }
+        _ => Err(format!("`{}` is not of the form `delay=2s`", rest.trim())),
+    }
+}
+
+pub(crate) fn delay(text: &str) -> Result<Duration, String> {
+    let delay = humantime::parse_duration(text).ok().filter(|delay| *delay <= MAX_TIMEOUT);
+    delay.ok_or_else(|| format!("`{text}` is not a time such as `2s`, up to a week"))
+}
+
 fn usage(tag: &str) -> String {
     match tag {
         "property" => PROPERTY_USAGE.into(),
@@ -143,7 +169,10 @@ fn usage(tag: &str) -> String {
         }
         "timeout" => "write a time with its unit: `@timeout(5s)`, `@timeout(200ms)`".into(),
         "serial" => "write `@serial` or `@serial(group)`, one tag for each group".into(),
-        "expectedFailure" => "write `@expectedFailure`".into(),
+        "expectedFailure" | "exclusive" => format!("write `@{tag}`"),
+        "retry" | "flaky" => {
+            format!("write `@{tag}(3)` or `@{tag}(3, delay=2s)`, with the number of attempts")
+        }
         _ => format!("write `@{tag}(3)`, with the number of attempts"),
     }
 }
@@ -160,4 +189,37 @@ pub(crate) fn timeout(text: &str) -> Result<Duration, String> {
 
 pub(crate) fn checked_timeout(limit: Duration) -> Option<Duration> {
     (!limit.is_zero() && limit <= MAX_TIMEOUT).then_some(limit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::cases_of;
+
+    fn read(feature: &str, scenario: &str) -> Result<Directives, Problem> {
+        let text = format!("{feature}\nFeature: f\n{scenario}\nScenario: s\n* a step");
+        cases_of(&text).unwrap()[0].directives.as_ref().clone()
+    }
+
+    #[test]
+    fn the_nearest_retry_tag_sets_the_attempts_and_their_delay() {
+        let retry = |feature, scenario| {
+            read(feature, scenario).map(|it| (it.attempts, it.retry_delay.as_millis())).ok()
+        };
+        assert_eq!(retry("", "@retry(3, delay = 2s)"), Some((Attempts::UntilOnePasses(3), 2000)));
+        assert_eq!(
+            retry("@retry(3,delay=2s)", "@retry(2)"),
+            Some((Attempts::UntilOnePasses(2), 0))
+        );
+        for wrong in ["@retry(3, 2s)", "@retry(delay=2s)", "@retry(3, delay=2)"] {
+            assert_eq!(retry("", wrong), None, "{wrong}");
+        }
+    }
+
+    #[test]
+    fn exclusive_is_inherited_and_takes_no_arguments() {
+        assert!(read("@exclusive", "").unwrap().is_exclusive);
+        assert!(!read("", "@serial").unwrap().is_exclusive);
+        assert!(read("", "@exclusive(db)").is_err());
+    }
 }

@@ -7,6 +7,8 @@ mod error;
 pub(crate) mod executor;
 mod expression;
 mod function;
+#[allow(dead_code)]
+mod inspect;
 mod parameter;
 mod pattern;
 mod registry;
@@ -30,3 +32,8 @@ pub(crate) use error::CallError;
 pub(crate) use function::{Async, Blocking, ShareWorld, World, downcast_world};
 pub(crate) use registry::Registry;
 pub(crate) use set::Place;
+#[allow(unused_imports)]
+pub(crate) use {
+    inspect::{MatchedArgument, StepMatch},
+    set::{Definition, ParameterType},
+};

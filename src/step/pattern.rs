@@ -71,6 +71,11 @@ impl Matcher {
         Some(&expression.parameters[index].1)
     }
 
+    pub fn parameter_name(&self, index: usize) -> Option<&str> {
+        let Self::Expression(expression) = self else { return None };
+        Some(&expression.parameters[index].0)
+    }
+
     pub fn describe_parameter(&self, index: usize) -> String {
         match self {
             Self::Expression(expression) => {

@@ -16,7 +16,7 @@ pub(crate) struct Registry {
     pub definitions: Vec<Definition>,
     /// For each definition, the words that a step must hold to match it.
     required: Vec<Words>,
-    parameter_types: Vec<ParameterType>,
+    pub(super) parameter_types: Vec<ParameterType>,
     world_type: &'static str,
 }
 

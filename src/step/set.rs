@@ -50,11 +50,12 @@ pub(crate) struct Definition {
     pub(super) matcher: OnceLock<Result<Matcher, Problem>>,
 }
 
-pub(super) struct ParameterType {
+pub(crate) struct ParameterType {
     pub name: String,
+    /// Its regular expression.
     pub source: String,
     pub place: Place,
-    pub regex: OnceLock<Result<Arc<Regex>, String>>,
+    pub(super) regex: OnceLock<Result<Arc<Regex>, String>>,
 }
 
 impl<W> Steps<W> {

@@ -47,7 +47,7 @@ impl Registry {
             let problem = source.problem(line, format!("ambiguous step: it matches{all}"));
             return problem.help("remove a definition, or make its pattern narrower");
         }
-        let (pattern, types) = generalise(text);
+        let (pattern, _) = generalise(text);
         let mut problem =
             source.problem(line, format!("undefined step `{}`", shorten(text, COMPARED_CHARS)));
         if let Some(odd) = text.chars().find(|&c| is_lookalike(c)) {
@@ -69,7 +69,7 @@ impl Registry {
         } else if !nearest.is_empty() {
             problem = problem.help(format!("the nearest definitions are{nearest}"));
         }
-        problem.help(format!("define it:\n  {}", self.snippet(planned, &pattern, types)))
+        problem.help(format!("define it:\n  {}", self.snippet(planned, text)))
     }
 
     fn nearest(&self, pattern: &str) -> Vec<usize> {
@@ -84,7 +84,9 @@ impl Registry {
         scored.into_iter().take(NEAREST_SHOWN).map(|(index, _)| index).collect()
     }
 
-    fn snippet(&self, planned: &PlannedStep, pattern: &str, types: Vec<&str>) -> String {
+    /// Rust code that defines the step, whose text is `text`.
+    pub fn snippet(&self, planned: &PlannedStep, text: &str) -> String {
+        let (pattern, types) = generalise(text);
         let mut arguments = format!("_world: &mut {}", self.world_name());
         for (index, rust_type) in types.into_iter().enumerate() {
             arguments.push_str(&format!(", _arg{}: {rust_type}", index + 1));

@@ -1,0 +1,77 @@
+//! What reports and editors ask about definitions, without running one.
+
+use std::ops::Range;
+
+use super::argument::ArgumentKind;
+use super::parameter::{Holes, Parameter};
+use super::registry::Registry;
+use super::set::{Definition, ParameterType};
+use crate::diagnostic::Problem;
+use crate::plan::Role;
+
+/// A definition that matches a step.
+pub(crate) struct StepMatch<'a> {
+    /// An index into [`Registry::definitions`].
+    pub definition: usize,
+    pub arguments: Vec<MatchedArgument<'a>>,
+}
+
+pub(crate) struct MatchedArgument<'a> {
+    /// In bytes of the step's text; `None` for an optional group that took no part.
+    pub span: Option<Range<usize>>,
+    /// `int` for `{int}`; `None` for a group of a regular expression.
+    pub parameter_type: Option<&'a str>,
+    /// The spans of a custom parameter type's own groups.
+    pub groups: Vec<Option<Range<usize>>>,
+}
+
+impl Definition {
+    /// The pattern as it was written.
+    pub fn source(&self) -> &str {
+        &self.pattern.source
+    }
+
+    pub fn is_regex(&self) -> bool {
+        self.pattern.is_regex
+    }
+
+    pub fn takes_table(&self) -> bool {
+        self.function.arguments.iter().any(|it| matches!(it.kind, ArgumentKind::Table))
+    }
+
+    pub fn takes_doc_string(&self) -> bool {
+        self.function.arguments.iter().any(|it| matches!(it.kind, ArgumentKind::DocString))
+    }
+}
+
+impl Registry {
+    /// The user's own, in the order of their registration.
+    pub fn parameter_types(&self) -> &[ParameterType] {
+        &self.parameter_types
+    }
+
+    /// Every definition that matches: none for an undefined step, several for an ambiguous one.
+    pub fn matches(&self, role: Role, text: &str) -> Result<Vec<StepMatch<'_>>, Problem> {
+        let mut matches = Vec::new();
+        for candidate in self.candidates(role, text, Holes::None)? {
+            let matcher = self.matcher(candidate.definition)?;
+            let argument = |(index, span): (usize, Option<Range<usize>>)| MatchedArgument {
+                parameter_type: matcher.parameter_name(index),
+                groups: match (matcher.parameter(index), &span) {
+                    (Some(Parameter::Custom(custom)), Some(span)) => groups(custom, text, span),
+                    _ => Vec::new(),
+                },
+                span,
+            };
+            let arguments = candidate.spans.into_iter().enumerate().map(argument).collect();
+            matches.push(StepMatch { definition: candidate.definition, arguments });
+        }
+        Ok(matches)
+    }
+}
+
+fn groups(regex: &regex::Regex, text: &str, span: &Range<usize>) -> Vec<Option<Range<usize>>> {
+    let Some(captures) = regex.captures(&text[span.clone()]) else { return Vec::new() };
+    let in_step = |group: regex::Match| span.start + group.start()..span.start + group.end();
+    captures.iter().skip(1).map(|group| group.map(in_step)).collect()
+}
