@@ -53,6 +53,7 @@
 #![warn(missing_docs)]
 
 // Data flows down this list: a module imports only from those above it.
+mod align;
 mod atomic_file;
 mod sync;
 
@@ -63,6 +64,8 @@ mod feature;
 mod plan;
 
 mod step;
+
+mod result;
 
 mod run;
 
@@ -83,6 +86,9 @@ pub use run::{assume, classify, collect, cover, defer, note, observe};
 pub use step::{DocString, Error, Json, Pattern, Rows, Steps, Table, regex};
 pub use step::{StepArgument, StepFn, StepResult};
 pub use suite::Suite;
+
+#[doc(hidden)]
+pub mod unstable;
 
 #[cfg(test)]
 mod testing;

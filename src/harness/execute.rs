@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::discovery::Entry;
 use super::options::Options;
-use super::progress::Commentary;
 use super::project::Project;
-use super::streams::Console;
+use super::status::expect_failure;
 use crate::diagnostic::Problem;
 use crate::plan::{Case, Directives, Shape};
-use crate::property::{Driver, Generators, PreparedProperty, Record};
-use crate::report::Finding;
-use crate::run::{BoundScenario, Engine, FeatureTier, Runner, Script, SerialLock};
+use crate::property::{Generators, PreparedProperty};
+use crate::report::Terminal;
+use crate::result::{Status, TrialResult};
+use crate::run::{BoundScenario, Engine, FeatureTier, RunSettings, Runner, Script, SerialLock};
 
 pub(super) struct Executor {
     pub engine: Arc<Engine>,
@@ -21,14 +21,23 @@ pub(super) struct Executor {
     pub timeout: Option<Duration>,
     pub options: Options,
     pub project: Project,
-    pub console: Console,
+    pub terminal: Terminal,
+}
+
+/// What the reports and the console need of a trial.
+#[derive(Clone, Copy)]
+pub(super) struct Manner {
+    /// The steps of a pass are kept, and timed.
+    pub is_detailed: bool,
+    /// Only one trial runs at a time, after its name is printed.
+    pub is_alone: bool,
 }
 
 /// A case that has been checked, and of which nothing has run.
 pub(super) struct Prepared<'a> {
     case: &'a Case,
     directives: &'a Directives,
-    program: Arc<BoundScenario>,
+    bound: Arc<BoundScenario>,
     property: Option<PreparedProperty>,
 }
 
@@ -48,61 +57,58 @@ impl Executor {
         if let Shape::Property { .. } = case.shape {
             let property =
                 PreparedProperty::prepare(case, directives.commands, registry, &self.generators)?;
-            let program = Arc::clone(&property.program);
-            return Ok(Prepared { case, directives, program, property: Some(property) });
+            let bound = Arc::clone(&property.bound);
+            return Ok(Prepared { case, directives, bound, property: Some(property) });
         }
-        let program = BoundScenario::literal(case, registry)?;
+        let bound = BoundScenario::literal(case, registry)?;
         if self.options.dry_run {
-            let checks = (0..program.steps.len()).map(|step| program.check(step, &[], registry));
+            let checks = (0..bound.steps.len()).map(|step| bound.check(step, &[], registry));
             let problems: Vec<_> = checks.filter_map(Result::err).collect();
             if !problems.is_empty() {
                 return Err(problems);
             }
         }
-        Ok(Prepared { case, directives, program, property: None })
+        Ok(Prepared { case, directives, bound, property: None })
     }
 
+    /// Gives `trial` its status and all that led to it.
     pub fn run(
         &self,
         prepared: Prepared,
-        name: &str,
         tier: &FeatureTier,
-        is_alone: bool,
-    ) -> Finding {
-        let Prepared { case, directives, program, property } = prepared;
-        let mut runner = match Runner::open(case, Arc::clone(&program), tier) {
-            Ok(runner) => runner,
-            Err(failure) => return Finding::Unopened(failure),
+        manner: Manner,
+        trial: &mut TrialResult,
+    ) {
+        let Prepared { case, directives, bound, property } = prepared;
+        if !tier.open(&mut trial.set_up) {
+            return;
+        }
+        let settings = RunSettings {
+            attempts: directives.attempts,
+            timeout: self.options.timeout.or(directives.timeout).or(self.timeout),
+            is_detailed: manner.is_detailed,
+            has_backtraces: true,
         };
-        runner.attempts = directives.attempts;
-        runner.timeout = self.options.timeout.or(directives.timeout).or(self.timeout);
-        let Some(property) = property else {
-            runner.wants_times = self.options.verbose;
-            let script = Script::straight(&program);
-            return Finding::Scenario { run: runner.run(&script), program, script };
-        };
-        let mut settings = directives.property.clone();
-        settings.seed = self.options.seed.or(settings.seed);
-        settings.samples = self.options.samples.unwrap_or(settings.samples);
-        // A failure that is expected is nothing to come back to.
-        settings.shrink &= !directives.expects_failure;
-        settings.replay &= !directives.expects_failure && !self.options.no_replay;
-        let Project { package, target, .. } = &self.project;
-        let commentary = Commentary::new(name, settings.samples, self.console, is_alone);
-        let on_progress = |progress| commentary.progress(progress);
-        let driver = Driver {
-            property: Arc::new(property),
-            runner,
-            settings: &settings,
-            record: settings.replay.then(|| Record::of_trial(package, target, name)),
-            on_seed: &|seed| commentary.seed(seed),
-            on_progress: if commentary.is_watched() { Some(&on_progress) } else { None },
-        };
-        Finding::Property(driver.run())
+        let runner = Runner::new(case, Arc::clone(&bound), tier, settings);
+        if let Some(property) = &property {
+            self.run_property(property, directives, &runner, manner.is_alone, trial);
+        } else {
+            let script = Script::straight(&bound);
+            let run = runner.run(&script);
+            trial.status = run.trace.status();
+            let is_plain_pass =
+                trial.status == Status::Passed && run.attempts == 1 && !directives.expects_failure;
+            if manner.is_detailed || !is_plain_pass {
+                trial.attempts = run.results(&bound, &script);
+            }
+        }
+        if directives.expects_failure {
+            expect_failure(case, trial);
+        }
     }
 
     /// The command that runs `entry` again as it ran now.
-    pub fn rerun(&self, entry: &Entry, finding: &Finding) -> String {
+    pub fn rerun(&self, entry: &Entry, trial: &TrialResult) -> String {
         let options = &self.options;
         let mut arguments = vec!["--exact".to_owned(), entry.name.clone()];
         let mut add = |flag: &str, value: Option<String>| {
@@ -112,8 +118,8 @@ impl Executor {
             add("--features", Some(path.display().to_string()));
         }
         add("--timeout", options.timeout.map(|it| humantime::format_duration(it).to_string()));
-        if let Finding::Property(result) = finding {
-            add("--seed", Some(result.seed.to_string()));
+        if let Some(property) = &trial.property {
+            add("--seed", Some(property.seed.clone()));
             add("--samples", options.samples.map(|samples| samples.to_string()));
         }
         // An option that is not repeated here may be what let it in.

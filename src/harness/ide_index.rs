@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::discovery::{Entry, Subject};
 use super::options::{Mode, Options, switch, variable};
 use super::project::Project;
-use super::streams::Console;
 use super::stubs::{self, FIRST_LINE};
 use crate::diagnostic::Problem;
+use crate::report::Terminal;
 
 const TRIAL: &str = "[IDE index]";
 
@@ -38,7 +38,7 @@ impl<'a> IdeIndex<'a> {
     }
 
     /// Gives `entries`, which are all of the suite's, their stubs, and sees to a stale file.
-    pub fn update(&self, entries: &mut Vec<Entry>, options: &Options, console: Console) {
+    pub fn update(&self, entries: &mut Vec<Entry>, options: &Options, terminal: Terminal) {
         let wanted = stubs::assign(&self.module, entries, self.project);
         let index = StaleIndex {
             path: self.path.clone(),
@@ -53,7 +53,7 @@ impl<'a> IdeIndex<'a> {
         let is_a_trial = options.is_nextest || is_ci();
         match options.mode {
             Mode::Run if !is_a_trial && index.rewrite().is_ok() => {
-                console.err(&format!("rewrote the IDE index {}", index.shown));
+                terminal.err(&format!("rewrote the IDE index {}", index.shown));
             }
             Mode::List if !is_a_trial => {}
             _ => entries.push(Entry::new(TRIAL.into(), Subject::StaleIndex(index))),

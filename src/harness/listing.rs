@@ -5,10 +5,11 @@ use std::io::{self, Write};
 
 use super::discovery::{Entry, Subject};
 use super::options::{Format, Options};
-use super::streams::Console;
 use crate::diagnostic::Problem;
 use crate::plan::{Case, Shape};
-use crate::report::{self, Usage, events};
+use crate::report::Terminal;
+use crate::report::{events, text};
+use crate::result::DefinitionUsage;
 use crate::step::{BoundStep, Registry};
 
 pub(super) fn trials(entries: &[Entry], options: &Options) {
@@ -40,7 +41,7 @@ fn listed(entry: &Entry) -> events::Listed<'_> {
 pub(super) fn steps(
     entries: &[Entry],
     registry: &Registry,
-    console: Console,
+    terminal: Terminal,
 ) -> Result<(), Vec<Problem>> {
     let (mut uses, mut problems) = (HashSet::new(), Vec::new());
     for entry in entries {
@@ -54,11 +55,19 @@ pub(super) fn steps(
             Subject::StaleIndex(_) => {}
         }
     }
-    let mut usage = Usage { uses: vec![0; registry.definitions.len()], unmatched: 0 };
+    let usages = registry.definitions.iter().map(|definition| DefinitionUsage {
+        signature: definition.signature(),
+        place: definition.place.to_string(),
+        uses: 0,
+    });
+    let (mut usages, mut unmatched) = (usages.collect::<Vec<_>>(), 0);
     for (_, _, definition) in uses {
-        *definition.map_or(&mut usage.unmatched, |index| &mut usage.uses[index]) += 1;
+        match definition {
+            Some(index) => usages[index].uses += 1,
+            None => unmatched += 1,
+        }
     }
-    console.out(&report::usage(registry, &usage));
+    terminal.out(&text::usage(&usages, unmatched));
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 

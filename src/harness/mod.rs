@@ -7,13 +7,13 @@ mod help;
 mod ide_index;
 mod listing;
 mod options;
-mod output;
 mod progress;
 mod project;
+mod property;
+mod reporters;
 mod session;
-mod streams;
+mod status;
 mod stubs;
-mod verdict;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,11 +26,11 @@ use self::filter::Filter;
 use self::ide_index::IdeIndex;
 use self::options::{Mode, Options};
 use self::project::Project;
-use self::streams::Console;
 use crate::diagnostic::Problem;
 use crate::plan::Criteria;
 use crate::property::Generators;
-use crate::report;
+use crate::report::Terminal;
+use crate::report::text;
 use crate::run::Engine;
 
 /// As libtest exits after a failure or a bad option.
@@ -50,12 +50,12 @@ pub(crate) struct Settings {
 
 pub(crate) fn run(engine: Engine, settings: Settings) -> ExitCode {
     let options = Options::read();
-    let console = options.as_ref().map(|options| Console(options.color)).unwrap_or_default();
+    let terminal = options.as_ref().map(|options| Terminal(options.color)).unwrap_or_default();
     let outcome = options.map_err(|problem| vec![problem]);
-    match outcome.and_then(|options| start(Arc::new(engine), settings, options, console)) {
+    match outcome.and_then(|options| start(Arc::new(engine), settings, options, terminal)) {
         Ok(code) => code,
         Err(problems) => {
-            console.err(&report::errors(&problems));
+            terminal.err(&text::errors(&problems));
             ExitCode::from(FAILURE)
         }
     }
@@ -65,21 +65,21 @@ fn start(
     engine: Arc<Engine>,
     mut settings: Settings,
     options: Options,
-    console: Console,
+    terminal: Terminal,
 ) -> Result<ExitCode, Vec<Problem>> {
     if options.mode == Mode::Help {
-        console.out(&help::text());
+        terminal.out(&help::text());
         return Ok(ExitCode::SUCCESS);
     }
     check(&engine, &mut settings, &options)?;
     let project = Project::current();
-    let (selected, filtered_out) = select(&settings, &options, &project, console)?;
+    let (selected, filtered_out) = select(&settings, &options, &project, terminal)?;
     match options.mode {
         Mode::List => listing::trials(&selected, &options),
-        Mode::Steps => listing::steps(&selected, &engine.registry, console)?,
+        Mode::Steps => listing::steps(&selected, &engine.registry, terminal)?,
         Mode::Run | Mode::Help => {
             let Settings { generators, timeout, .. } = settings;
-            let executor = Executor { engine, generators, timeout, options, project, console };
+            let executor = Executor { engine, generators, timeout, options, project, terminal };
             return session::run(executor, selected, filtered_out).map_err(|problem| vec![problem]);
         }
     }
@@ -102,7 +102,7 @@ fn select(
     settings: &Settings,
     options: &Options,
     project: &Project,
-    console: Console,
+    terminal: Terminal,
 ) -> Result<(Vec<Entry>, usize), Vec<Problem>> {
     let has_own_features = options.features.is_empty();
     let roots = project.roots(&settings.features, &options.features);
@@ -114,7 +114,7 @@ fn select(
         index.map(|path| IdeIndex::new(path, project)).transpose().map_err(|it| vec![it])?;
     if index.is_none() && options.ide_names {
         let warning = Problem::new("`--ide-names` has no effect on a suite without an IDE index");
-        console.err(&report::warning(&warning.help("add `.ide_index(path)` to the suite")));
+        terminal.err(&text::warning(&warning.help("add `.ide_index(path)` to the suite")));
     }
     // A stub's path can depend on any other file, and JSON events need it.
     let entries = match named.filter(|_| index.is_none() || !options.shows_stubs()) {
@@ -122,7 +122,7 @@ fn select(
         None => {
             let mut entries = discovery.all();
             if let Some(index) = index {
-                index.update(&mut entries, options, console);
+                index.update(&mut entries, options, terminal);
             }
             entries
         }
@@ -133,7 +133,7 @@ fn select(
     for (path, warning) in discovery.warnings.iter().filter(|_| options.mode != Mode::List) {
         // A file without trials may owe that to what its warnings are about.
         if filtered_out == 0 || selected.iter().any(|entry| entry.path() == Some(path)) {
-            console.err(&report::warning(warning));
+            terminal.err(&text::warning(warning));
         }
     }
     Ok((selected, filtered_out))

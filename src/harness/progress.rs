@@ -4,10 +4,10 @@ use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::streams::Console;
 use crate::plan::Seed;
-use crate::property::Progress;
-use crate::report;
+use crate::report::Terminal;
+use crate::report::text;
+use crate::result::Progress;
 use crate::sync::lock;
 
 const FIRST_REPORT: Duration = Duration::from_secs(2);
@@ -16,16 +16,16 @@ const BETWEEN_REPORTS: Duration = Duration::from_secs(5);
 pub(super) struct Commentary<'a> {
     name: &'a str,
     samples: u64,
-    console: Console,
+    terminal: Terminal,
     /// The runner has printed `test NAME ... `, and the verdict will follow on that line.
     is_inline: bool,
     next_report: Mutex<Instant>,
 }
 
 impl<'a> Commentary<'a> {
-    pub fn new(name: &'a str, samples: u64, console: Console, is_inline: bool) -> Self {
+    pub fn new(name: &'a str, samples: u64, terminal: Terminal, is_inline: bool) -> Self {
         let next_report = Mutex::new(Instant::now() + FIRST_REPORT);
-        Self { name, samples, console, is_inline, next_report }
+        Self { name, samples, terminal, is_inline, next_report }
     }
 
     pub fn is_watched(&self) -> bool {
@@ -40,15 +40,15 @@ impl<'a> Commentary<'a> {
         let (now, mut next_report) = (Instant::now(), lock(&self.next_report));
         if now >= *next_report {
             *next_report = now + BETWEEN_REPORTS;
-            self.say(&report::progress(progress, self.samples));
+            self.say(&text::progress(progress, self.samples));
         }
     }
 
     /// A whole line at a time, never redrawn, since other trials print in between.
-    fn say(&self, text: &str) {
+    fn say(&self, news: &str) {
         match self.is_inline {
-            true => self.console.err_without_line_end(&format!("({text}) ")),
-            false => self.console.err(&format!("     {} ... {text}", self.name)),
+            true => self.terminal.err_without_line_end(&format!("({news}) ")),
+            false => self.terminal.err(&format!("     {} ... {news}", self.name)),
         }
     }
 }

@@ -1,22 +1,22 @@
 //! Hands the selected entries to libtest-mimic as trials, and sees each from start to verdict.
 
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Instant;
 
 use anstream::ColorChoice;
 use libtest_mimic::{Arguments, ColorSetting, Completion, Failed, FormatSetting, Trial};
 
 use super::discovery::{Entry, Subject};
-use super::execute::Executor;
+use super::execute::{Executor, Manner};
 use super::options::{Format, Ignored, Options};
-use super::output::Output;
-use super::verdict::decide;
+use super::reporters;
 use crate::diagnostic::Problem;
-use crate::report::{Finding, TrialResult, Verdict, events};
+use crate::report::{Reporter, text};
+use crate::result::{RunInfo, RunResult, ScenarioInfo, Status, Timing, Totals};
+use crate::result::{TrialInfo, TrialResult};
 use crate::run::{FeatureTier, GlobalTier, SerialLock, install_panic_hook};
+use crate::sync::lock;
 
 /// No trial has a control character in its name.
 const FILTERED_OUT: &str = "\0";
@@ -24,11 +24,10 @@ const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 struct Session {
     executor: Executor,
-    output: Output,
+    reporters: Mutex<Vec<Box<dyn Reporter>>>,
+    totals: Mutex<Totals>,
     global: Arc<GlobalTier>,
-    has_failed: AtomicBool,
-    /// Only one trial runs at a time, after its name is printed.
-    is_one_by_one: bool,
+    manner: Manner,
 }
 
 struct Job {
@@ -56,14 +55,20 @@ pub(super) fn run(
     }
     if let Some(seed) = options.shuffle_seed {
         fastrand::Rng::with_seed(seed).shuffle(&mut jobs);
-        executor.console.err(&format!("shuffle seed: {seed}"));
+        executor.terminal.err(&format!("shuffle seed: {seed}"));
     }
     let arguments = arguments(options, jobs.len());
-    let is_one_by_one = arguments.test_threads == Some(1) && options.format == Format::Pretty;
-    let (started, output) = (Instant::now(), Output::open(options, jobs.len())?);
+    let (clock, mut reporters) = (Timing::start(), reporters::open(&executor)?);
+    let manner = Manner {
+        is_detailed: reporters.iter().any(|reporter| reporter.wants_details()),
+        is_alone: arguments.test_threads == Some(1) && options.format == Format::Pretty,
+    };
+    let info = RunInfo { trials: jobs.len() };
+    reporters.iter_mut().try_for_each(|reporter| reporter.run_started(&info))?;
     install_panic_hook();
-    let has_failed = AtomicBool::new(false);
-    let session = Arc::new(Session { executor, output, global, has_failed, is_one_by_one });
+    let totals = Mutex::new(Totals { filtered_out, ..Totals::default() });
+    let session =
+        Arc::new(Session { executor, reporters: reporters.into(), totals, global, manner });
     let trial = |job: Job| {
         let session = Arc::clone(&session);
         Trial::ignorable_test(job.entry.name.clone(), move || session.trial(&job))
@@ -72,13 +77,8 @@ pub(super) fn run(
     let stand_ins = (0..filtered_out).map(|_| Trial::test(FILTERED_OUT, || Ok(())));
     let conclusion =
         libtest_mimic::run(&arguments, jobs.into_iter().map(trial).chain(stand_ins).collect());
-    let totals = events::Totals {
-        passed: conclusion.num_passed,
-        failed: conclusion.num_failed,
-        ignored: conclusion.num_ignored,
-        filtered_out: conclusion.num_filtered_out,
-    };
-    session.output.close(&session.executor, &totals, started.elapsed())?;
+    let result = RunResult { totals: *lock(&session.totals), timing: clock() };
+    lock(&session.reporters).iter_mut().try_for_each(|reporter| reporter.run_ended(&result))?;
     Ok(conclusion.exit_code())
 }
 
@@ -123,54 +123,77 @@ fn arguments(options: &Options, trials: usize) -> Arguments {
 
 impl Session {
     fn trial(&self, job: &Job) -> Result<Completion, Failed> {
-        let (entry, started) = (&job.entry, Instant::now());
-        self.output.started(entry);
+        let (entry, clock) = (&job.entry, Timing::start());
+        let mut trial = TrialResult::new(self.info(job, self.manner.is_detailed));
+        lock(&self.reporters).iter_mut().for_each(|reporter| reporter.trial_started(&trial.info));
         // Held through the teardown, which under nextest is the other half of what is serial.
-        let mut lock = None;
-        let finding = self.find(job, &mut lock).unwrap_or_else(Finding::Problems);
-        let (mut verdict, objection) = decide(entry.case(), &finding);
-        let mut teardown = Vec::new();
+        let mut serial = None;
+        if let Err(problems) = self.perform(job, &mut serial, &mut trial) {
+            trial.problems = problems;
+        }
         if let Some(tier) = &job.tier {
-            teardown = tier.end_trial(verdict.is_failure());
-            teardown.extend(self.global.end_trial(verdict.is_failure() || !teardown.is_empty()));
+            let ended = tier.end_trial(trial.status.is_failure());
+            trial.add_teardown(ended);
+            trial.add_teardown(self.global.end_trial(trial.status.is_failure()));
         }
-        if !teardown.is_empty() && !verdict.is_failure() {
-            verdict = Verdict::Error;
+        trial.timing = clock();
+        if trial.status.is_failure() {
+            trial.info = self.info(job, true);
+            trial.rerun = Some(self.executor.rerun(entry, &trial));
         }
-        self.has_failed.fetch_or(verdict.is_failure(), Ordering::SeqCst);
-        let (name, case, time) = (&entry.name, entry.case(), started.elapsed());
-        let result = TrialResult { name, case, finding, objection, teardown, verdict, time };
-        let report = verdict
-            .is_failure()
-            .then(|| result.report(Some(&self.executor.rerun(entry, &result.finding))));
-        self.output.ended(&self.executor, job.number, entry, &result, report.as_deref());
-        match (report, result.finding) {
-            (Some(report), _) => Err(report.into()),
-            (None, Finding::Skipped(reason)) => Ok(Completion::ignored_with(reason)),
-            (None, _) => Ok(Completion::Completed),
+        lock(&self.totals).count(trial.status);
+        lock(&self.reporters).iter_mut().for_each(|reporter| reporter.trial_ended(&trial));
+        match trial.status {
+            Status::Passed => Ok(Completion::Completed),
+            Status::Skipped => Ok(Completion::Ignored { reason: trial.reason_to_skip }),
+            Status::Failed | Status::Error => {
+                Err(text::report(&trial, self.executor.options.verbose).into())
+            }
         }
     }
 
-    fn find(&self, job: &Job, lock: &mut Option<SerialLock>) -> Result<Finding, Vec<Problem>> {
-        let options = &self.executor.options;
-        if let Some(reason) = &job.reason_to_skip {
-            return Ok(Finding::Skipped(reason.clone()));
+    fn info(&self, Job { number, entry, .. }: &Job, is_detailed: bool) -> TrialInfo {
+        let path = entry.path().filter(|_| is_detailed);
+        TrialInfo {
+            number: *number,
+            name: entry.name.clone(),
+            stub: entry.stub.clone(),
+            file: path.map(|path| self.executor.project.portable(path)),
+            scenario: entry.case().filter(|_| is_detailed).map(ScenarioInfo::of),
         }
-        if options.fail_fast && self.has_failed.load(Ordering::SeqCst) {
-            return Ok(Finding::Skipped("--fail-fast".into()));
+    }
+
+    fn perform(
+        &self,
+        job: &Job,
+        serial: &mut Option<SerialLock>,
+        trial: &mut TrialResult,
+    ) -> Result<(), Vec<Problem>> {
+        let options = &self.executor.options;
+        trial.reason_to_skip.clone_from(&job.reason_to_skip);
+        if options.fail_fast && lock(&self.totals).failed > 0 {
+            trial.reason_to_skip.get_or_insert("--fail-fast".into());
+        }
+        if trial.reason_to_skip.is_some() {
+            trial.status = Status::Skipped;
+            return Ok(());
         }
         let prepared = match &job.entry.subject {
             Subject::Case { case, .. } => self.executor.prepare(case)?,
             Subject::BrokenFile { problem, .. } => return Err(vec![problem.clone()]),
             Subject::BrokenFolders(problems) => return Err(problems.clone()),
             Subject::StaleIndex(index) => {
-                return index.rewrite().map(|()| Finding::Checked).map_err(|problem| vec![problem]);
+                index.rewrite().map_err(|problem| vec![problem])?;
+                trial.status = Status::Passed;
+                return Ok(());
             }
         };
         let Some(tier) = job.tier.as_ref().filter(|_| !options.dry_run) else {
-            return Ok(Finding::Checked);
+            trial.status = Status::Passed;
+            return Ok(());
         };
-        *lock = Some(prepared.exclude_others().map_err(|problem| vec![problem])?);
-        Ok(self.executor.run(prepared, &job.entry.name, tier, self.is_one_by_one))
+        *serial = Some(prepared.exclude_others().map_err(|problem| vec![problem])?);
+        self.executor.run(prepared, tier, self.manner, trial);
+        Ok(())
     }
 }

@@ -5,20 +5,21 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use super::distribution::{Distribution, Shortfall};
-use super::driver::{Driver, Progress};
 use super::generate::domain::Value;
 use super::generate::draw::{Sampler, Slot};
-use super::result::Evidence;
-use super::run_sample::{RACES_TO_FIND, run_sample};
+use super::prepared::PreparedProperty;
+use super::run_sample::{FailingSample, RACES_TO_FIND, run_sample};
 use crate::diagnostic::Problem;
-use crate::run::{Run, Script, Stage};
+use crate::plan::PropertySettings;
+use crate::result::Progress;
+use crate::run::{Run, Runner, Script, Stage};
 
 /// Workers take this many samples at a time, which bounds the results that wait to be counted.
 const WAVE: u64 = 1_024;
 
 /// What ends a batch early.
 pub(super) enum Stop {
-    Failed { values: Vec<Value>, evidence: Box<Evidence> },
+    Failed { values: Vec<Value>, failing: Box<FailingSample> },
     Unsound(Problem),
 }
 
@@ -40,13 +41,16 @@ pub(super) struct Tally {
 }
 
 pub(super) struct Batch<'a> {
-    pub driver: &'a Driver<'a>,
+    pub property: &'a PreparedProperty,
+    pub runner: &'a Runner,
+    pub settings: &'a PropertySettings,
     pub seed: u64,
+    pub on_progress: Option<&'a (dyn Fn(Progress) + Sync)>,
 }
 
 impl Batch<'_> {
     pub fn run(&self, tally: &mut Tally) -> ControlFlow<Stop> {
-        let settings = self.driver.settings;
+        let settings = self.settings;
         let (mut sampler, mut script) = (Sampler::new(), None);
         while tally.passed < settings.samples {
             let next = tally.passed + tally.discarded;
@@ -69,16 +73,20 @@ impl Batch<'_> {
         sampler: &mut Sampler,
         script: &mut Option<Script>,
     ) -> Result<Survivor, Stop> {
-        let Driver { property, runner, settings, .. } = self.driver;
+        let Self { property, runner, settings, .. } = self;
         let slot =
             Slot { seed: self.seed, index, samples: settings.samples, max_size: settings.max_size };
         let values = property.draw(sampler, slot).map_err(Stop::Unsound)?;
         let script = property.load(&values, script);
-        let (run, flaw) = run_sample(runner, script, RACES_TO_FIND);
-        if let Some(flaw) = flaw {
-            let evidence =
-                Evidence { sample: property.sample(&values), script: script.clone(), run, flaw };
-            return Err(Stop::Failed { values, evidence: Box::new(evidence) });
+        let (run, origin) = run_sample(runner, script, RACES_TO_FIND);
+        if let Some(origin) = origin {
+            let failing = FailingSample {
+                sample: property.sample(&values),
+                script: script.clone(),
+                run,
+                origin,
+            };
+            return Err(Stop::Failed { values, failing: Box::new(failing) });
         }
         let Some(machine) = &property.machine else {
             return Ok(Survivor {
@@ -88,7 +96,8 @@ impl Batch<'_> {
             });
         };
         let commands_run = machine.commands_run(script, &run.trace.skipped_groups).collect();
-        let is_raced = |stage: &Stage| matches!((stage, &script.race), (Stage::Step(at), Some(race)) if at.group >= race.groups().start);
+        let race_start = script.race.as_ref().map_or(usize::MAX, |race| race.groups().start);
+        let is_raced = |stage: &Stage| stage.position().is_some_and(|at| at.group >= race_start);
         let has_concurrent_observations =
             run.trace.observations.iter().any(|(stage, _)| is_raced(stage));
         Ok(Survivor { run, commands_run, has_concurrent_observations })
@@ -104,7 +113,7 @@ impl Batch<'_> {
                 if index >= end.load(Ordering::SeqCst) {
                     return results;
                 }
-                self.driver.tell(Progress::Sampling { done: passed + index - wave.start });
+                self.tell(Progress::Sampling { done: passed + index - wave.start });
                 let result = self.sample(index, &mut sampler, &mut script);
                 if result.is_err() {
                     end.fetch_min(index, Ordering::SeqCst);
@@ -113,8 +122,7 @@ impl Batch<'_> {
             }
         };
         let mut results = thread::scope(|scope| {
-            let others: Vec<_> =
-                (1..self.driver.settings.workers).map(|_| scope.spawn(work)).collect();
+            let others: Vec<_> = (1..self.settings.workers).map(|_| scope.spawn(work)).collect();
             let mut results = work();
             for other in others {
                 results
@@ -131,7 +139,7 @@ impl Batch<'_> {
             Ok(survivor) => survivor,
             Err(stop) => return ControlFlow::Break(stop),
         };
-        self.driver.tell(Progress::Sampling { done: tally.passed });
+        self.tell(Progress::Sampling { done: tally.passed });
         if survivor.run.trace.is_discarded() {
             tally.discarded += 1;
             return self.check_discards(tally);
@@ -147,7 +155,7 @@ impl Batch<'_> {
     }
 
     fn check_discards(&self, Tally { passed, discarded, .. }: &Tally) -> ControlFlow<Stop> {
-        let settings = self.driver.settings;
+        let settings = self.settings;
         if *discarded <= settings.max_discarded.unwrap_or(settings.samples.saturating_mul(5)) {
             return ControlFlow::Continue(());
         }
@@ -168,11 +176,11 @@ impl Batch<'_> {
                 .help("change the generators so that they reach this case")
         };
         let mut gaps: Vec<_> = tally.distribution.shortfalls(samples).map(uncovered).collect();
-        let property = &self.driver.property;
+        let property = &self.property;
         let Some(machine) = &property.machine else { return gaps };
         let commands = machine.commands.iter().enumerate();
         for (_, command) in commands.filter(|(index, _)| !tally.commands_run.contains(index)) {
-            let line = property.program.steps[command.steps[0]].planned.step.line;
+            let line = property.bound.steps[command.steps[0]].planned.step.line;
             let problem = property
                 .case
                 .document
@@ -192,8 +200,14 @@ impl Batch<'_> {
         gaps
     }
 
+    fn tell(&self, progress: Progress) {
+        if let Some(on_progress) = self.on_progress {
+            on_progress(progress);
+        }
+    }
+
     fn problem(&self, message: String) -> Problem {
-        let case = &self.driver.property.case;
+        let case = &self.property.case;
         case.document.source.problem(case.line(), message)
     }
 }

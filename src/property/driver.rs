@@ -1,28 +1,22 @@
 //! One property from start to end: replay, sample, shrink, store.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::batch::{Batch, Stop, Tally};
 use super::generate::domain::Value;
 use super::prepared::{PreparedProperty, Sample};
 use super::record::{Found, Record, Stored};
-use super::result::{Counterexample, Ending, Evidence, Flaw, PropertyResult, Shrinking};
-use super::run_sample::{RACES_TO_CONFIRM, run_sample};
+use super::result::Shrunk;
+use super::run_sample::{FailingSample, Origin, RACES_TO_CONFIRM, run_sample};
 use super::shrink::{Judgement, shrink};
 use crate::diagnostic::Problem;
 use crate::plan::{PropertySettings, Seed};
+use crate::result::{Conclusion, Progress, PropertyResult, Shrinking, Status, TrialResult};
 use crate::run::Runner;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Progress {
-    Sampling { done: u64 },
-    Shrinking { runs: u64 },
-}
-
 pub(crate) struct Driver<'a> {
-    pub property: Arc<PreparedProperty>,
-    pub runner: Runner,
+    pub property: &'a PreparedProperty,
+    pub runner: &'a Runner,
     pub settings: &'a PropertySettings,
     pub record: Option<Record>,
     /// Told the seed before any step runs, in case one ends the process.
@@ -31,177 +25,152 @@ pub(crate) struct Driver<'a> {
 }
 
 impl Driver<'_> {
-    pub fn run(mut self) -> PropertyResult {
-        self.runner.wants_backtrace = false;
-        let mut result = PropertyResult {
-            property: Arc::clone(&self.property),
-            seed: self.settings.seed.unwrap_or_else(|| u64::from(fastrand::u32(..)).into()),
-            passed: 0,
-            discarded: 0,
-            retried: 0,
-            distribution: Vec::new(),
-            ending: Ending::Passed,
-            warnings: Vec::new(),
-        };
-        if self.replay(&mut result).is_continue() {
-            self.sample(&mut result);
-        }
-        result
+    /// Gives `trial` its status, its property's result, a failing sample's steps and warnings.
+    pub fn run(mut self, trial: &mut TrialResult) {
+        let result = self.replay(trial).unwrap_or_else(|| self.sample(trial));
+        trial.property = Some(result);
     }
 
-    pub(super) fn tell(&self, progress: Progress) {
-        if let Some(on_progress) = self.on_progress {
-            on_progress(progress);
+    fn result(&self, seed: Seed, tally: Tally, conclusion: Conclusion) -> PropertyResult {
+        PropertyResult {
+            seed: seed.to_string(),
+            columns: self.property.column_infos(),
+            passed: tally.passed,
+            discarded: tally.discarded,
+            retried: tally.retried,
+            distribution: tally.distribution.commonest_first(),
+            conclusion,
         }
     }
 
-    fn replay(&mut self, result: &mut PropertyResult) -> ControlFlow<()> {
-        let Some(record) = &self.record else { return ControlFlow::Continue(()) };
+    /// `None` unless a stored sample still fails.
+    fn replay(&mut self, trial: &mut TrialResult) -> Option<PropertyResult> {
+        let record = self.record.as_ref()?;
         let shown = &record.shown;
-        match record.read(&self.property) {
-            Found::Nothing => return ControlFlow::Continue(()),
+        match record.read(self.property) {
+            Found::Nothing => return None,
             Found::Unusable(cause) => {
-                let warning = Problem::new(format!("cannot use the failure record {shown}: {cause}"));
-                result.warnings.push(warning.help("it is left as it is; delete it to record failures again"));
+                let message = format!("cannot use the failure record {shown}: {cause}");
+                let help = "it is left as it is; delete it to record failures again";
+                trial.warnings.push(Problem::new(message).help(help));
                 self.record = None;
-                return ControlFlow::Continue(());
+                return None;
             }
-            Found::Stale => result.warnings.push(Problem::new(format!(
-                "the scenario's steps or generators changed, so its failure record {shown} is dropped"
+            Found::Stale => trial.warnings.push(Problem::new(format!(
+                "the scenario's steps or generators changed, so its failure record {shown} is \
+                 dropped"
             ))),
             Found::Current(Stored { seed, index, sample }) => {
                 (self.on_seed)(seed);
                 // Values that the steps' types no longer take say nothing about the code.
-                if let Some(evidence) = self.confirm(sample).filter(|evidence| !evidence.is_unfit()) {
-                    (result.seed, result.passed) = (seed, index);
-                    result.ending = match evidence.flaw.falsifies() {
-                        true => Counterexample::of(evidence, Shrinking::Replayed).stored_in(Some(shown.clone())),
-                        false => Ending::Broken(Box::new(evidence)),
+                let failing = self.failing(self.runner, sample).filter(|it| !it.is_unfit());
+                if let Some(failing) = failing {
+                    let conclusion = if failing.origin.falsifies() {
+                        let replayed = Shrunk::of(failing, Shrinking::Replayed);
+                        self.property.falsified(&replayed, Some(shown.clone()), trial)
+                    } else {
+                        self.property.broken(&failing, trial)
                     };
-                    return ControlFlow::Break(());
+                    let mut tally = Tally::default();
+                    tally.passed = index;
+                    return Some(self.result(seed, tally, conclusion));
                 }
             }
         }
-        result.warnings.extend(record.remove().err());
-        ControlFlow::Continue(())
+        trial.warnings.extend(record.remove().err());
+        None
     }
 
-    fn sample(&self, result: &mut PropertyResult) {
-        (self.on_seed)(result.seed);
-        let batch = Batch { driver: self, seed: result.seed.bits() };
+    fn sample(&self, trial: &mut TrialResult) -> PropertyResult {
+        let seed = self.settings.seed.unwrap_or_else(|| u64::from(fastrand::u32(..)).into());
+        (self.on_seed)(seed);
+        let batch = Batch {
+            property: self.property,
+            runner: &self.runner.for_sampling(),
+            settings: self.settings,
+            seed: seed.bits(),
+            on_progress: self.on_progress,
+        };
         let mut tally = Tally::default();
-        result.ending = match batch.run(&mut tally) {
+        trial.status = Status::Failed;
+        let conclusion = match batch.run(&mut tally) {
             ControlFlow::Continue(()) => match batch.gaps(&tally) {
-                gaps if gaps.is_empty() => Ending::Passed,
-                gaps => Ending::Unsound(gaps),
+                gaps if gaps.is_empty() => {
+                    trial.status = Status::Passed;
+                    Conclusion::Passed
+                }
+                gaps => Conclusion::Unsound(gaps),
             },
-            ControlFlow::Break(Stop::Unsound(problem)) => Ending::Unsound(vec![problem]),
-            ControlFlow::Break(Stop::Failed { evidence, .. }) if !evidence.flaw.falsifies() => {
-                Ending::Broken(evidence)
+            ControlFlow::Break(Stop::Unsound(problem)) => Conclusion::Unsound(vec![problem]),
+            ControlFlow::Break(Stop::Failed { failing, .. }) if !failing.origin.falsifies() => {
+                self.property.broken(&failing, trial)
             }
-            ControlFlow::Break(Stop::Failed { values, evidence }) => {
+            ControlFlow::Break(Stop::Failed { values, failing }) => {
                 let store = |sample: &Sample| {
-                    let stored =
-                        Stored { seed: result.seed, index: tally.passed, sample: sample.clone() };
+                    let stored = Stored { seed, index: tally.passed, sample: sample.clone() };
                     let record = self.record.as_ref()?;
-                    Some(record.write(&stored, &self.property).map(|()| record.shown.clone()))
+                    Some(record.write(&stored, self.property).map(|()| record.shown.clone()))
                 };
                 // Stored before shrinking too, since a smaller sample may end the process.
-                let first = store(&evidence.sample);
-                let counterexample = self.minimise(values, *evidence);
-                let stored = store(&counterexample.minimal.sample).or(first).transpose();
-                counterexample.stored_in(stored.unwrap_or_else(|warning| {
-                    result.warnings.push(warning);
+                let first = store(&failing.sample);
+                let shrunk = self.minimise(values, *failing);
+                let stored = store(&shrunk.minimal.sample).or(first).transpose();
+                let record = stored.unwrap_or_else(|warning| {
+                    trial.warnings.push(warning);
                     None
-                }))
+                });
+                self.property.falsified(&shrunk, record, trial)
             }
         };
-        (result.passed, result.discarded, result.retried) =
-            (tally.passed, tally.discarded, tally.retried);
-        result.distribution = tally.distribution.commonest_first();
+        self.result(seed, tally, conclusion)
     }
 
-    fn minimise(&self, values: Vec<Value>, found: Evidence) -> Counterexample {
-        let flaw = found.flaw;
-        if matches!(flaw, Flaw::Timeout(_)) {
-            return Counterexample::of(found, Shrinking::StoppedByTimeout);
+    fn minimise(&self, values: Vec<Value>, found: FailingSample) -> Shrunk {
+        let origin = found.origin;
+        if matches!(origin, Origin::Timeout(_)) {
+            return Shrunk::of(found, Shrinking::StoppedByTimeout);
         }
-        let again =
-            |sample: &Sample| self.confirm(sample.clone()).filter(|again| again.flaw.is_like(flaw));
-        let Some(confirmed) = again(&found.sample) else {
-            return Counterexample::of(found, Shrinking::DoesNotRepeat);
+        let again = |sample: &Sample| {
+            self.failing(self.runner, sample.clone()).filter(|again| again.origin.is_like(origin))
         };
-        let mut best = Counterexample::of(confirmed, Shrinking::Off);
+        let Some(confirmed) = again(&found.sample) else {
+            return Shrunk::of(found, Shrinking::DoesNotRepeat);
+        };
+        let mut best = Shrunk::of(confirmed, Shrinking::Off);
         if !self.settings.shrink {
             return best;
         }
-        let mut runs = 0;
-        best.shrinking = shrink(
-            &self.property.domains,
-            values,
-            self.settings.max_shrinks,
-            &mut |values, is_kept| {
-                runs += 1;
-                self.tell(Progress::Shrinking { runs });
-                match self.evidence(&self.runner, self.property.sample(values)) {
-                    Some(evidence) if evidence.flaw.is_like(flaw) => {
-                        if is_kept {
-                            best.path
-                                .extend(self.settings.verbose.then(|| evidence.sample.clone()));
-                            best.minimal = evidence;
-                        }
-                        Judgement::Fails
-                    }
-                    Some(evidence)
-                        if evidence.run.trace.failures().any(|failure| failure.is_timeout()) =>
-                    {
-                        Judgement::Hangs
-                    }
-                    _ => Judgement::Other,
-                }
-            },
-        );
+        let (mut runs, runner) = (0, self.runner.for_sampling());
+        let mut run_candidate = |values: &[Value], is_kept: bool| {
+            runs += 1;
+            self.on_progress.inspect(|tell| tell(Progress::Shrinking { runs }));
+            let Some(failing) = self.failing(&runner, self.property.sample(values)) else {
+                return Judgement::Other;
+            };
+            if !failing.origin.is_like(origin) {
+                let hangs = failing.run.trace.failures().any(|(_, failure)| failure.is_timeout());
+                return if hangs { Judgement::Hangs } else { Judgement::Other };
+            }
+            if is_kept {
+                best.path.extend(self.settings.verbose.then(|| failing.sample.clone()));
+                best.minimal = failing;
+            }
+            Judgement::Fails
+        };
+        let most = self.settings.max_shrinks;
+        best.shrinking = shrink(&self.property.domains, values, most, &mut run_candidate);
         // Once more for its backtrace, which is too dear to capture for every candidate.
         match again(&best.minimal.sample) {
-            Some(evidence) => best.minimal = evidence,
+            Some(failing) => best.minimal = failing,
             None if best.minimal.script.race.is_none() => best.shrinking = Shrinking::DoesNotRepeat,
             None => {}
         }
         best
     }
 
-    fn confirm(&self, sample: Sample) -> Option<Evidence> {
-        let mut runner = self.runner.clone();
-        runner.wants_backtrace = true;
-        self.evidence(&runner, sample)
-    }
-
-    fn evidence(&self, runner: &Runner, sample: Sample) -> Option<Evidence> {
+    fn failing(&self, runner: &Runner, sample: Sample) -> Option<FailingSample> {
         let script = self.property.script(&sample);
-        let (run, flaw) = run_sample(runner, &script, RACES_TO_CONFIRM);
-        Some(Evidence { sample, script, run, flaw: flaw? })
-    }
-}
-
-impl Evidence {
-    fn is_unfit(&self) -> bool {
-        let first = self.run.trace.failures().next();
-        first.is_some_and(|failure| failure.fault.cause == crate::run::Cause::Unfit)
-    }
-}
-
-impl Counterexample {
-    fn of(evidence: Evidence, shrinking: Shrinking) -> Self {
-        Self {
-            original: evidence.sample.clone(),
-            minimal: evidence,
-            shrinking,
-            path: Vec::new(),
-            record: None,
-        }
-    }
-
-    fn stored_in(self, record: Option<String>) -> Ending {
-        Ending::Falsified(Box::new(Self { record, ..self }))
+        let (run, origin) = run_sample(runner, &script, RACES_TO_CONFIRM);
+        Some(FailingSample { sample, script, run, origin: origin? })
     }
 }

@@ -7,6 +7,7 @@ mod driver;
 mod generate;
 mod prepared;
 mod record;
+mod regression;
 mod result;
 mod run_sample;
 mod shrink;
@@ -15,8 +16,7 @@ mod tests;
 
 pub use generate::generator::sized;
 
-pub(crate) use driver::{Driver, Progress};
+pub(crate) use driver::Driver;
 pub(crate) use generate::generator::{Generators, Key};
-pub(crate) use prepared::{PreparedProperty, Sample};
+pub(crate) use prepared::PreparedProperty;
 pub(crate) use record::Record;
-pub(crate) use result::{Counterexample, Ending, Evidence, Flaw, PropertyResult, Shrinking};

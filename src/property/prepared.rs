@@ -31,7 +31,7 @@ pub(crate) struct Call {
 }
 
 pub(crate) struct PreparedProperty {
-    pub program: Arc<BoundScenario>,
+    pub bound: Arc<BoundScenario>,
     pub columns: Vec<Column>,
     pub(super) case: Case,
     pub(super) machine: Option<Machine>,
@@ -48,15 +48,15 @@ impl PreparedProperty {
         registry: &Registry,
         generators: &Generators,
     ) -> Result<Self, Vec<Problem>> {
-        let (program, columns) = Resolver { case, registry, generators }.resolve()?;
-        let machine = commands.map(|settings| Machine::new(case, &program, settings, registry));
+        let (bound, columns) = Resolver { case, registry, generators }.resolve()?;
+        let machine = commands.map(|settings| Machine::new(case, &bound, settings, registry));
         let machine = machine.transpose().map_err(|problem| vec![problem])?;
         let domains = match &machine {
             Some(machine) => machine.domains(&columns),
             None => columns.iter().map(|column| column.domain.clone()).collect(),
         };
-        let straight = Script::straight(&program);
-        Ok(Self { program, columns, case: case.clone(), machine, domains, straight })
+        let straight = Script::straight(&bound);
+        Ok(Self { bound, columns, case: case.clone(), machine, domains, straight })
     }
 
     pub fn has_commands(&self) -> bool {
@@ -119,8 +119,8 @@ impl PreparedProperty {
     /// Stored records hold it, so it must never be computed differently.
     pub(super) fn body_hash(&self) -> String {
         let mut parts = Vec::new();
-        for bound in &self.program.steps {
-            let step = &bound.planned.step;
+        for bound_step in &self.bound.steps {
+            let step = &bound_step.planned.step;
             parts.push(format!("{} {}", step.spelling.trim_end(), step.table.len()));
             parts.extend(texts_of(step).cloned());
         }

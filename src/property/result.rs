@@ -1,90 +1,65 @@
-//! What came of running a property.
-
-use std::sync::Arc;
+//! Turns what the driver found into result data.
 
 use super::prepared::{PreparedProperty, Sample};
-use crate::diagnostic::Problem;
-use crate::plan::Seed;
-use crate::run::{Run, Script, Stage};
+use super::regression::regression;
+use super::run_sample::{FailingSample, Origin};
+pub(super) use crate::result::Shrinking;
+use crate::result::{ColumnInfo, Conclusion, Counterexample, SampleInfo, Status, TrialResult};
 
-pub(crate) struct PropertyResult {
-    pub property: Arc<PreparedProperty>,
-    pub seed: Seed,
-    pub passed: u64,
-    pub discarded: u64,
-    /// Samples that passed only on a later attempt.
-    pub retried: u64,
-    /// Labels with their numbers of samples, commonest first.
-    pub distribution: Vec<(String, u64)>,
-    pub ending: Ending,
-    pub warnings: Vec<Problem>,
-}
-
-pub(crate) enum Ending {
-    Passed,
-    Falsified(Box<Counterexample>),
-    /// A sample could not be run.
-    Broken(Box<Evidence>),
-    /// No sample failed, but the batch proves too little, or could not be drawn.
-    Unsound(Vec<Problem>),
-}
-
-/// How a sample failed. Shrinking keeps to one flaw.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Flaw {
-    /// An index into the program's steps.
-    Step(usize),
-    Timeout(usize),
-    /// A hook or a clean-up that runs after steps.
-    Teardown(Stage),
-    NoSerialOrder {
-        orders: u64,
-    },
-    /// One serial order observed different things in two replays.
-    Unrepeatable,
-    SetUp,
-}
-
-impl Flaw {
-    pub fn falsifies(self) -> bool {
-        !matches!(self, Self::SetUp | Self::Unrepeatable)
-    }
-
-    pub(super) fn is_like(self, other: Self) -> bool {
-        matches!((self, other), (Self::NoSerialOrder { .. }, Self::NoSerialOrder { .. }))
-            || self == other
-    }
-}
-
-/// A failing sample, and the run that showed it.
-pub(crate) struct Evidence {
-    pub sample: Sample,
-    pub script: Script,
-    pub run: Run,
-    pub flaw: Flaw,
-}
-
-pub(crate) struct Counterexample {
-    pub minimal: Evidence,
+/// A failure, as far as it has been shrunk.
+pub(super) struct Shrunk {
+    pub minimal: FailingSample,
     pub original: Sample,
     pub shrinking: Shrinking,
     /// Each sample that shrinking kept, if `verbose` asked for them.
     pub path: Vec<Sample>,
-    /// The file in which it is stored, as reports show it.
-    pub record: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shrinking {
-    Finished {
-        runs: u64,
-    },
-    Capped {
-        runs: u64,
-    },
-    /// A candidate hung; each further one could cost a timeout and a thread.
-    StoppedByTimeout,
-    Off,
-    DoesNotRepeat,
-    Replayed,
+impl Shrunk {
+    pub fn of(failing: FailingSample, shrinking: Shrinking) -> Self {
+        Self { original: failing.sample.clone(), minimal: failing, shrinking, path: Vec::new() }
+    }
+}
+
+impl PreparedProperty {
+    pub(super) fn column_infos(&self) -> Vec<ColumnInfo> {
+        let columns = self.columns.iter();
+        columns
+            .map(|it| ColumnInfo { name: it.name.clone(), generator: it.label.clone() })
+            .collect()
+    }
+
+    fn sample_info(&self, sample: &Sample) -> SampleInfo {
+        let commands = self.has_commands().then(|| sample.sequences.iter().map(Vec::len).sum());
+        SampleInfo { values: sample.values.clone(), commands }
+    }
+
+    /// Also gives `trial` its status and the sample's steps.
+    pub(super) fn broken(&self, failing: &FailingSample, trial: &mut TrialResult) -> Conclusion {
+        trial.status = Status::Error;
+        trial.attempts = failing.run.results(&self.bound, &failing.script);
+        let sample = self.sample_info(&failing.sample);
+        Conclusion::Broken { sample, explanation: failing.origin.explanation() }
+    }
+
+    /// Also gives `trial` its status and the minimal sample's steps.
+    pub(super) fn falsified(
+        &self,
+        Shrunk { minimal, original, shrinking, path }: &Shrunk,
+        record: Option<String>,
+        trial: &mut TrialResult,
+    ) -> Conclusion {
+        let is_of_teardown = matches!(minimal.origin, Origin::Teardown(_));
+        trial.status = if is_of_teardown { Status::Error } else { Status::Failed };
+        trial.attempts = minimal.run.results(&self.bound, &minimal.script);
+        Conclusion::Falsified(Box::new(Counterexample {
+            minimal: self.sample_info(&minimal.sample),
+            original: self.sample_info(original),
+            shrinking: *shrinking,
+            path: path.iter().map(|sample| self.sample_info(sample)).collect(),
+            explanation: minimal.origin.explanation(),
+            regression: regression(self, minimal),
+            record,
+        }))
+    }
 }

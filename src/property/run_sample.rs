@@ -1,46 +1,106 @@
 //! Runs one sample and says what it shows.
 
 use super::commands::serial_orders::SerialOrders;
-use super::result::Flaw;
-use crate::run::{Cause, Run, Runner, Script, Stage};
+use super::prepared::Sample;
+use crate::result::FailureKind;
+use crate::run::{Run, Runner, Script, Stage};
 
 /// How often a sample's threads are raced while searching, and while confirming a known race.
 pub(super) const RACES_TO_FIND: usize = 4;
 pub(super) const RACES_TO_CONFIRM: usize = 40;
 
-/// The run that decided, and its flaw unless it passed or was discarded.
-pub(super) fn run_sample(runner: &Runner, script: &Script, races: usize) -> (Run, Option<Flaw>) {
+/// Where a sample failed. Shrinking keeps to one origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Origin {
+    /// An index into the scenario's steps.
+    Step(usize),
+    Timeout(usize),
+    /// A hook or a clean-up that runs after steps.
+    Teardown(Stage),
+    NoSerialOrder {
+        orders: u64,
+    },
+    /// One serial order observed different things in two replays.
+    Unrepeatable,
+    SetUp,
+}
+
+impl Origin {
+    pub fn falsifies(self) -> bool {
+        !matches!(self, Self::SetUp | Self::Unrepeatable)
+    }
+
+    pub(super) fn is_like(self, other: Self) -> bool {
+        matches!((self, other), (Self::NoSerialOrder { .. }, Self::NoSerialOrder { .. }))
+            || self == other
+    }
+
+    /// What is wrong, if no single step shows it.
+    pub(super) fn explanation(self) -> Option<String> {
+        match self {
+            Self::NoSerialOrder { orders } => Some(format!(
+                "No serial order of the threads' steps sees the same ({orders} order{} tried).",
+                if orders == 1 { "" } else { "s" }
+            )),
+            Self::Unrepeatable => Some(
+                "One serial order saw different values in two runs; `observe` only what the \
+                 commands decide."
+                    .into(),
+            ),
+            _ => None,
+        }
+    }
+}
+
+/// A sample, and the run in which it failed.
+pub(super) struct FailingSample {
+    pub sample: Sample,
+    pub script: Script,
+    pub run: Run,
+    pub origin: Origin,
+}
+
+/// The run that decided, and where it failed unless it passed or was discarded.
+pub(super) fn run_sample(runner: &Runner, script: &Script, races: usize) -> (Run, Option<Origin>) {
     let Some(race) = &script.race else {
         let run = runner.run(script);
-        let flaw = flaw(&run, script);
-        return (run, flaw);
+        let origin = origin(&run, script);
+        return (run, origin);
     };
     let mut serial_orders = SerialOrders::new(runner, script, race);
     let mut raced = 0;
     loop {
         let run = runner.run(script);
         let is_pass = run.trace.is_pass();
-        let flaw = if is_pass { serial_orders.flaw(&run.trace) } else { flaw(&run, script) };
+        let origin = if is_pass { serial_orders.origin(&run.trace) } else { origin(&run, script) };
         raced += 1;
-        if flaw.is_some() || !is_pass || raced == races {
-            return (run, flaw);
+        if origin.is_some() || !is_pass || raced == races {
+            return (run, origin);
         }
     }
 }
 
-fn flaw(run: &Run, script: &Script) -> Option<Flaw> {
+fn origin(run: &Run, script: &Script) -> Option<Origin> {
     if run.trace.is_pass() {
         return None;
     }
-    let failure = run.trace.failures().next()?;
+    let (stage, failure) = run.trace.failures().next()?;
     // What fails before the first step cannot depend on the sample.
-    if failure.fault.cause == Cause::Unfit || run.trace.reached.is_none() {
-        return Some(Flaw::SetUp);
+    if !failure.is_of_the_code() || run.trace.reached.is_none() {
+        return Some(Origin::SetUp);
     }
-    Some(match failure.stage {
-        Stage::Step(position) if failure.is_timeout() => Flaw::Timeout(script.step_at(position)),
-        Stage::Step(position) => Flaw::Step(script.step_at(position)),
-        _ if failure.is_timeout() => Flaw::SetUp,
-        stage => Flaw::Teardown(stage),
+    Some(match *stage {
+        Stage::Step(position) if failure.is_timeout() => Origin::Timeout(script.step_at(position)),
+        Stage::Step(position) => Origin::Step(script.step_at(position)),
+        _ if failure.is_timeout() => Origin::SetUp,
+        stage => Origin::Teardown(stage),
     })
+}
+
+impl FailingSample {
+    /// Whether its steps could not even be called with its values.
+    pub fn is_unfit(&self) -> bool {
+        let first = self.run.trace.failures().next();
+        first.is_some_and(|(_, failure)| failure.kind == FailureKind::Unfit)
+    }
 }

@@ -1,17 +1,14 @@
 //! libtest's JSON events, which editors read.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
-use super::page::plain;
-use super::result::{Finding, TrialResult};
+use super::{Reporter, ReservedStdout, libtest_word, text};
+use crate::diagnostic::Problem;
+use crate::result::{RunInfo, RunResult, TrialInfo, TrialResult};
 
-pub(crate) struct Totals {
-    pub passed: u64,
-    pub failed: u64,
-    pub ignored: u64,
-    pub filtered_out: u64,
+pub(crate) struct Events {
+    stdout: ReservedStdout,
+    is_verbose: bool,
 }
 
 /// `type` comes first, since some readers pick events out of other output by it.
@@ -19,38 +16,59 @@ fn event(kind: &str, fields: Value) -> String {
     format!("{{ \"type\": \"{kind}\", {}", &fields.to_string()[1..])
 }
 
-pub(crate) fn suite_started(trials: usize) -> String {
-    event("suite", json!({ "event": "started", "test_count": trials }))
-}
-
-pub(crate) fn trial_started(name: &str) -> String {
-    event("test", json!({ "event": "started", "name": name }))
-}
-
-pub(crate) fn trial_ended(name: &str, trial: &TrialResult, text: Option<&str>) -> String {
-    let outcome = trial.verdict.word();
-    let mut fields =
-        json!({ "event": outcome, "name": name, "exec_time": trial.time.as_secs_f64() });
-    if let Some(text) = text {
-        fields["stdout"] = (plain(text) + "\n").into();
+impl Events {
+    pub fn new(stdout: ReservedStdout, is_verbose: bool) -> Self {
+        Self { stdout, is_verbose }
     }
-    if let Finding::Skipped(reason) = &trial.finding {
-        fields["message"] = reason.as_str().into();
+
+    fn emit(&self, kind: &str, fields: Value) {
+        self.stdout.write_line(event(kind, fields).as_bytes());
     }
-    event("test", fields)
 }
 
-pub(crate) fn suite_ended(totals: &Totals, time: Duration) -> String {
-    let fields = json!({
-        "event": if totals.failed == 0 { "ok" } else { "failed" },
-        "passed": totals.passed,
-        "failed": totals.failed,
-        "ignored": totals.ignored,
-        "measured": 0,
-        "filtered_out": totals.filtered_out,
-        "exec_time": time.as_secs_f64(),
-    });
-    event("suite", fields)
+impl Reporter for Events {
+    fn wants_details(&self) -> bool {
+        self.is_verbose
+    }
+
+    fn run_started(&mut self, run: &RunInfo) -> Result<(), Problem> {
+        self.emit("suite", json!({ "event": "started", "test_count": run.trials }));
+        Ok(())
+    }
+
+    fn trial_started(&mut self, trial: &TrialInfo) {
+        self.emit("test", json!({ "event": "started", "name": trial.stub_or_name() }));
+    }
+
+    fn trial_ended(&mut self, trial: &TrialResult) {
+        let mut fields = json!({
+            "event": libtest_word(trial.status),
+            "name": trial.info.stub_or_name(),
+            "exec_time": trial.timing.duration.as_secs_f64(),
+        });
+        let report = trial.status.is_failure().then(|| text::report(trial, self.is_verbose));
+        if let Some(report) = report.or_else(|| text::remark(trial, self.is_verbose)) {
+            fields["stdout"] = (text::plain(&report) + "\n").into();
+        }
+        if let Some(reason) = &trial.reason_to_skip {
+            fields["message"] = reason.as_str().into();
+        }
+        self.emit("test", fields);
+    }
+
+    fn run_ended(&mut self, RunResult { totals, timing }: &RunResult) -> Result<(), Problem> {
+        let fields = json!({
+            "event": if totals.failed == 0 { "ok" } else { "failed" },
+            "passed": totals.passed,
+            "failed": totals.failed,
+            "ignored": totals.ignored,
+            "measured": 0,
+            "filtered_out": totals.filtered_out,
+            "exec_time": timing.duration.as_secs_f64(),
+        });
+        self.emit("suite", fields);
+        Ok(())
+    }
 }
 
 /// A trial as `--list` finds it.

@@ -1,67 +1,93 @@
 //! JUnit XML: a suite for each feature, a case for each trial.
 
-use std::collections::HashMap;
-use std::io;
+use std::collections::{BTreeMap, HashMap};
 
 use junit_report::{Report, TestCase, TestResult, TestSuite};
 
-use super::page::plain;
-use super::property::{labelled_values, passed};
-use super::result::{Finding, TrialResult, Verdict};
-use crate::property::{Ending, PropertyResult};
+use super::{Destination, Reporter, text};
+use crate::diagnostic::Problem;
+use crate::result::{Conclusion, PropertyResult, RunResult, Status, TrialResult};
 
-pub(crate) struct JunitCase(TestCase);
+pub(crate) struct Junit {
+    destination: Destination,
+    /// By the numbers of their trials.
+    cases: BTreeMap<usize, TestCase>,
+}
 
-impl JunitCase {
-    /// `file` is the feature file's path under the package, and `report` the trial's whole text.
-    pub fn new(trial: &TrialResult, file: &str, report: &str) -> Self {
-        let (report, mut mark, mut first_line) = (plain(report), String::new(), String::new());
-        if let Finding::Property(result) = &trial.finding {
-            (mark, first_line) = property_mark_and_line(result, trial);
-        }
-        let (message, cause) = (attribute(&trial.cause()), Some(body(&report)));
-        let result = match (trial.verdict, &trial.finding) {
-            (Verdict::Failed, _) => {
-                TestResult::Failure { type_: "AssertionError".into(), message, cause }
-            }
-            (Verdict::Error, _) => TestResult::Error { type_: "SetupError".into(), message, cause },
-            (_, Finding::Skipped(reason)) => TestResult::SkippedWithCause {
-                type_: "Ignored".into(),
-                message: attribute(reason),
-                cause: None,
-            },
-            _ => TestResult::Success,
-        };
-        let name = trial.case.map_or_else(|| trial.name.to_owned(), |case| case.label(&mark));
-        let feature = trial.case.map(|case| case.document.feature.title.as_str());
-        Self(TestCase {
-            name: attribute(&name),
-            time: trial.time.try_into().unwrap_or_default(),
-            result,
-            classname: Some(attribute(feature.filter(|title| !title.is_empty()).unwrap_or(file))),
-            filepath: Some(attribute(file)),
-            system_out: (trial.verdict != Verdict::Ignored).then(|| body(&(first_line + &report))),
-            system_err: None,
-        })
+impl Junit {
+    pub fn new(destination: Destination) -> Self {
+        Self { destination, cases: BTreeMap::new() }
     }
 }
 
-fn property_mark_and_line(result: &PropertyResult, trial: &TrialResult) -> (String, String) {
-    let seed = format!(" [seed={}]", result.seed);
-    let columns = result.property.columns.iter();
-    let generators = columns.map(|column| format!("{} ({})", column.name, column.label));
-    let generators = generators.collect::<Vec<_>>().join(", ");
-    let tally = format!("[property] {} — generators: {generators}\n", passed(result));
-    match &result.ending {
-        Ending::Falsified(found) => {
-            let values = labelled_values(&result.property, &found.minimal.sample);
-            (seed, format!("[counterexample] {values}\n"))
-        }
-        Ending::Passed if trial.verdict == Verdict::Passed => {
-            (format!(" [{}]", passed(result)), tally)
-        }
-        _ => (seed, tally),
+impl Reporter for Junit {
+    fn wants_details(&self) -> bool {
+        true
     }
+
+    fn trial_ended(&mut self, trial: &TrialResult) {
+        self.cases.insert(trial.info.number, test_case(trial));
+    }
+
+    fn run_ended(&mut self, _: &RunResult) -> Result<(), Problem> {
+        let (mut suites, mut suite_of_file) = (Vec::new(), HashMap::new());
+        for case in std::mem::take(&mut self.cases).into_values() {
+            let index = *suite_of_file.entry(case.filepath.clone()).or_insert_with(|| {
+                suites.push(TestSuite::new(case.classname.as_deref().unwrap_or_default()));
+                suites.len() - 1
+            });
+            suites[index].add_testcase(case);
+        }
+        let (mut report, mut xml) = (Report::new(), Vec::new());
+        report.add_testsuites(suites);
+        let written = report.write_xml(&mut xml);
+        written.map_err(|error| Problem::new(format!("cannot make JUnit XML: {error}")))?;
+        self.destination.write(&xml)
+    }
+}
+
+fn test_case(trial: &TrialResult) -> TestCase {
+    let report = text::plain(&text::report(trial, false));
+    let (message, cause) = (attribute(&text::cause(trial)), Some(body(&report)));
+    let result = match trial.status {
+        Status::Passed => TestResult::Success,
+        Status::Failed => TestResult::Failure { type_: "AssertionError".into(), message, cause },
+        Status::Error => TestResult::Error { type_: "SetupError".into(), message, cause },
+        Status::Skipped => TestResult::SkippedWithCause {
+            type_: "Ignored".into(),
+            message: attribute(trial.reason_to_skip.as_deref().unwrap_or_default()),
+            cause: None,
+        },
+    };
+    let scenario = trial.info.scenario.as_ref();
+    let file = trial.info.file.as_ref().unwrap_or(&trial.info.name);
+    let feature = scenario.map(|it| &it.feature.title).filter(|title| !title.is_empty());
+    let mut name = scenario.map_or(&trial.info.name, |it| &it.heading.title).clone();
+    if let Some(property) = &trial.property {
+        name += &match (&property.conclusion, trial.status) {
+            (Conclusion::Passed, Status::Passed) => format!(" [{}]", text::passed(property)),
+            _ => format!(" [seed={}]", property.seed),
+        };
+    }
+    let first_line = trial.property.as_ref().map(property_line).unwrap_or_default();
+    TestCase {
+        name: attribute(&name),
+        time: trial.timing.duration.try_into().unwrap_or_default(),
+        result,
+        classname: Some(attribute(feature.unwrap_or(file))),
+        filepath: Some(attribute(file)),
+        system_out: (trial.status != Status::Skipped).then(|| body(&(first_line + &report))),
+        system_err: None,
+    }
+}
+
+fn property_line(property: &PropertyResult) -> String {
+    if let Conclusion::Falsified(found) = &property.conclusion {
+        return format!("[counterexample] {}\n", text::labelled_values(property, &found.minimal));
+    }
+    let generators = property.columns.iter().map(|it| format!("{} ({})", it.name, it.generator));
+    let generators = generators.collect::<Vec<_>>().join(", ");
+    format!("[property] {} — generators: {generators}\n", text::passed(property))
 }
 
 /// The crate writes characters that XML forbids as they are.
@@ -75,27 +101,4 @@ fn attribute(text: &str) -> String {
 /// The crate puts a body in one CDATA section, which `]]>` would end.
 fn body(text: &str) -> String {
     attribute(text).replace("]]>", "]]]]><![CDATA[>")
-}
-
-#[derive(Default)]
-pub(crate) struct Junit {
-    suites: Vec<TestSuite>,
-    suite_of_file: HashMap<Option<String>, usize>,
-}
-
-impl Junit {
-    pub fn add(&mut self, JunitCase(case): JunitCase) {
-        let index = *self.suite_of_file.entry(case.filepath.clone()).or_insert_with(|| {
-            self.suites.push(TestSuite::new(case.classname.as_deref().unwrap_or_default()));
-            self.suites.len() - 1
-        });
-        self.suites[index].add_testcase(case);
-    }
-
-    pub fn into_xml(self) -> io::Result<Vec<u8>> {
-        let (mut report, mut xml) = (Report::new(), Vec::new());
-        report.add_testsuites(self.suites);
-        report.write_xml(&mut xml).map_err(io::Error::other)?;
-        Ok(xml)
-    }
 }

@@ -2,31 +2,31 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::attempt_state::AttemptState;
 use super::metadata::{Outcome, Step};
-use super::result::{Cause, Failure, Fault, Stage};
 use super::runner::Runner;
 use super::script::{Position, Script};
+use super::trace::{FailureAt, Stage};
 use crate::feature::TagExpression;
 use crate::plan::fill;
+use crate::result::{Failure, FailureKind};
 use crate::step::{CallError, Resolved, World};
 
-pub(super) type Progress = Result<(), Box<Failure>>;
+pub(super) type Progress = Result<(), FailureAt>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Attempt<'a> {
     pub runner: &'a Runner,
     pub script: &'a Script,
-    pub journal: &'a Arc<AttemptState>,
+    pub state: &'a Arc<AttemptState>,
 }
 
 impl Attempt<'_> {
     pub fn perform(self) {
         let (engine, scenario) = (&self.runner.engine, &*self.runner.scenario);
         let mut world = None;
-        let mut progress = self.journal.call(Stage::World, &mut || {
+        let mut progress = self.state.call(Stage::WORLD_FACTORY, &mut || {
             world = Some((engine.world)(scenario)?);
             Ok(())
         });
@@ -35,19 +35,19 @@ impl Attempt<'_> {
             progress = self.before_hooks(world).and_then(|()| self.steps(world));
         }
         let is_abandoned = {
-            let mut state = self.journal.state();
+            let mut shared = self.state.lock();
             if let Err(failure) = progress {
-                state.fail(failure);
+                shared.fail(failure);
             }
-            state.is_tearing_down = true;
-            state.is_abandoned
+            shared.is_tearing_down = true;
+            shared.is_abandoned
         };
         // The fixtures that the hooks of an abandoned attempt would use may be gone.
         if let (true, Some(world)) = (is_set_up && !is_abandoned, world.as_deref_mut()) {
             self.after_hooks(world);
         }
-        self.journal.clean_up();
-        self.journal.call_to_tidy(Stage::WorldDrop, &mut || {
+        self.state.clean_up();
+        self.state.call_to_tidy(Stage::WORLD_DROP, &mut || {
             world = None;
             Ok(())
         });
@@ -60,7 +60,7 @@ impl Attempt<'_> {
     fn before_hooks(&self, world: &mut World) -> Progress {
         for hook in &self.runner.engine.hooks.before_scenario {
             if self.applies(&hook.tags) {
-                self.journal
+                self.state
                     .call(hook.stage, &mut || (hook.function)(world, &self.runner.scenario))?;
             }
         }
@@ -72,11 +72,10 @@ impl Attempt<'_> {
         if hooks.is_empty() {
             return;
         }
-        let outcome = outcome(self.journal.state().trace.failure.as_deref());
+        let outcome = outcome(self.state.lock().trace.failure.as_deref());
         for hook in hooks.iter().rev().filter(|hook| self.applies(&hook.tags)) {
             let scenario = &self.runner.scenario;
-            self.journal
-                .call_to_tidy(hook.stage, &mut || (hook.function)(world, scenario, &outcome));
+            self.state.call_to_tidy(hook.stage, &mut || (hook.function)(world, scenario, &outcome));
         }
     }
 
@@ -103,11 +102,11 @@ impl Attempt<'_> {
     }
 
     /// Whether `failure` is only a false precondition, which it then records.
-    pub fn skips_command(&self, failure: &Failure) -> bool {
-        let Stage::Step(Position { group, step: 0 }) = failure.stage else { return false };
-        let skips = self.script.groups[group].is_command && failure.fault.cause == Cause::Discarded;
+    pub fn skips_command(&self, (stage, failure): &(Stage, Failure)) -> bool {
+        let Stage::Step(Position { group, step: 0 }) = *stage else { return false };
+        let skips = self.script.groups[group].is_command && failure.kind == FailureKind::Discarded;
         if skips {
-            self.journal.state().trace.skipped_groups.push(group);
+            self.state.lock().trace.skipped_groups.push(group);
         }
         skips
     }
@@ -120,17 +119,15 @@ impl Attempt<'_> {
         let step = self.describe(position);
         let mut before = hooks.before_step.iter();
         let mut progress = before
-            .try_for_each(|hook| {
-                self.journal.call(hook.stage, &mut || (hook.function)(world, &step))
-            })
+            .try_for_each(|hook| self.state.call(hook.stage, &mut || (hook.function)(world, &step)))
             .and_then(|()| self.call_step(position, &mut |resolved| resolved.call(world)));
         let outcome = outcome(progress.as_ref().err().map(|failure| &**failure));
         for hook in hooks.after_step.iter().rev() {
             let call = &mut || (hook.function)(world, &step, &outcome);
             match progress {
-                Ok(()) => progress = self.journal.call(hook.stage, call),
-                Err(_) if self.journal.state().is_abandoned => {}
-                Err(_) => self.journal.call_to_tidy(hook.stage, call),
+                Ok(()) => progress = self.state.call(hook.stage, call),
+                Err(_) if self.state.lock().is_abandoned => {}
+                Err(_) => self.state.call_to_tidy(hook.stage, call),
             }
         }
         progress
@@ -144,47 +141,40 @@ impl Attempt<'_> {
         let stage = Stage::Step(position);
         let group = &self.script.groups[position.group];
         let registry = &self.runner.engine.registry;
-        let resolved = match self.runner.program.resolve(
-            group.steps[position.step],
-            &group.values,
-            registry,
-        ) {
+        let resolved =
+            self.runner.bound.resolve(group.steps[position.step], &group.values, registry);
+        let resolved = match resolved {
             Ok(resolved) => resolved,
             Err(problem) => {
                 let lines: Vec<_> = [problem.message].into_iter().chain(problem.help).collect();
-                return Err(Box::new(Failure {
-                    stage,
-                    fault: Fault::new(Cause::Unfit, lines.join("\nhelp: ")),
-                }));
+                let failure = Failure::new(FailureKind::Unfit, lines.join("\nhelp: "));
+                return Err(Box::new((stage, failure)));
             }
         };
-        let started = self.runner.wants_times.then(Instant::now);
-        self.journal.state().trace.reached = Some(position);
-        let mut progress = self.journal.call(stage, &mut || call(&resolved));
-        if let Some(started) = started {
-            self.journal.state().trace.times.push((position, started.elapsed()));
-        }
-        if let Err(failure) = &mut progress {
+        self.state.lock().trace.reached = Some(position);
+        let mut progress = self.state.call(stage, &mut || call(&resolved));
+        if let Err(failed) = &mut progress {
             // An `Err` or a timeout has no place of its own.
-            failure.fault.place.get_or_insert_with(|| resolved.definition.place.to_string());
+            let (_, failure) = &mut **failed;
+            failure.place.get_or_insert_with(|| resolved.definition.place.to_string());
         }
         progress
     }
 
     fn describe(&self, position: Position) -> Step {
-        let program = &self.runner.program;
-        let bound = &program.steps[self.script.step_at(position)];
+        let scenario = &self.runner.bound;
+        let bound = &scenario.steps[self.script.step_at(position)];
         let step = &bound.planned.step;
-        let columns = if bound.uses.is_empty() { &[][..] } else { &program.columns };
+        let columns = if bound.uses.is_empty() { &[][..] } else { &scenario.columns };
         let text = fill(&step.text, columns, &self.script.groups[position.group].values);
         Step { keyword: step.spelling, text, line: step.line }
     }
 }
 
-fn outcome(failure: Option<&Failure>) -> Outcome {
-    match failure.map(|failure| &failure.fault) {
+fn outcome(failed: Option<&(Stage, Failure)>) -> Outcome {
+    match failed {
         None => Outcome::Passed,
-        Some(fault) if fault.cause == Cause::Discarded => Outcome::Discarded,
-        Some(fault) => Outcome::Failed { message: fault.message.clone() },
+        Some((_, failure)) if failure.kind == FailureKind::Discarded => Outcome::Discarded,
+        Some((_, failure)) => Outcome::Failed { message: failure.message.clone() },
     }
 }

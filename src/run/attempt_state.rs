@@ -1,25 +1,28 @@
-//! The running record of one attempt, shared by its steps, its threads and its watchdog.
+//! What one attempt's steps, its threads and its watchdog share.
 
 use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::panic::catch;
-use super::result::{Cause, Failure, Stage, Trace};
+use super::runner::RunSettings;
+use super::trace::{FailureAt, Stage, Trace};
+use crate::result::{Failure, FailureKind, HookKind, Timing};
 use crate::step::executor::Deadline;
 use crate::step::{CallError, Place};
 use crate::sync::lock;
 
 pub(super) type Deferred = Box<dyn FnOnce() -> Result<(), CallError> + Send>;
+pub(super) type Work<'a> = &'a mut dyn FnMut() -> Result<(), CallError>;
 
 pub(super) struct AttemptState {
-    state: Mutex<State>,
+    shared: Mutex<Shared>,
     pub deadline: Option<Arc<Deadline>>,
-    wants_backtrace: bool,
+    pub settings: RunSettings,
 }
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct Shared {
     pub trace: Trace,
     pub deferred: Vec<(Place, Deferred)>,
     /// What is running now, on any thread. Kept only for a watchdog.
@@ -32,20 +35,20 @@ pub(super) struct State {
 
 thread_local! {
     static CURRENT: RefCell<Option<Arc<AttemptState>>> = const { RefCell::new(None) };
-    static STAGE: Cell<Stage> = const { Cell::new(Stage::World) };
+    static STAGE: Cell<Stage> = const { Cell::new(Stage::WORLD_FACTORY) };
 }
 
 impl AttemptState {
-    pub fn new(limit: Option<Duration>, wants_backtrace: bool) -> Arc<Self> {
-        let deadline = limit.map(Deadline::after);
-        Arc::new(Self { state: Mutex::default(), deadline, wants_backtrace })
+    pub fn new(settings: RunSettings) -> Arc<Self> {
+        let deadline = settings.timeout.map(Deadline::after);
+        Arc::new(Self { shared: Mutex::default(), deadline, settings })
     }
 
-    pub fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.state)
+    pub fn lock(&self) -> MutexGuard<'_, Shared> {
+        lock(&self.shared)
     }
 
-    /// Runs `work` with this as the journal that [`with_current`] finds on this thread.
+    /// Runs `work` with this as the attempt that [`with_current`] finds on this thread.
     pub fn enter<T>(self: &Arc<Self>, work: impl FnOnce() -> T) -> T {
         if let Some(deadline) = &self.deadline {
             deadline.adopt();
@@ -54,42 +57,50 @@ impl AttemptState {
     }
 
     /// Calls users' code as `stage`, within the deadline.
-    pub fn call(
-        &self,
-        stage: Stage,
-        work: &mut dyn FnMut() -> Result<(), CallError>,
-    ) -> Result<(), Box<Failure>> {
+    pub fn call(&self, stage: Stage, work: Work) -> Result<(), FailureAt> {
         STAGE.set(stage);
-        let Some(deadline) = &self.deadline else {
-            return catch(self.wants_backtrace, work)
-                .map_err(|fault| Box::new(Failure { stage, fault }));
+        let clock = if self.settings.is_detailed { Some(Timing::start()) } else { None };
+        let result = match &self.deadline {
+            None => catch(self.settings.has_backtraces, work),
+            Some(deadline) => self.call_before(deadline, stage, work),
         };
-        self.state().running.push(stage);
+        if let Some(clock) = clock {
+            self.lock().trace.calls.push((stage, clock()));
+        }
+        match result {
+            Ok(()) => Ok(()),
+            Err(failure) => Err(Box::new((stage, failure))),
+        }
+    }
+
+    fn call_before(&self, deadline: &Deadline, stage: Stage, work: Work) -> Result<(), Failure> {
+        self.lock().running.push(stage);
         let is_late = || deadline.wait(Duration::ZERO).is_none();
-        let result = catch(self.wants_backtrace, || {
+        let result = catch(self.settings.has_backtraces, || {
             work()?;
             if is_late() { Err(CallError::TimedOut) } else { Ok(()) }
         });
-        self.state().running.retain(|running| *running != stage);
-        result.map_err(|mut fault| {
-            if fault.cause == Cause::TimedOut {
-                fault.message =
-                    format!("timed out after {}", humantime::format_duration(deadline.limit));
+        self.lock().running.retain(|running| *running != stage);
+        result.map_err(|mut failure| {
+            if failure.kind == FailureKind::TimedOut {
+                let limit = humantime::format_duration(deadline.limit);
+                failure.message = format!("timed out after {limit}");
             }
-            Box::new(Failure { stage, fault })
+            failure
         })
     }
 
     /// As [`call`](Self::call), but for teardown: with time of its own, and recording a failure.
-    pub fn call_to_tidy(&self, stage: Stage, work: &mut dyn FnMut() -> Result<(), CallError>) {
+    pub fn call_to_tidy(&self, stage: Stage, work: Work) {
         if let Some(deadline) = &self.deadline {
             deadline.restart();
         }
-        if let Err(mut failure) = self.call(stage, work) {
-            if failure.fault.cause == Cause::Discarded {
-                failure.fault.cause = Cause::Unfit;
+        if let Err(failed) = self.call(stage, work) {
+            let (stage, mut failure) = *failed;
+            if failure.kind == FailureKind::Discarded {
+                failure.kind = FailureKind::Unfit;
             }
-            self.state().trace.later_failures.push(*failure);
+            self.lock().trace.later_failures.push((stage, failure));
         }
     }
 
@@ -97,16 +108,16 @@ impl AttemptState {
     pub fn clean_up(&self) {
         loop {
             // Popped in a statement of its own, so that the lock is free while it runs.
-            let Some((place, cleanup)) = self.state().deferred.pop() else { return };
+            let Some((place, cleanup)) = self.lock().deferred.pop() else { return };
             let mut cleanup = Some(cleanup);
-            let stage = Stage::Hook("deferred clean-up", place);
+            let stage = Stage::Hook(HookKind::Deferred, Some(place));
             self.call_to_tidy(stage, &mut || cleanup.take().map_or(Ok(()), |cleanup| cleanup()));
         }
     }
 }
 
-impl State {
-    pub fn fail(&mut self, failure: Box<Failure>) {
+impl Shared {
+    pub fn fail(&mut self, failure: FailureAt) {
         if self.trace.failure.is_some() || self.is_tearing_down {
             self.trace.later_failures.push(*failure);
         } else {
@@ -115,14 +126,14 @@ impl State {
     }
 }
 
-pub(super) fn with_attempt<T>(journal: Option<Arc<AttemptState>>, work: impl FnOnce() -> T) -> T {
-    let outer = CURRENT.replace(journal);
+pub(super) fn with_attempt<T>(attempt: Option<Arc<AttemptState>>, work: impl FnOnce() -> T) -> T {
+    let outer = CURRENT.replace(attempt);
     let output = work();
     CURRENT.set(outer);
     output
 }
 
-/// Edits the record of the scenario that this thread is running, if it is running one.
-pub(super) fn with_current<T>(edit: impl FnOnce(&mut State, Stage) -> T) -> Option<T> {
-    CURRENT.with_borrow(|journal| Some(edit(&mut journal.as_ref()?.state(), STAGE.get())))
+/// Edits the state of the attempt that this thread is running, if it is running one.
+pub(super) fn with_current<T>(edit: impl FnOnce(&mut Shared, Stage) -> T) -> Option<T> {
+    CURRENT.with_borrow(|attempt| Some(edit(&mut attempt.as_ref()?.lock(), STAGE.get())))
 }

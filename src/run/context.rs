@@ -3,13 +3,13 @@
 use std::fmt::{Debug, Display};
 use std::panic::{Location, resume_unwind};
 
-use super::attempt_state::{State, with_current};
+use super::attempt_state::{Shared, with_current};
 use super::hook::Cleanup;
 use super::panic::Discard;
-use super::result::Stage;
+use super::trace::Stage;
 
 #[track_caller]
-fn record(function: &str, edit: impl FnOnce(&mut State, Stage)) {
+fn record(function: &str, edit: impl FnOnce(&mut Shared, Stage)) {
     assert!(
         with_current(edit).is_some(),
         "`{function}` works only on a scenario's own thread: in a step, a scenario or step hook, \

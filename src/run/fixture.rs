@@ -8,11 +8,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::attempt_state::with_attempt;
-use super::hook::{Hook, Registered};
+use super::hook::{Hook, Registered, call_outside_scenario};
 use super::metadata::{Feature, Scenario};
 use super::panic::catch;
-use super::result::{Failure, Stage};
+use super::trace::{Stage, Trace};
 use crate::diagnostic::Problem;
+use crate::result::HookKind;
 use crate::step::executor::{block_on, off_the_clock};
 use crate::step::{Async, Blocking, CallError, Error, Place, RustType, World};
 use crate::sync::lock;
@@ -135,8 +136,10 @@ impl Fixtures {
     pub fn add_teardown<T: Any, M>(&mut self, teardown: impl Hook<fn(&T), M>) {
         let teardown = teardown.erase();
         let erased = move |value: &Value| value.downcast_ref().map_or(Ok(()), &teardown);
-        self.teardowns
-            .push((RustType::of::<T>(), Teardown::new("fixture teardown", Box::new(erased))));
+        self.teardowns.push((
+            RustType::of::<T>(),
+            Teardown::new(HookKind::FixtureTeardown, Box::new(erased)),
+        ));
     }
 
     pub fn check(&self) -> Vec<Problem> {
@@ -150,7 +153,7 @@ impl Fixtures {
             }
         }
         for (rust_type, teardown) in &self.teardowns {
-            if let (None, Stage::Hook(_, place)) = (first_of(rust_type.id), teardown.stage) {
+            if let (None, Stage::Hook(_, Some(place))) = (first_of(rust_type.id), teardown.stage) {
                 let message = format!(
                     "the teardown at {place} is for `{}`, which is no fixture",
                     rust_type.name()
@@ -216,7 +219,8 @@ impl Store {
             // It outlives the scenario that happens to ask first, so it is no part of that one.
             let value = with_attempt(None, || catch(false, || build(feature)));
             IS_BUILDING.set(was_building);
-            let value = value.map_err(|fault| error(&format!("failed: {}", fault.summary())))?;
+            let value =
+                value.map_err(|failure| error(&format!("failed: {}", failure.summary())))?;
             lock(&self.built).push((index, value));
             Ok(())
         };
@@ -227,23 +231,19 @@ impl Store {
     }
 
     /// Tears down and drops what was built, last first.
-    pub fn close(&self) -> Vec<Failure> {
+    pub fn close(&self, trace: &mut Trace) {
         self.is_closed.store(true, Ordering::SeqCst);
         let built = std::mem::take(&mut *lock(&self.built));
-        let mut failures = Vec::new();
         for (index, value) in built.into_iter().rev() {
             let Recipe { rust_type, place, .. } = &self.fixtures.recipes[index];
             let teardowns = self.fixtures.teardowns.iter().rev();
             for (_, teardown) in teardowns.filter(|(of, _)| of.id == rust_type.id) {
-                failures.extend(teardown.call(|teardown| teardown(&value)).err());
+                teardown.call(trace, |teardown| teardown(&value));
             }
-            let dropped = catch(true, || {
+            call_outside_scenario(Stage::Hook(HookKind::FixtureDrop, Some(place)), trace, || {
                 drop(value);
                 Ok(())
             });
-            let stage = Stage::Hook("drop of the fixture", place);
-            failures.extend(dropped.err().map(|fault| Failure { stage, fault }));
         }
-        failures
     }
 }

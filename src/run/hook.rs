@@ -4,8 +4,9 @@ use std::panic::Location;
 
 use super::metadata::{Feature, Outcome, Scenario, Step};
 use super::panic::catch;
-use super::result::{Failure, Stage};
+use super::trace::{Stage, Trace};
 use crate::feature::TagExpression;
+use crate::result::{HookKind, Timing};
 use crate::step::executor::block_on;
 use crate::step::{Async, Blocking, CallError, Place, StepResult, World, downcast_world};
 
@@ -93,9 +94,9 @@ pub(crate) struct Registered<Signature: Erased> {
 
 impl<Signature: Erased> Registered<Signature> {
     #[track_caller]
-    pub fn new(kind: &'static str, function: Box<Signature::Function>) -> Self {
+    pub fn new(kind: impl Into<HookKind>, function: Box<Signature::Function>) -> Self {
         let place: Place = Location::caller();
-        Self { function, stage: Stage::Hook(kind, place), tags: None }
+        Self { function, stage: Stage::Hook(kind.into(), Some(place)), tags: None }
     }
 
     pub fn only_for(self, tags: Option<TagExpression>) -> Self {
@@ -105,10 +106,22 @@ impl<Signature: Erased> Registered<Signature> {
     /// Calls a hook that runs outside any scenario.
     pub(super) fn call(
         &self,
+        trace: &mut Trace,
         call: impl FnOnce(&Signature::Function) -> Called,
-    ) -> Result<(), Failure> {
-        catch(true, || call(&self.function)).map_err(|fault| Failure { stage: self.stage, fault })
+    ) {
+        call_outside_scenario(self.stage, trace, || call(&self.function));
     }
+}
+
+pub(super) fn call_outside_scenario(
+    stage: Stage,
+    trace: &mut Trace,
+    work: impl FnOnce() -> Called,
+) {
+    let clock = Timing::start();
+    let result = catch(true, work);
+    trace.calls.push((stage, clock()));
+    trace.later_failures.extend(result.err().map(|failure| (stage, failure)));
 }
 
 // The world's type is erased, so any type serves to name the signatures.
@@ -127,4 +140,19 @@ pub(crate) struct Hooks {
     pub after_scenario: Vec<AfterHook<Scenario>>,
     pub before_step: Vec<BeforeHook<Step>>,
     pub after_step: Vec<AfterHook<Step>>,
+}
+
+impl From<&str> for HookKind {
+    fn from(name: &str) -> Self {
+        match name {
+            "before_all hook" => Self::BeforeAll,
+            "after_all hook" => Self::AfterAll,
+            "before_feature hook" => Self::BeforeFeature,
+            "after_feature hook" => Self::AfterFeature,
+            "before_scenario hook" => Self::BeforeScenario,
+            "after_scenario hook" => Self::AfterScenario,
+            "before_step hook" => Self::BeforeStep,
+            _ => Self::AfterStep,
+        }
+    }
 }

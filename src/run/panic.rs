@@ -4,11 +4,11 @@ use std::any::Any;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::sync::{Arc, Once};
+use std::sync::Once;
 
-use super::result::{Cause, Fault};
+use crate::result::{Failure, FailureKind};
 use crate::step::CallError;
-use crate::step::executor::in_runtime;
+use crate::step::executor::{in_runtime, off_the_clock};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Catching {
@@ -19,7 +19,7 @@ enum Catching {
 
 thread_local! {
     static CATCHING: Cell<Catching> = const { Cell::new(Catching::No) };
-    static CAUGHT: Cell<Option<Fault>> = const { Cell::new(None) };
+    static CAUGHT: Cell<Option<(Failure, Option<Backtrace>)>> = const { Cell::new(None) };
 }
 
 /// The payload with which `assume` leaves a step.
@@ -32,7 +32,7 @@ pub(crate) fn install_panic_hook() {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if CATCHING.get() == Catching::No || will_abort(info) {
-                if let Some(first) =
+                if let Some((first, _)) =
                     CAUGHT.try_with(Cell::take).ok().flatten().filter(|_| will_abort(info))
                 {
                     eprintln!("a step panicked: {}", first.summary());
@@ -41,11 +41,9 @@ pub(crate) fn install_panic_hook() {
             }
             let backtrace = (CATCHING.get() == Catching::WithBacktrace).then(Backtrace::capture);
             let backtrace = backtrace.filter(|trace| trace.status() == BacktraceStatus::Captured);
-            CAUGHT.set(Some(Fault {
-                place: info.location().map(ToString::to_string),
-                backtrace: backtrace.map(Arc::new),
-                ..Fault::new(Cause::Failed, message(info.payload()))
-            }));
+            let mut failure = Failure::new(FailureKind::Failed, message(info.payload()));
+            failure.place = info.location().map(ToString::to_string);
+            CAUGHT.set(Some((failure, backtrace)));
         }));
     });
 }
@@ -66,24 +64,47 @@ fn message(payload: &(dyn Any + Send)) -> &str {
 pub(crate) fn catch<T>(
     wants_backtrace: bool,
     work: impl FnOnce() -> Result<T, CallError>,
-) -> Result<T, Fault> {
+) -> Result<T, Failure> {
     let mode = if wants_backtrace { Catching::WithBacktrace } else { Catching::Message };
     let outer = CATCHING.replace(mode);
     let result = panic::catch_unwind(AssertUnwindSafe(|| in_runtime(work)));
     CATCHING.set(outer);
     match result {
         Ok(Ok(output)) => Ok(output),
-        Ok(Err(CallError::Returned(message))) => Err(Fault::new(Cause::Failed, message)),
-        Ok(Err(CallError::Unfit(message))) => Err(Fault::new(Cause::Unfit, message)),
-        Ok(Err(CallError::TimedOut)) => Err(Fault::new(Cause::TimedOut, "timed out")),
+        Ok(Err(CallError::Returned(message))) => Err(Failure::new(FailureKind::Failed, message)),
+        Ok(Err(CallError::Unfit(message))) => Err(Failure::new(FailureKind::Unfit, message)),
+        Ok(Err(CallError::TimedOut)) => Err(Failure::new(FailureKind::TimedOut, "timed out")),
         Err(payload) if payload.is::<Discard>() => {
-            Err(Fault::new(Cause::Discarded, "`assume` was false"))
+            Err(Failure::new(FailureKind::Discarded, "`assume` was false"))
         }
         Err(payload) => {
             // What the hook saw last may be a panic that the step caught itself.
             let message = message(&*payload);
-            let seen = CAUGHT.take().filter(|fault| fault.message == message);
-            Err(seen.unwrap_or_else(|| Fault::new(Cause::Failed, message)))
+            let seen = CAUGHT.take().filter(|(failure, _)| failure.message == message);
+            let Some((mut failure, backtrace)) = seen else {
+                return Err(Failure::new(FailureKind::Failed, message));
+            };
+            // Looking up the names of the frames is slow.
+            let frames = backtrace.map(|backtrace| off_the_clock(|| users_frames(&backtrace)));
+            failure.backtrace = frames.filter(|frames| !frames.is_empty());
+            Err(failure)
         }
     }
+}
+
+/// The frames between the panic and the runner; all of them for `RUST_BACKTRACE=full`.
+fn users_frames(backtrace: &Backtrace) -> String {
+    let text = backtrace.to_string();
+    let lines: Vec<_> = text.lines().collect();
+    if std::env::var_os("RUST_BACKTRACE").is_some_and(|style| style == "full") {
+        return lines.join("\n");
+    }
+    let is_frame = |line: &&str| !line.trim_start().starts_with("at ");
+    let of = |names: &[&str], line: &&str| {
+        is_frame(line) && names.iter().any(|name| line.contains(name))
+    };
+    let panicking = ["rust_begin_unwind", "core::panicking::", "panicking::begin_panic"];
+    let lines = lines.into_iter().skip_while(|line| !of(&panicking, line));
+    let lines = lines.skip_while(|line| !is_frame(line) || of(&panicking, line));
+    lines.take_while(|line| !of(&["gherkin_trials::"], line)).collect::<Vec<_>>().join("\n")
 }

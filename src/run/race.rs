@@ -31,7 +31,7 @@ impl Lane {
             }
             progress => self.progress = progress,
         }
-        attempt.journal.state().trace.raced.push(position);
+        attempt.state.lock().trace.raced.push(position);
     }
 }
 
@@ -49,7 +49,7 @@ impl Attempt<'_> {
         }
         // A real failure in one lane must not hide behind a discard in another.
         let failures = lanes.into_iter().filter_map(|lane| lane.progress.err());
-        failures.min_by_key(|failure| failure.failed_step().is_none()).map_or(Ok(()), Err)
+        failures.min_by_key(|failed| !failed.1.is_of_the_code()).map_or(Ok(()), Err)
     }
 
     /// The threads start each step together, which makes a race far likelier to show.
@@ -59,7 +59,7 @@ impl Attempt<'_> {
         thread::scope(|scope| {
             for lane in lanes {
                 scope.spawn(move || {
-                    self.journal.enter(|| {
+                    self.state.enter(|| {
                         for round in 1..=rounds {
                             meet(arrivals, round * threads);
                             lane.advance(self, world);

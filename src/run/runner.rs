@@ -8,9 +8,9 @@ use super::attempt_state::AttemptState;
 use super::fixture::{Fixtures, WorldFactory};
 use super::hook::Hooks;
 use super::metadata::Scenario;
-use super::result::{Failure, Run, Trace};
 use super::script::{BoundScenario, Script};
 use super::tier::FeatureTier;
+use super::trace::{Run, Trace};
 use super::watchdog::watch;
 use crate::plan::{Attempts, Case};
 use crate::step::Registry;
@@ -23,53 +23,56 @@ pub(crate) struct Engine {
     pub fixtures: Arc<Fixtures>,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RunSettings {
+    pub attempts: Attempts,
+    pub timeout: Option<Duration>,
+    /// Each step and hook is timed.
+    pub is_detailed: bool,
+    /// A panic has a backtrace if `RUST_BACKTRACE` asks for one.
+    pub has_backtraces: bool,
+}
+
 /// Runs scripts of one case.
 #[derive(Clone)]
 pub(crate) struct Runner {
-    pub engine: Arc<Engine>,
-    pub program: Arc<BoundScenario>,
+    pub(super) engine: Arc<Engine>,
+    pub(super) bound: Arc<BoundScenario>,
     pub(super) scenario: Arc<Scenario>,
-    pub attempts: Attempts,
-    pub timeout: Option<Duration>,
-    pub wants_times: bool,
-    pub wants_backtrace: bool,
+    settings: RunSettings,
 }
 
 impl Runner {
-    /// Opens the outer tiers, and fails if one of their before-hooks did.
-    pub fn open(
+    /// `tier` must have been opened.
+    pub fn new(
         case: &Case,
-        program: Arc<BoundScenario>,
+        bound: Arc<BoundScenario>,
         tier: &FeatureTier,
-    ) -> Result<Self, Failure> {
-        tier.open()?;
+        settings: RunSettings,
+    ) -> Self {
         let scenario =
             Scenario { case: case.clone(), name: case.title(), feature: Arc::clone(&tier.feature) };
-        Ok(Self {
-            engine: Arc::clone(tier.engine()),
-            program,
-            scenario: Arc::new(scenario),
-            attempts: Attempts::One,
-            timeout: None,
-            wants_times: false,
-            wants_backtrace: true,
-        })
+        Self { engine: Arc::clone(tier.engine()), bound, scenario: Arc::new(scenario), settings }
+    }
+
+    /// A runner that spends nothing on what only a report would show.
+    pub fn for_sampling(&self) -> Self {
+        let settings = RunSettings { is_detailed: false, has_backtraces: false, ..self.settings };
+        Self { settings, ..self.clone() }
     }
 
     pub fn run(&self, script: &Script) -> Run {
         let mut run = Run { trace: self.attempt(script), attempts: 1, retried: Vec::new() };
         loop {
-            let goes_on = match self.attempts {
-                Attempts::One => false,
-                Attempts::UntilOnePasses(most) => {
-                    run.attempts < most && run.trace.only_failed_step().is_some()
+            match self.settings.attempts {
+                Attempts::UntilOnePasses(most)
+                    if run.attempts < most && run.trace.only_failed_step().is_some() =>
+                {
+                    run.retried.push(std::mem::take(&mut run.trace));
                 }
-                Attempts::AllMustPass(all) => run.attempts < all && run.trace.is_pass(),
-            };
-            if !goes_on {
-                return run;
+                Attempts::AllMustPass(all) if run.attempts < all && run.trace.is_pass() => {}
+                _ => return run,
             }
-            run.retried.extend(run.trace.failure.take().map(|failure| *failure));
             run.trace = self.attempt(script);
             run.attempts += 1;
         }
@@ -77,14 +80,12 @@ impl Runner {
 
     /// One attempt, whatever the tags say.
     pub fn attempt(&self, script: &Script) -> Trace {
-        let journal = AttemptState::new(self.timeout, self.wants_backtrace);
-        if self.timeout.is_none() {
-            journal.enter(|| Attempt { runner: self, script, journal: &journal }.perform());
-            return std::mem::take(&mut journal.state().trace);
+        let state = AttemptState::new(self.settings);
+        if self.settings.timeout.is_none() {
+            state.enter(|| Attempt { runner: self, script, state: &state }.perform());
+            return std::mem::take(&mut state.lock().trace);
         }
         let (runner, script) = (self.clone(), script.clone());
-        watch(journal, move |journal| {
-            Attempt { runner: &runner, script: &script, journal }.perform()
-        })
+        watch(state, move |state| Attempt { runner: &runner, script: &script, state }.perform())
     }
 }

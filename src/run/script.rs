@@ -59,9 +59,9 @@ impl BoundScenario {
         registry: &Registry,
     ) -> Result<(), Problem> {
         let resolved = self.resolve(step, values, registry)?;
-        catch(false, || resolved.check()).map_err(|fault| {
+        catch(false, || resolved.check()).map_err(|failure| {
             let problem =
-                self.document.source.problem(self.steps[step].planned.step.line, fault.message);
+                self.document.source.problem(self.steps[step].planned.step.line, failure.message);
             problem.help(format!(
                 "change the value, or the argument's type in {}",
                 resolved.definition
@@ -77,7 +77,7 @@ pub(crate) struct StepGroup {
     pub steps: Arc<[usize]>,
     /// One for each column.
     pub values: Vec<String>,
-    /// A false `assume` in the first step skips this act and not the whole sample.
+    /// A false `assume` in the first step skips this group and not the whole sample.
     pub is_command: bool,
 }
 
@@ -87,10 +87,10 @@ pub(crate) struct Script {
     pub race: Option<Box<Race>>,
 }
 
-/// Acts in the middle of a script that run at the same time.
+/// Groups in the middle of a script that run at the same time.
 #[derive(Clone, Debug)]
 pub(crate) struct Race {
-    /// The acts of each thread. Together they are one unbroken range.
+    /// The groups of each thread. Together they are one unbroken range.
     pub lanes: Vec<Range<usize>>,
     /// Runs the steps on one thread instead, taking the next from each lane named here.
     pub serial_order: Option<Vec<usize>>,
@@ -105,9 +105,9 @@ impl Race {
 }
 
 impl Script {
-    /// Every step of `program`, once.
-    pub fn straight(program: &BoundScenario) -> Self {
-        let steps = (0..program.steps.len()).collect();
+    /// Every step of `scenario`, once.
+    pub fn straight(scenario: &BoundScenario) -> Self {
+        let steps = (0..scenario.steps.len()).collect();
         Self {
             groups: vec![StepGroup { steps, values: Vec::new(), is_command: false }],
             race: None,
@@ -129,6 +129,6 @@ impl Script {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {
     pub group: usize,
-    /// Counted within the act.
+    /// Counted within the group.
     pub step: usize,
 }

@@ -6,21 +6,49 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::fixture::Store;
+use super::hook::Hooks;
 use super::metadata::{Feature, Outcome};
-use super::result::Failure;
+use super::results::hooks;
 use super::runner::Engine;
+use super::trace::Trace;
 use crate::feature::Document;
+use crate::result::TestStepResult;
 
 #[derive(Default)]
 struct Lifetime {
     /// Selected trials that have not ended.
     pending: AtomicUsize,
     failed: AtomicUsize,
-    /// How the before-hooks went, once they have run.
-    opened: OnceLock<Result<(), Failure>>,
+    /// The before-hook that failed, if one did, once they have run.
+    opened: OnceLock<Vec<TestStepResult>>,
 }
 
 impl Lifetime {
+    /// Runs the before-hooks once, up to one that fails, and says whether all passed.
+    ///
+    /// `results` gets all that ran from the trial that ran them, and a failure from every trial.
+    fn open<Hook>(
+        &self,
+        before_hooks: &[Hook],
+        call: impl Fn(&Hook, &mut Trace),
+        results: &mut Vec<TestStepResult>,
+    ) -> bool {
+        let failed = self.opened.get_or_init(|| {
+            let mut trace = Trace::default();
+            for hook in before_hooks {
+                if trace.later_failures.is_empty() {
+                    call(hook, &mut trace);
+                }
+            }
+            let (failed, passed): (Vec<_>, Vec<_>) =
+                hooks(&trace).into_iter().partition(|hook| hook.status.is_failure());
+            results.extend(passed);
+            failed
+        });
+        results.extend_from_slice(failed);
+        failed.is_empty()
+    }
+
     /// The tier's outcome, if this was its last trial and the tier was ever opened.
     fn end_trial(&self, has_failed: bool) -> Option<Outcome> {
         self.failed.fetch_add(usize::from(has_failed), Ordering::SeqCst);
@@ -51,21 +79,14 @@ impl GlobalTier {
         self.lifetime.pending.fetch_add(1, Ordering::SeqCst);
     }
 
-    fn open(&self) -> Result<(), Failure> {
-        let mut hooks = self.engine.hooks.before_all.iter();
-        self.lifetime
-            .opened
-            .get_or_init(|| hooks.try_for_each(|hook| hook.call(|hook| hook())))
-            .clone()
-    }
-
-    pub fn end_trial(&self, has_failed: bool) -> Vec<Failure> {
+    pub fn end_trial(&self, has_failed: bool) -> Vec<TestStepResult> {
         let Some(outcome) = self.lifetime.end_trial(has_failed) else { return Vec::new() };
-        let hooks = self.engine.hooks.after_all.iter().rev();
-        let mut failures: Vec<_> =
-            hooks.filter_map(|hook| hook.call(|hook| hook(&outcome)).err()).collect();
-        failures.extend(self.fixtures.close());
-        failures
+        let mut trace = Trace::default();
+        for hook in self.engine.hooks.after_all.iter().rev() {
+            hook.call(&mut trace, |hook| hook(&outcome));
+        }
+        self.fixtures.close(&mut trace);
+        hooks(&trace)
     }
 }
 
@@ -98,20 +119,27 @@ impl FeatureTier {
         self.lifetime.pending.fetch_add(1, Ordering::SeqCst);
     }
 
-    /// Runs the before-hooks of both tiers, unless they have run.
-    pub(super) fn open(&self) -> Result<(), Failure> {
-        self.global.open()?;
-        let mut hooks = self.engine().hooks.before_feature.iter();
-        let run_hooks = || hooks.try_for_each(|hook| hook.call(|hook| hook(&self.feature)));
-        self.lifetime.opened.get_or_init(run_hooks).clone()
+    /// Runs the before-hooks of both tiers unless they have run, and says whether all passed.
+    pub fn open(&self, results: &mut Vec<TestStepResult>) -> bool {
+        let Hooks { before_all, before_feature, .. } = &self.engine().hooks;
+        self.global.lifetime.open(
+            before_all,
+            |hook, trace| hook.call(trace, |hook| hook()),
+            results,
+        ) && self.lifetime.open(
+            before_feature,
+            |hook, trace| hook.call(trace, |hook| hook(&self.feature)),
+            results,
+        )
     }
 
-    pub fn end_trial(&self, has_failed: bool) -> Vec<Failure> {
+    pub fn end_trial(&self, has_failed: bool) -> Vec<TestStepResult> {
         let Some(outcome) = self.lifetime.end_trial(has_failed) else { return Vec::new() };
-        let hooks = self.engine().hooks.after_feature.iter().rev();
-        let hooks = hooks.filter_map(|hook| hook.call(|hook| hook(&self.feature, &outcome)).err());
-        let mut failures: Vec<_> = hooks.collect();
-        failures.extend(self.feature.fixtures.close());
-        failures
+        let mut trace = Trace::default();
+        for hook in self.engine().hooks.after_feature.iter().rev() {
+            hook.call(&mut trace, |hook| hook(&self.feature, &outcome));
+        }
+        self.feature.fixtures.close(&mut trace);
+        hooks(&trace)
     }
 }

@@ -9,7 +9,9 @@ use std::thread;
 use std::time::Duration;
 
 use super::attempt_state::AttemptState;
-use super::result::{Cause, Failure, Fault, Stage, Trace};
+use super::runner::RunSettings;
+use super::trace::{Stage, Trace};
+use crate::result::{Failure, FailureKind};
 
 /// The time that a cancelled async step gets to return before its thread counts as hung.
 const GRACE: Duration = Duration::from_millis(300);
@@ -19,51 +21,53 @@ const BETWEEN_CALLS: Duration = Duration::from_millis(1);
 const STACK_BYTES: usize = 8 << 20;
 
 pub(super) fn watch(
-    journal: Arc<AttemptState>,
+    state: Arc<AttemptState>,
     work: impl FnOnce(&Arc<AttemptState>) + Send + 'static,
 ) -> Trace {
     let (alive, ended) = mpsc::channel::<()>();
-    let theirs = Arc::clone(&journal);
+    let theirs = Arc::clone(&state);
     let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         theirs.enter(|| work(&theirs));
         drop(alive);
     });
     if let Err(error) = spawned {
-        let fault =
-            Fault::new(Cause::Unfit, format!("cannot start a thread for the timeout: {error}"));
-        journal.state().fail(Box::new(Failure { stage: Stage::World, fault }));
+        let failure = Failure::new(
+            FailureKind::Unfit,
+            format!("cannot start a thread for the timeout: {error}"),
+        );
+        state.lock().fail(Box::new((Stage::WORLD_FACTORY, failure)));
     }
-    while let Some(deadline) = &journal.deadline
+    while let Some(deadline) = &state.deadline
         && ended.recv_timeout(deadline.wait(GRACE).unwrap_or(BETWEEN_CALLS))
             == Err(RecvTimeoutError::Timeout)
     {
         if deadline.wait(GRACE).is_none()
-            && let Some(trace) = abandon(&journal, deadline.limit)
+            && let Some(trace) = abandon(&state, deadline.limit)
         {
             return trace;
         }
     }
-    std::mem::take(&mut journal.state().trace)
+    std::mem::take(&mut state.lock().trace)
 }
 
-fn abandon(journal: &AttemptState, limit: Duration) -> Option<Trace> {
-    let mut state = journal.state();
-    let stage = *state.running.first()?;
+fn abandon(state: &AttemptState, limit: Duration) -> Option<Trace> {
+    let mut shared = state.lock();
+    let stage = *shared.running.first()?;
     let message = format!(
         "timed out after {}; it cannot be cancelled, so its thread keeps the world and no further \
          after-scenario hook runs",
         humantime::format_duration(limit)
     );
-    state.fail(Box::new(Failure { stage, fault: Fault::new(Cause::Hung, message) }));
-    state.is_abandoned = true;
-    let mut trace = std::mem::take(&mut state.trace);
-    let deferred = std::mem::take(&mut state.deferred);
-    drop(state);
+    shared.fail(Box::new((stage, Failure::new(FailureKind::Hung, message))));
+    shared.is_abandoned = true;
+    let mut trace = std::mem::take(&mut shared.trace);
+    let deferred = std::mem::take(&mut shared.deferred);
+    drop(shared);
     if !deferred.is_empty() {
-        let tidying = AttemptState::new(Some(limit), true);
-        tidying.state().deferred = deferred;
-        tidying.state().is_tearing_down = true;
-        let tidied = watch(tidying, |journal| journal.clean_up());
+        let tidying = AttemptState::new(RunSettings { has_backtraces: true, ..state.settings });
+        tidying.lock().deferred = deferred;
+        tidying.lock().is_tearing_down = true;
+        let tidied = watch(tidying, |state| state.clean_up());
         trace.later_failures.extend(tidied.later_failures);
         trace.notes.extend(tidied.notes);
     }

@@ -38,14 +38,14 @@ pub(super) struct Machine {
 impl Machine {
     pub fn new(
         case: &Case,
-        program: &BoundScenario,
+        scenario: &BoundScenario,
         settings: Commands,
         registry: &Registry,
     ) -> Result<Self, Problem> {
         let (mut setup, mut invariants) = (Vec::new(), Vec::new());
         let mut commands: Vec<Vec<usize>> = Vec::new();
         let mut is_invariant = false;
-        for (index, step) in program.steps.iter().enumerate() {
+        for (index, step) in scenario.steps.iter().enumerate() {
             let planned = &step.planned;
             if !planned.is_background && planned.step.keyword == Keyword::When {
                 commands.push(Vec::new());
@@ -62,16 +62,16 @@ impl Machine {
             return Err(problem.help("start each command with a `When` step"));
         }
         let share = (settings.threads > 1)
-            .then(|| shared_world(program, &commands, registry))
+            .then(|| shared_world(scenario, &commands, registry))
             .transpose()?;
         let uses = |steps: &[usize], column| {
             steps
                 .iter()
-                .any(|&step| program.steps[step].uses.iter().any(|used| used.column == column))
+                .any(|&step| scenario.steps[step].uses.iter().any(|used| used.column == column))
         };
         let opening = [setup, invariants.clone()].concat();
         let (setup_columns, others): (Vec<_>, Vec<_>) =
-            (0..program.columns.len()).partition(|&column| uses(&opening, column));
+            (0..scenario.columns.len()).partition(|&column| uses(&opening, column));
         let command = |steps: Vec<usize>| Command {
             columns: others.iter().copied().filter(|&column| uses(&steps, column)).collect(),
             checked: [&steps[..], &invariants].concat().into(),
@@ -181,16 +181,16 @@ impl Machine {
 }
 
 fn shared_world(
-    program: &BoundScenario,
+    scenario: &BoundScenario,
     commands: &[Vec<usize>],
     registry: &Registry,
 ) -> Result<Option<ShareWorld>, Problem> {
     commands.iter().flatten().try_fold(None, |_, &step| {
-        let step = &program.steps[step];
+        let step = &scenario.steps[step];
         step.shares_world(registry).map(Some).ok_or_else(|| {
             let message =
                 "with `threads`, each step of a command needs one definition that takes `&World`";
-            let problem = program.document.source.problem(step.planned.step.line, message);
+            let problem = scenario.document.source.problem(step.planned.step.line, message);
             problem.help(
                 "change `&mut World` to `&World`, and keep what changes behind the type under test",
             )

@@ -1,6 +1,6 @@
 //! Asks whether what concurrent steps observed could have happened on one thread.
 
-use crate::property::result::Flaw;
+use crate::property::run_sample::Origin;
 use crate::run::{Race, Runner, Script, Stage, Trace};
 
 /// The most serial orders of one sample. Longer tails are cut to fit.
@@ -55,7 +55,7 @@ impl<'a> SerialOrders<'a> {
     }
 
     /// What is wrong with a concurrent attempt in which no step failed.
-    pub fn flaw(&mut self, concurrent: &Trace) -> Option<Flaw> {
+    pub fn origin(&mut self, concurrent: &Trace) -> Option<Origin> {
         let seen = Seen::in_trace(concurrent);
         if self.explained.contains(&seen) {
             return None;
@@ -77,9 +77,9 @@ impl<'a> SerialOrders<'a> {
                 // A clock or a random number in an observation would look like a race.
                 let is_repeatable = self.replay(&likely) == first;
                 return Some(if is_repeatable {
-                    Flaw::NoSerialOrder { orders }
+                    Origin::NoSerialOrder { orders }
                 } else {
-                    Flaw::Unrepeatable
+                    Origin::Unrepeatable
                 });
             }
         }

@@ -8,9 +8,9 @@ use anstream::{AutoStream, ColorChoice};
 
 /// Prints coloured text, without its colours where they are not wanted.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Console(pub ColorChoice);
+pub(crate) struct Terminal(pub ColorChoice);
 
-impl Console {
+impl Terminal {
     pub fn out(self, text: &str) {
         AutoStream::new(io::stdout(), self.0).write_all(format!("{text}\n").as_bytes()).ok();
     }
@@ -26,7 +26,7 @@ impl Console {
 
 /// Standard output for our lines alone. While it lives, what steps print goes to standard error.
 #[cfg(unix)]
-pub(super) struct ReservedStdout(std::sync::Mutex<std::fs::File>);
+pub(crate) struct ReservedStdout(std::sync::Mutex<std::fs::File>);
 
 #[cfg(unix)]
 impl ReservedStdout {
@@ -53,7 +53,7 @@ impl Drop for ReservedStdout {
 
 /// Elsewhere steps share the stream, and each of our lines starts on a fresh one.
 #[cfg(not(unix))]
-pub(super) struct ReservedStdout(std::sync::Once);
+pub(crate) struct ReservedStdout(std::sync::Once);
 
 #[cfg(not(unix))]
 impl ReservedStdout {

@@ -4,7 +4,6 @@ use std::fmt::{Display, Write};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -75,20 +74,4 @@ pub(crate) fn seconds(time: Duration) -> String {
 
 pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// One line for each row, its cells padded to their columns' widths and joined by `separator`.
-pub(super) fn aligned(rows: &[Vec<String>], separator: &str) -> Vec<String> {
-    // One long cell must not push the other rows' later cells off the screen.
-    const WIDEST: usize = 60;
-    let width = |column: usize| {
-        let widths = rows.iter().filter_map(|row| Some(row.get(column)?.width()));
-        widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
-    let padded = |(cell, width): (&String, &usize)| {
-        format!("{cell}{}", " ".repeat(width.saturating_sub(cell.width())))
-    };
-    let line = |row: &Vec<String>| row.iter().zip(&widths).map(padded).collect::<Vec<_>>();
-    rows.iter().map(|row| line(row).join(separator)).collect()
 }

@@ -1,12 +1,11 @@
 //! What a property found: its counterexample, or its samples and their distribution.
 
-use super::page::{BOLD, DIM, Page, RED, aligned, counted, paint, visible};
+use super::page::{BOLD, DIM, Page, RED, counted, paint, visible};
 use super::tree::Tree;
-use crate::plan::{Case, shorten};
-use crate::property::{
-    Counterexample, Ending, Evidence, Flaw, PreparedProperty, Progress, PropertyResult, Sample,
-    Shrinking,
-};
+use crate::align::aligned;
+use crate::plan::shorten;
+use crate::result::{Conclusion, Counterexample, Progress, PropertyResult, Regression};
+use crate::result::{SampleInfo, Shrinking};
 
 const LABELS_SHOWN: usize = 20;
 /// The steps and the regression row below give a minimal value whole.
@@ -20,7 +19,7 @@ pub(crate) fn progress(progress: Progress, samples: u64) -> String {
 }
 
 /// `500 samples passed, seed=42`.
-pub(super) fn passed(result: &PropertyResult) -> String {
+pub(crate) fn passed(result: &PropertyResult) -> String {
     format!("{} passed, seed={}", counted(result.passed, "sample"), result.seed)
 }
 
@@ -34,17 +33,16 @@ pub(super) fn falsified(result: &PropertyResult, counterexample: &Counterexample
 }
 
 /// `a=1 (i32), b=2 (small)`, and the length of each sequence of commands.
-pub(super) fn labelled_values(model: &PreparedProperty, sample: &Sample) -> String {
+pub(crate) fn labelled_values(result: &PropertyResult, sample: &SampleInfo) -> String {
     let values = sample.values.iter().map(|(column, text)| {
-        let column = &model.columns[*column];
-        format!("{}={} ({})", column.name, shown(text), column.label)
+        let column = &result.columns[*column];
+        format!("{}={} ({})", column.name, shown(text), column.generator)
     });
-    values.chain(commands(model, sample)).collect::<Vec<_>>().join(", ")
+    values.chain(commands(sample)).collect::<Vec<_>>().join(", ")
 }
 
-fn commands(model: &PreparedProperty, sample: &Sample) -> Option<String> {
-    let count: usize = sample.sequences.iter().map(Vec::len).sum();
-    model.has_commands().then(|| counted(count as u64, "command"))
+fn commands(sample: &SampleInfo) -> Option<String> {
+    sample.commands.map(|count| counted(count as u64, "command"))
 }
 
 /// A value on one line, in quotes if its ends would not show otherwise.
@@ -55,31 +53,28 @@ fn shown(text: &str) -> String {
 }
 
 impl Page {
-    pub fn property(&mut self, case: &Case, result: &PropertyResult) {
-        let model = &result.property;
-        match &result.ending {
-            Ending::Passed => self.tally(4, result),
-            Ending::Unsound(problems) => {
+    pub fn property(&mut self, result: &PropertyResult, tree: &Tree) {
+        match &result.conclusion {
+            Conclusion::Passed => self.tally(4, result),
+            Conclusion::Unsound(problems) => {
                 self.tally(4, result);
                 self.errors(problems);
             }
-            Ending::Broken(evidence) => {
-                let sample = result.passed + 1;
-                self.add(4, format!("Stopped at sample {sample} (seed={})", result.seed));
-                self.add(4, visible(&labelled_values(model, &evidence.sample)));
-                self.evidence(model, evidence);
+            Conclusion::Broken { sample, explanation } => {
+                let number = result.passed + 1;
+                self.add(4, format!("Stopped at sample {number} (seed={})", result.seed));
+                self.add(4, visible(&labelled_values(result, sample)));
+                self.failing_sample(tree, explanation.as_deref());
             }
-            Ending::Falsified(counterexample) => {
+            Conclusion::Falsified(counterexample) => {
                 self.gap();
                 self.add(4, paint(RED, falsified(result, counterexample)));
-                self.values(model, counterexample);
-                self.shrink_path(model, &counterexample.path);
-                self.evidence(model, &counterexample.minimal);
+                self.values(result, counterexample);
+                self.shrink_path(result, &counterexample.path);
+                self.failing_sample(tree, counterexample.explanation.as_deref());
                 self.gap();
-                // No plain scenario runs steps at the same time.
-                if counterexample.minimal.script.race.is_none() {
-                    self.regression(case, model, &counterexample.minimal);
-                    self.gap();
+                if let Some(regression) = &counterexample.regression {
+                    self.regression(regression);
                 }
                 if let Some(record) = &counterexample.record {
                     self.labelled(0, BOLD, "stored", record);
@@ -109,18 +104,18 @@ impl Page {
         }
     }
 
-    fn values(&mut self, model: &PreparedProperty, counterexample: &Counterexample) {
+    fn values(&mut self, result: &PropertyResult, counterexample: &Counterexample) {
         let Counterexample { minimal, original, shrinking, .. } = counterexample;
         self.add(4, heading(*shrinking));
-        let cells = |sample: &Sample| -> Vec<_> {
+        let cells = |sample: &SampleInfo| -> Vec<_> {
             let values = sample.values.iter().map(|(_, text)| shown(text));
-            values.chain(commands(model, sample)).collect()
+            values.chain(commands(sample)).collect()
         };
-        let columns = minimal.sample.values.iter().map(|(column, _)| &model.columns[*column]);
-        let columns = columns.map(|column| [column.name.as_str(), &column.label]);
+        let columns = minimal.values.iter().map(|(column, _)| &result.columns[*column]);
+        let columns = columns.map(|column| [column.name.as_str(), &column.generator]);
         let mut rows =
             vec![["column", "minimal", "original", "generator"].map(String::from).to_vec()];
-        let values = cells(&minimal.sample).into_iter().zip(cells(original));
+        let values = cells(minimal).into_iter().zip(cells(original));
         for ((minimal, original), [name, label]) in values.zip(columns.chain([["(sequence)", ""]]))
         {
             rows.push(vec![visible(name), minimal, original, visible(label)]);
@@ -134,29 +129,41 @@ impl Page {
         }
     }
 
-    fn shrink_path(&mut self, model: &PreparedProperty, path: &[Sample]) {
+    fn shrink_path(&mut self, result: &PropertyResult, path: &[SampleInfo]) {
         if !path.is_empty() {
             self.add(4, "Shrink path:");
         }
         for sample in path {
             let named = |(column, text): &(usize, String)| {
-                format!("{}={}", visible(&model.columns[*column].name), shown(text))
+                format!("{}={}", visible(&result.columns[*column].name), shown(text))
             };
-            let parts = sample.values.iter().map(named).chain(commands(model, sample));
+            let parts = sample.values.iter().map(named).chain(commands(sample));
             self.add(6, parts.collect::<Vec<_>>().join(", "));
         }
     }
 
-    fn evidence(
-        &mut self,
-        model: &PreparedProperty,
-        Evidence { script, run, flaw, .. }: &Evidence,
-    ) {
+    fn failing_sample(&mut self, tree: &Tree, explanation: Option<&str>) {
         self.gap();
-        Tree { program: &model.program, script, run, shows_notes: true }.write(self);
-        if let Some(explanation) = explain(*flaw) {
+        tree.write(self);
+        if let Some(explanation) = explanation {
             self.gap();
             self.add(4, paint(RED, explanation));
+        }
+    }
+
+    fn regression(&mut self, Regression { text, is_scenario, is_faithful }: &Regression) {
+        let place = if *is_scenario { "beside" } else { "under" };
+        self.add(0, format!("To keep it as a regression, paste this {place} the outline:"));
+        self.gap();
+        self.add(0, text);
+        self.gap();
+        if !is_faithful {
+            self.add(
+                0,
+                "Gherkin cannot spell the white space in one of these values, so the pasted",
+            );
+            self.add(0, "text may behave differently. The failure record keeps the exact value.");
+            self.gap();
         }
     }
 }
@@ -176,21 +183,5 @@ fn heading(shrinking: Shrinking) -> String {
                                      depends on something else too:"
             .into(),
         Shrinking::Replayed => "Minimal counterexample, as stored:".into(),
-    }
-}
-
-/// The flaws that no single step shows.
-pub(super) fn explain(flaw: Flaw) -> Option<String> {
-    match flaw {
-        Flaw::NoSerialOrder { orders } => Some(format!(
-            "No serial order of the threads' steps sees the same ({} tried).",
-            counted(orders, "order")
-        )),
-        Flaw::Unrepeatable => Some(
-            "One serial order saw different values in two runs; `observe` only what the commands \
-             decide."
-                .into(),
-        ),
-        _ => None,
     }
 }

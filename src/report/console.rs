@@ -1,0 +1,65 @@
+//! What a person reads besides libtest-mimic's own lines: remarks on passes, times and warnings.
+//!
+//! They are kept until the run ends, so that parallel trials never interleave.
+
+use std::collections::BTreeMap;
+
+use super::{Reporter, Terminal, text};
+use crate::diagnostic::Problem;
+use crate::result::{RunResult, Status, TrialResult};
+
+#[derive(Default)]
+pub(crate) struct Console {
+    terminal: Terminal,
+    /// Off when standard output is for a program to read.
+    shows_remarks: bool,
+    is_verbose: bool,
+    shows_times: bool,
+    /// By the numbers of their trials.
+    kept: BTreeMap<usize, (Option<String>, Vec<Problem>)>,
+}
+
+impl Console {
+    pub fn new(terminal: Terminal, is_verbose: bool, shows_times: bool) -> Self {
+        Self { terminal, shows_remarks: true, is_verbose, shows_times, kept: BTreeMap::new() }
+    }
+
+    pub fn warnings_only(terminal: Terminal) -> Self {
+        Self { terminal, ..Self::default() }
+    }
+
+    fn remark(&self, trial: &TrialResult) -> Option<String> {
+        let remark = text::remark(trial, self.is_verbose);
+        let is_timed = self.shows_times || (self.is_verbose && remark.is_some());
+        let time = (is_timed && trial.status != Status::Skipped)
+            .then(|| format!(" <{}>", text::seconds(trial.timing.duration)));
+        let name = &trial.info.name;
+        match remark {
+            Some(remark) => {
+                Some(format!("---- {name}{} ----\n{remark}\n", time.unwrap_or_default()))
+            }
+            None => time.map(|time| format!("{name}{time}")),
+        }
+    }
+}
+
+impl Reporter for Console {
+    fn wants_details(&self) -> bool {
+        self.is_verbose
+    }
+
+    fn trial_ended(&mut self, trial: &TrialResult) {
+        let remark = if self.shows_remarks { self.remark(trial) } else { None };
+        if remark.is_some() || !trial.warnings.is_empty() {
+            self.kept.insert(trial.info.number, (remark, trial.warnings.clone()));
+        }
+    }
+
+    fn run_ended(&mut self, _: &RunResult) -> Result<(), Problem> {
+        for (remark, warnings) in self.kept.values() {
+            remark.iter().for_each(|remark| self.terminal.out(remark));
+            warnings.iter().for_each(|warning| self.terminal.err(&text::warning(warning)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! A scenario's steps, each marked passed, failed or skipped, with what it said.
+
+use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, paint, seconds, visible};
+use crate::plan::one_line;
+use crate::result::{AttemptResult, Failure, FailureKind, HeadingInfo, ScenarioInfo, Status};
+use crate::result::{StepInfo, TestStepResult};
+
+const STEP: usize = 4;
+
+impl Page {
+    /// The feature, rule and scenario, each with its place.
+    pub fn headings(&mut self, scenario: &ScenarioInfo) {
+        let file = visible(&scenario.shown_file);
+        let mut add = |indent, HeadingInfo { keyword, title, line }: &HeadingInfo| {
+            let title = paint(BOLD, format!("{keyword}: {}", one_line(title)));
+            self.add(indent, format!("{title}  {}", paint(DIM, format!("{file}:{line}"))));
+        };
+        add(0, &scenario.feature);
+        scenario.rule.iter().for_each(|rule| add(2, rule));
+        add(2, &scenario.heading);
+    }
+
+    /// Adds nothing for a hook that did not fail.
+    pub fn hook_failure(&mut self, result: &TestStepResult) {
+        if let (Some(hook), Some(failure)) = (result.hook(), &result.failure) {
+            self.add(STEP, paint(RED, format!("✗ {hook}")));
+            self.failure(STEP + 4, failure);
+        }
+    }
+
+    fn failure(&mut self, indent: usize, failure: &Failure) {
+        self.add(indent, failure.message.trim_end());
+        if let Some(place) = &failure.place {
+            self.add(indent, paint(DIM, format!("at {place}")));
+        }
+        if let Some(frames) = &failure.backtrace {
+            self.add(indent, paint(DIM, "backtrace:"));
+            self.add(indent, frames);
+        }
+    }
+}
+
+/// The steps of the attempt that decided, then how the others went.
+pub(super) struct Tree<'a> {
+    pub file: &'a str,
+    pub attempts: &'a [AttemptResult],
+    pub shows_notes: bool,
+    pub shows_times: bool,
+}
+
+impl Tree<'_> {
+    pub fn write(&self, page: &mut Page) {
+        let Some(attempt) = self.attempts.last() else { return };
+        if self.shows_notes {
+            attempt.steps.iter().for_each(|result| notes_of_hook(page, result));
+        }
+        let mut thread = None;
+        for result in &attempt.steps {
+            let Some(step) = result.step() else {
+                page.hook_failure(result);
+                continue;
+            };
+            if let Some(number) = step.thread.filter(|_| step.thread != thread) {
+                page.add(STEP, paint(BOLD, format!("thread {number}:")));
+            }
+            thread = step.thread;
+            self.step(page, if thread.is_some() { STEP + 2 } else { STEP }, step, result);
+        }
+        if let Some(text) = attempts(self.attempts) {
+            page.gap();
+            page.add(STEP, text);
+        }
+    }
+
+    fn step(&self, page: &mut Page, indent: usize, step: &StepInfo, result: &TestStepResult) {
+        let text = visible(&format!("{}{}", step.keyword, step.text)).replace('\n', "\\n");
+        let mut line = match result.status {
+            Status::Failed | Status::Error => {
+                let place = format!("{}:{}", visible(self.file), step.line);
+                format!("{}  {}", paint(RED, format!("✗ {text}")), paint(DIM, place))
+            }
+            Status::Passed => format!("{} {text}", paint(GREEN, '✓')),
+            Status::Skipped => paint(DIM, format!("- {text} (skipped)")),
+        };
+        if let Some(timing) = result.timing.filter(|_| self.shows_times) {
+            line.push_str(&paint(DIM, format!("  {}", seconds(timing.duration))));
+        }
+        page.add(indent, line);
+        let indent = indent + 4;
+        step.argument_lines().iter().for_each(|line| page.add(indent, visible(line)));
+        if self.shows_notes {
+            result.notes.iter().for_each(|note| page.labelled(indent, CYAN, "note", note));
+            result.observations.iter().for_each(|seen| page.labelled(indent, CYAN, "saw", seen));
+        }
+        if let Some(failure) = &result.failure {
+            page.failure(indent, failure);
+            if failure.kind == FailureKind::Discarded {
+                let help = "only a `@property` can discard values; change these, or use `assert!`";
+                page.labelled(indent, BOLD, "help", help);
+            }
+        }
+    }
+}
+
+fn notes_of_hook(page: &mut Page, result: &TestStepResult) {
+    let Some(hook) = result.hook() else { return };
+    for note in &result.notes {
+        page.labelled(STEP, CYAN, &format!("note from {hook}"), note);
+    }
+}
+
+/// How the attempts went, if there was more than one.
+pub(super) fn attempts(attempts: &[AttemptResult]) -> Option<String> {
+    let (last, retried) = attempts.split_last().filter(|(last, _)| last.number > 1)?;
+    let count = last.number;
+    let mut text = match (last.status == Status::Passed, retried.is_empty()) {
+        (true, true) => format!("passed all {count} attempts"),
+        (true, false) => format!("passed on attempt {count}"),
+        (false, true) => format!("failed on attempt {count}, after {} passed", count - 1),
+        (false, false) => format!("failed all {count} attempts"),
+    };
+    for attempt in retried {
+        let failure = attempt.failed_steps().find_map(|step| step.failure.as_ref());
+        let summary = failure.map(Failure::summary).unwrap_or_default();
+        text.push_str(&format!("\n  attempt {}: {}", attempt.number, one_line(&summary)));
+    }
+    Some(text)
+}

@@ -1,0 +1,52 @@
+//! What happened to a step, an attempt, a property, a trial and a run.
+//!
+//! It is all owned, plain and serialisable, and every report is made from it alone.
+
+mod attempt;
+mod failure;
+mod property;
+mod run;
+mod step;
+mod trial;
+
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use attempt::AttemptResult;
+pub(crate) use failure::{Failure, FailureKind};
+pub(crate) use property::*;
+pub(crate) use run::*;
+pub(crate) use step::*;
+pub(crate) use trial::*;
+
+/// How a step, an attempt or a trial went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Status {
+    Passed,
+    /// The code under test is wrong.
+    Failed,
+    /// It could not be set up, run to its end or torn down.
+    Error,
+    Skipped,
+}
+
+impl Status {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::Error)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub start: SystemTime,
+    pub duration: Duration,
+}
+
+impl Timing {
+    /// Starts a clock, and gives the function that reads it.
+    pub fn start() -> impl Fn() -> Self + Copy {
+        let (start, instant) = (SystemTime::now(), std::time::Instant::now());
+        move || Self { start, duration: instant.elapsed() }
+    }
+}

@@ -1,0 +1,43 @@
+//! One run of a test binary.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Status, Timing};
+
+/// What is known before the first trial.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RunInfo {
+    pub trials: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RunResult {
+    pub totals: Totals,
+    pub timing: Timing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Totals {
+    pub passed: usize,
+    pub failed: usize,
+    pub ignored: usize,
+    pub filtered_out: usize,
+}
+
+impl Totals {
+    pub fn count(&mut self, status: Status) {
+        match status {
+            Status::Passed => self.passed += 1,
+            Status::Failed | Status::Error => self.failed += 1,
+            Status::Skipped => self.ignored += 1,
+        }
+    }
+}
+
+/// A step definition, and the steps that use it as they are written, however often they run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct DefinitionUsage {
+    pub signature: String,
+    pub place: String,
+    pub uses: u64,
+}

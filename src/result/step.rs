@@ -1,0 +1,152 @@
+//! One call of users' code. As in Cucumber, a test step is a Gherkin step or a hook.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, Status, Timing};
+use crate::align::aligned;
+use crate::feature::{Step, escape_cell};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TestStepResult {
+    pub subject: TestStep,
+    pub status: Status,
+    /// Taken only when a report shows it.
+    pub timing: Option<Timing>,
+    pub failure: Option<Failure>,
+    pub notes: Vec<String>,
+    pub observations: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TestStep {
+    Step(StepInfo),
+    Hook(HookInfo),
+}
+
+/// A Gherkin step, with values in place of its placeholders.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StepInfo {
+    /// As typed, with the space that follows it in most languages.
+    pub keyword: String,
+    pub text: String,
+    pub line: usize,
+    pub table: Vec<Vec<String>>,
+    pub doc_string: Option<DocStringInfo>,
+    /// Counted from 1, for a step that `@commands(threads=N)` ran beside others.
+    pub thread: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct DocStringInfo {
+    pub content: String,
+    pub media_type: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct HookInfo {
+    pub kind: HookKind,
+    /// Where it was registered.
+    pub place: Option<String>,
+}
+
+/// All of users' code that is not a step, in the order in which it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) enum HookKind {
+    BeforeAll,
+    BeforeFeature,
+    WorldFactory,
+    BeforeScenario,
+    BeforeStep,
+    AfterStep,
+    AfterScenario,
+    Deferred,
+    WorldDrop,
+    AfterFeature,
+    AfterAll,
+    FixtureTeardown,
+    FixtureDrop,
+}
+
+impl TestStepResult {
+    pub fn new(subject: TestStep, status: Status) -> Self {
+        let (notes, observations) = (Vec::new(), Vec::new());
+        Self { subject, status, timing: None, failure: None, notes, observations }
+    }
+
+    pub fn step(&self) -> Option<&StepInfo> {
+        match &self.subject {
+            TestStep::Step(step) => Some(step),
+            TestStep::Hook(_) => None,
+        }
+    }
+
+    pub fn hook(&self) -> Option<&HookInfo> {
+        match &self.subject {
+            TestStep::Step(_) => None,
+            TestStep::Hook(hook) => Some(hook),
+        }
+    }
+
+    pub fn fail(&mut self, failure: Failure) {
+        let is_of_the_code = self.step().is_some() && failure.is_of_the_code();
+        self.status = if is_of_the_code { Status::Failed } else { Status::Error };
+        self.failure = Some(failure);
+    }
+}
+
+impl StepInfo {
+    pub fn of(step: &Step) -> Self {
+        Self {
+            keyword: step.spelling.to_owned(),
+            text: step.text.clone(),
+            line: step.line,
+            table: step.table.iter().map(|row| row.cells.clone()).collect(),
+            doc_string: step.doc.as_ref().map(|doc| DocStringInfo {
+                content: doc.content.clone(),
+                media_type: doc.media_type.clone(),
+            }),
+            thread: None,
+        }
+    }
+
+    /// Its table and doc string, as a feature file has them.
+    pub fn argument_lines(&self) -> Vec<String> {
+        let mut lines = table_lines(&self.table);
+        if let Some(doc) = &self.doc_string {
+            lines.push(format!("\"\"\"{}", doc.media_type.as_deref().unwrap_or_default()));
+            lines.push(doc.content.replace("\"\"\"", r#"\"\"\""#));
+            lines.push("\"\"\"".into());
+        }
+        lines
+    }
+}
+
+/// The lines of a table, as a feature file has them.
+pub(crate) fn table_lines(rows: &[Vec<String>]) -> Vec<String> {
+    let typed = |row: &Vec<String>| row.iter().map(|cell| escape_cell(cell).0).collect();
+    let rows: Vec<_> = rows.iter().map(typed).collect();
+    aligned(&rows, " | ").into_iter().map(|row| format!("| {row} |")).collect()
+}
+
+impl fmt::Display for HookInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.kind {
+            HookKind::BeforeAll => "the before_all hook",
+            HookKind::BeforeFeature => "the before_feature hook",
+            HookKind::WorldFactory => "the world factory",
+            HookKind::BeforeScenario => "the before_scenario hook",
+            HookKind::BeforeStep => "the before_step hook",
+            HookKind::AfterStep => "the after_step hook",
+            HookKind::AfterScenario => "the after_scenario hook",
+            HookKind::Deferred => "the deferred clean-up",
+            HookKind::WorldDrop => "dropping the world",
+            HookKind::AfterFeature => "the after_feature hook",
+            HookKind::AfterAll => "the after_all hook",
+            HookKind::FixtureTeardown => "the fixture teardown",
+            HookKind::FixtureDrop => "the drop of the fixture",
+        })?;
+        self.place.iter().try_for_each(|place| write!(f, " at {place}"))
+    }
+}

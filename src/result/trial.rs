@@ -1,0 +1,118 @@
+//! One test, as the test runner counts them.
+
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::{AttemptResult, PropertyResult, Status, TestStepResult, Timing};
+use crate::diagnostic::Problem;
+use crate::feature::Heading;
+use crate::plan::Case;
+
+/// What is known of a trial before it runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TrialInfo {
+    /// Its place among the selected trials, in the order of the files.
+    pub number: usize,
+    pub name: String,
+    /// Its path in the IDE index, if the suite has one.
+    pub stub: Option<String>,
+    /// Its feature file's path under the package, the same on every machine.
+    pub file: Option<String>,
+    /// `None` for a trial that stands for a file or a folder.
+    pub scenario: Option<ScenarioInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ScenarioInfo {
+    /// The file's path as a terminal can open it.
+    pub shown_file: String,
+    pub feature: HeadingInfo,
+    pub rule: Option<HeadingInfo>,
+    /// Its title has the row's values and the flags, and its line is the row's.
+    pub heading: HeadingInfo,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct HeadingInfo {
+    pub keyword: String,
+    pub title: String,
+    pub line: usize,
+}
+
+/// A plain pass has no scenario and no steps here, unless a report asks for details.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TrialResult {
+    pub info: TrialInfo,
+    pub status: Status,
+    pub timing: Timing,
+    pub reason_to_skip: Option<String>,
+    /// The process's and the feature's before-hooks.
+    pub set_up: Vec<TestStepResult>,
+    /// Those that failed and were retried, then the one that decided.
+    pub attempts: Vec<AttemptResult>,
+    pub property: Option<PropertyResult>,
+    /// The hooks and fixtures of the feature and the process that ended with this trial.
+    pub teardown: Vec<TestStepResult>,
+    /// Why it could not run, or fails although its steps did not.
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+    /// For a failure, the command that runs it again.
+    pub rerun: Option<String>,
+}
+
+impl TrialInfo {
+    pub fn stub_or_name(&self) -> &str {
+        self.stub.as_deref().unwrap_or(&self.name)
+    }
+}
+
+impl ScenarioInfo {
+    pub fn of(case: &Case) -> Self {
+        let plain = |heading: &Heading| HeadingInfo {
+            keyword: heading.keyword.to_owned(),
+            title: heading.title.clone(),
+            line: heading.line,
+        };
+        let keyword = case.scenario().heading.keyword.to_owned();
+        Self {
+            shown_file: case.document.source.shown.clone(),
+            feature: plain(&case.document.feature),
+            rule: case.rule().map(|rule| plain(&rule.heading)),
+            heading: HeadingInfo { keyword, title: case.label(""), line: case.line() },
+        }
+    }
+}
+
+impl TrialResult {
+    /// An error until something says otherwise.
+    pub fn new(info: TrialInfo) -> Self {
+        Self {
+            info,
+            status: Status::Error,
+            timing: Timing { start: SystemTime::now(), duration: Duration::ZERO },
+            reason_to_skip: None,
+            set_up: Vec::new(),
+            attempts: Vec::new(),
+            property: None,
+            teardown: Vec::new(),
+            problems: Vec::new(),
+            warnings: Vec::new(),
+            rerun: None,
+        }
+    }
+
+    pub fn add_teardown(&mut self, hooks: Vec<TestStepResult>) {
+        if hooks.iter().any(|hook| hook.status.is_failure()) {
+            self.spoil();
+        }
+        self.teardown.extend(hooks);
+    }
+
+    /// Makes a trial that has not failed an error.
+    pub fn spoil(&mut self) {
+        if !self.status.is_failure() {
+            self.status = Status::Error;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Turns the traces of a run into result data.
+
+use super::script::{BoundScenario, Position, Script};
+use super::trace::{Run, Stage, Trace};
+use crate::result::{AttemptResult, HookKind, Status, StepInfo, TestStep, TestStepResult};
+
+impl Run {
+    pub fn results(&self, scenario: &BoundScenario, script: &Script) -> Vec<AttemptResult> {
+        let attempts = self.retried.iter().zip(1..).chain([(&self.trace, self.attempts)]);
+        let result = |(trace, number): (&Trace, u32)| AttemptResult {
+            number,
+            status: trace.status(),
+            steps: test_steps(trace, scenario, script),
+        };
+        attempts.map(result).collect()
+    }
+}
+
+fn test_steps(trace: &Trace, scenario: &BoundScenario, script: &Script) -> Vec<TestStepResult> {
+    let positions = script.positions(0..script.groups.len());
+    let positions = positions.filter(|at| !trace.skipped_groups.contains(&at.group));
+    let steps = positions.map(|at| (at, step(at, trace, scenario, script)));
+    let mut entries = Entries { steps: steps.collect(), hooks: Vec::new() };
+    entries.fill(trace);
+    entries.hooks.sort_by_key(|(_, entry)| entry.hook().map(|hook| hook.kind));
+    let ran_first = |(stage, _): &(Stage, TestStepResult)| match stage {
+        Stage::Hook(HookKind::BeforeStep, _) => trace.reached.is_none(),
+        Stage::Hook(kind, _) => *kind < HookKind::BeforeStep,
+        Stage::Step(_) => false,
+    };
+    let (before, after): (Vec<_>, Vec<_>) = entries.hooks.into_iter().partition(ran_first);
+    let mut all: Vec<_> = before.into_iter().map(|(_, hook)| hook).collect();
+    all.extend(entries.steps.into_iter().map(|(_, step)| step));
+    all.extend(after.into_iter().map(|(_, hook)| hook));
+    all
+}
+
+/// The hooks of a trace that has no steps.
+pub(super) fn hooks(trace: &Trace) -> Vec<TestStepResult> {
+    let mut entries = Entries { steps: Vec::new(), hooks: Vec::new() };
+    entries.fill(trace);
+    entries.hooks.into_iter().map(|(_, hook)| hook).collect()
+}
+
+fn step(at: Position, trace: &Trace, scenario: &BoundScenario, script: &Script) -> TestStepResult {
+    let bound = &scenario.steps[script.step_at(at)];
+    let filled = bound.filled(&scenario.columns, &script.groups[at.group].values);
+    let mut lanes = script.race.iter().flat_map(|race| &race.lanes);
+    let lane = lanes.position(|lane| lane.contains(&at.group));
+    let has_run = match lane {
+        Some(_) => trace.raced.contains(&at),
+        None => Some(at) <= trace.reached,
+    };
+    let info = StepInfo { thread: lane.map(|lane| lane + 1), ..StepInfo::of(&filled) };
+    let status = if has_run { Status::Passed } else { Status::Skipped };
+    TestStepResult::new(TestStep::Step(info), status)
+}
+
+struct Entries {
+    /// In the order of their positions.
+    steps: Vec<(Position, TestStepResult)>,
+    hooks: Vec<(Stage, TestStepResult)>,
+}
+
+impl Entries {
+    fn fill(&mut self, trace: &Trace) {
+        for (stage, timing) in &trace.calls {
+            self.edit(*stage, |entry| entry.timing = Some(*timing));
+        }
+        for (stage, failure) in trace.failure.as_deref().into_iter().chain(&trace.later_failures) {
+            // Clean-ups that a loop defers share their stage, and each may fail.
+            let has_failed =
+                |(known, it): &(Stage, TestStepResult)| known == stage && it.failure.is_some();
+            if self.hooks.iter().any(has_failed) {
+                self.add_hook(*stage);
+            }
+            self.edit(*stage, |entry| entry.fail(failure.clone()));
+        }
+        for (stage, note) in &trace.notes {
+            self.edit(*stage, |entry| entry.notes.push(note.clone()));
+        }
+        for (stage, seen) in &trace.observations {
+            self.edit(*stage, |entry| entry.observations.push(seen.clone()));
+        }
+    }
+
+    fn add_hook(&mut self, stage: Stage) {
+        let entry = |hook| (stage, TestStepResult::new(TestStep::Hook(hook), Status::Passed));
+        self.hooks.extend(stage.hook().map(entry));
+    }
+
+    /// Does nothing for a step of a command that was skipped.
+    fn edit(&mut self, stage: Stage, edit: impl FnOnce(&mut TestStepResult)) {
+        if let Some(position) = stage.position() {
+            if let Ok(index) = self.steps.binary_search_by_key(&position, |(at, _)| *at) {
+                edit(&mut self.steps[index].1);
+            }
+            return;
+        }
+        if !self.hooks.iter().any(|(known, _)| *known == stage) {
+            self.add_hook(stage);
+        }
+        if let Some((_, entry)) = self.hooks.iter_mut().rfind(|(known, _)| *known == stage) {
+            edit(entry);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! What an attempt notes down as it runs. It is light, since every sample makes one.
+
+use crate::result::{Failure, FailureKind, HookInfo, HookKind, Status, Timing};
+use crate::step::Place;
+
+use super::script::Position;
+
+/// Which piece of users' code was running.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stage {
+    Step(Position),
+    /// With the place where it was registered.
+    Hook(HookKind, Option<Place>),
+}
+
+impl Stage {
+    pub const WORLD_FACTORY: Self = Self::Hook(HookKind::WorldFactory, None);
+    pub const WORLD_DROP: Self = Self::Hook(HookKind::WorldDrop, None);
+
+    pub fn position(self) -> Option<Position> {
+        match self {
+            Self::Step(position) => Some(position),
+            Self::Hook(..) => None,
+        }
+    }
+
+    pub fn hook(self) -> Option<HookInfo> {
+        match self {
+            Self::Step(_) => None,
+            Self::Hook(kind, place) => {
+                Some(HookInfo { kind, place: place.map(ToString::to_string) })
+            }
+        }
+    }
+}
+
+/// Boxed, since every call of a step returns room for one.
+pub(crate) type FailureAt = Box<(Stage, Failure)>;
+
+/// What users' code said, and what was seen of it, in one attempt.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trace {
+    /// What ended the steps early. A discarded sample has one too.
+    pub failure: Option<FailureAt>,
+    /// What went wrong after that, or after the last step.
+    pub later_failures: Vec<(Stage, Failure)>,
+    /// The last step that was started.
+    pub reached: Option<Position>,
+    pub notes: Vec<(Stage, String)>,
+    pub observations: Vec<(Stage, String)>,
+    pub labels: Vec<String>,
+    /// The percentage of samples that must have a label.
+    pub coverage: Vec<(String, f64)>,
+    /// Commands whose precondition was false.
+    pub skipped_groups: Vec<usize>,
+    /// The steps of a race, in the order in which they ended.
+    pub raced: Vec<Position>,
+    /// Every call that has ended, if a report asks for details.
+    pub calls: Vec<(Stage, Timing)>,
+}
+
+impl Trace {
+    pub fn is_pass(&self) -> bool {
+        self.failure.is_none() && self.later_failures.is_empty()
+    }
+
+    pub fn is_discarded(&self) -> bool {
+        self.ending() == Some(FailureKind::Discarded) && self.later_failures.is_empty()
+    }
+
+    fn ending(&self) -> Option<FailureKind> {
+        self.failure.as_deref().map(|(_, failure)| failure.kind)
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &(Stage, Failure)> {
+        let all = self.failure.as_deref().into_iter().chain(&self.later_failures);
+        all.filter(|(_, failure)| failure.kind != FailureKind::Discarded)
+    }
+
+    /// The step that ran and failed; `None` for a mistake in the set-up or the teardown.
+    fn failed_step(&self) -> Option<Position> {
+        let (stage, failure) = self.failure.as_deref()?;
+        stage.position().filter(|_| failure.is_of_the_code())
+    }
+
+    /// The step that failed, when nothing else did.
+    pub fn only_failed_step(&self) -> Option<Position> {
+        self.failed_step().filter(|_| self.later_failures.is_empty())
+    }
+
+    pub fn status(&self) -> Status {
+        if self.is_pass() {
+            Status::Passed
+        } else if self.failed_step().is_some() {
+            Status::Failed
+        } else {
+            Status::Error
+        }
+    }
+}
+
+/// The attempts at one scenario or sample.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    /// The attempt that decided it.
+    pub trace: Trace,
+    pub attempts: u32,
+    /// The attempts before it that failed.
+    pub retried: Vec<Trace>,
+}
