@@ -8,9 +8,10 @@ use std::{fs, io, process};
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static DRAFTS: AtomicU64 = AtomicU64::new(0);
     // Renaming would replace a link, or a device such as `/dev/stdout`, and not write to it.
+    let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&path).ok();
-    if existing.as_ref().is_some_and(|it| !it.is_file()) {
+    if is_device || existing.as_ref().is_some_and(|it| !it.is_file()) {
         return fs::write(&path, bytes);
     }
     let number = DRAFTS.fetch_add(1, Ordering::Relaxed);

@@ -49,12 +49,13 @@
 //! The manual is the README and the `docs/` folder of the package. The cargo feature `tokio` runs
 //! steps, hooks and fixtures inside one tokio runtime.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 // Data flows down this list: a module imports only from those above it.
 mod align;
 mod atomic_file;
+mod interrupt;
 mod sync;
 
 mod diagnostic;
@@ -81,8 +82,8 @@ mod suite;
 pub use proptest;
 
 pub use property::sized;
-pub use run::{Cleanup, Factory, Feature, Hook, Outcome, Scenario, Step};
-pub use run::{assume, classify, collect, cover, defer, note, observe};
+pub use run::{Cleanup, Factory, Feature, GlobalFixtures, Hook, Outcome, Scenario, Step};
+pub use run::{assume, attach, classify, collect, cover, defer, note, observe, pending, skip};
 pub use step::{DocString, Error, Json, Pattern, Rows, Steps, Table, regex};
 pub use step::{StepArgument, StepFn, StepResult};
 pub use suite::Suite;

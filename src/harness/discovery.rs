@@ -3,10 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use walkdir::WalkDir;
+
 use super::ide_index::StaleIndex;
 use crate::diagnostic::Problem;
-use crate::feature::{self, FeatureFile, Roots};
-use crate::plan::{Case, Criteria, UniqueNames, expand, file_prefix, lints};
+use crate::feature::{self, Document, FeatureFile, Roots};
+use crate::plan::{Case, Criteria, UniqueNames, expand, file_prefix, lints, one_line};
+use crate::run::{Scenario, catch};
+
+/// A suite of at most this many files and bytes is read whole for its count of trials.
+const SMALL_SUITE: (usize, u64) = (8, 16 << 10);
+
+pub(crate) type IgnoreIf = Box<dyn Fn(&Scenario) -> Option<String> + Send + Sync>;
 
 pub(super) struct Entry {
     pub name: String,
@@ -28,8 +36,8 @@ pub(super) enum Subject {
         text: String,
         problem: Problem,
     },
-    /// What hides an unknown number of files.
-    BrokenFolders(Vec<Problem>),
+    /// What hides an unknown number of files, or the warnings that `--strict` makes failures.
+    Problems(Vec<Problem>),
     StaleIndex(StaleIndex),
 }
 
@@ -47,8 +55,12 @@ impl Entry {
         match &self.subject {
             Subject::Case { case, .. } => Some(&case.document.source.path),
             Subject::BrokenFile { path, .. } => Some(path),
-            Subject::BrokenFolders(_) | Subject::StaleIndex(_) => None,
+            Subject::Problems(_) | Subject::StaleIndex(_) => None,
         }
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self.subject, Subject::BrokenFile { .. } | Subject::Problems(_))
     }
 
     pub fn stub_or_name(&self) -> &str {
@@ -56,74 +68,104 @@ impl Entry {
     }
 }
 
-pub(super) struct Discovery {
-    pub roots: Roots,
+pub(super) struct Discovery<'a> {
+    roots: Roots,
     pub criteria: Criteria,
-    /// Of every file read so far, with its path.
+    ignore_if: &'a [IgnoreIf],
+    /// Of the files that were read last, with their paths.
     pub warnings: Vec<(PathBuf, Problem)>,
 }
 
-impl Discovery {
-    pub fn all(&mut self) -> Vec<Entry> {
+impl<'a> Discovery<'a> {
+    pub fn new(roots: Roots, criteria: Criteria, ignore_if: &'a [IgnoreIf]) -> Self {
+        Self { roots, criteria, ignore_if, warnings: Vec::new() }
+    }
+
+    pub fn all(&mut self) -> Result<Vec<Entry>, Problem> {
         let (files, mut problems) = self.roots.walk();
-        let mut entries = self.read(&files);
+        let mut entries = self.read(&files)?;
         if entries.is_empty() && problems.is_empty() {
             problems.push(Problem::new("no feature file holds a scenario").help("add one"));
         }
         if !problems.is_empty() {
-            entries.push(Entry::new("[feature folders]".into(), Subject::BrokenFolders(problems)));
+            entries.push(Entry::new("[feature folders]".into(), Subject::Problems(problems)));
         }
-        entries
+        Ok(entries)
     }
 
     /// The entries of the file that a lone name points to, if it is among them.
-    pub fn holding(&mut self, names: &[String]) -> Option<Vec<Entry>> {
-        let [name] = names else { return None };
+    pub fn holding(&mut self, names: &[String]) -> Result<Option<Vec<Entry>>, Problem> {
+        let [name] = names else { return Ok(None) };
         let components: Vec<_> = name.split("::").collect();
-        let entries = self.read(&self.roots.along(&components[..components.len() - 1]));
-        entries.iter().any(|entry| entry.name == *name).then_some(entries)
+        let entries = self.read(&self.roots.along(&components[..components.len() - 1]))?;
+        Ok(entries.iter().any(|entry| entry.name == *name).then_some(entries))
     }
 
-    fn read(&mut self, files: &[FeatureFile]) -> Vec<Entry> {
+    /// The number of trials under `paths`, unless that would make one trial pay for many.
+    pub fn count_if_small(&self, paths: &[PathBuf]) -> Option<usize> {
+        let (mut files, mut bytes) = (0, 0);
+        for entry in paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true)) {
+            let metadata = entry.ok()?.metadata().ok()?;
+            files += 1;
+            bytes += if metadata.is_file() { metadata.len() } else { 0 };
+            if files > SMALL_SUITE.0 + paths.len() || bytes > SMALL_SUITE.1 {
+                return None;
+            }
+        }
+        let trials = |file: &FeatureFile| read_cases(file).map_or(1, |(_, cases)| cases.len());
+        Some(self.roots.walk().0.iter().map(trials).sum())
+    }
+
+    fn read(&mut self, files: &[FeatureFile]) -> Result<Vec<Entry>, Problem> {
         self.warnings.clear();
         let (mut entries, mut names) = (Vec::new(), UniqueNames::default());
         let mut claim = |name| names.claim(name, |name, number| format!("{name} ({number})"));
         for file in files {
             let prefix = file_prefix(&file.relative);
-            match self.cases(file) {
-                Ok(cases) => {
-                    let prefix = Arc::<str>::from(prefix);
-                    entries.extend(cases.into_iter().map(|case| Entry {
-                        name: claim(format!("{prefix}::{}", case.local_name())),
-                        stub: None,
-                        reason_to_ignore: self.reason_to_ignore(&case),
-                        subject: Subject::Case { case, prefix: Arc::clone(&prefix) },
-                    }));
-                }
+            let (document, cases) = match read_cases(file) {
+                Ok(read) => read,
                 Err(problem) => {
                     let name = claim(format!("{prefix}::[cannot be read]"));
                     let text = file.read().map(|source| source.text).unwrap_or_default();
-                    let path = file.path.clone();
-                    entries.push(Entry::new(
-                        name,
-                        Subject::BrokenFile { path, prefix, text, problem },
-                    ));
+                    let subject =
+                        Subject::BrokenFile { path: file.path.clone(), prefix, text, problem };
+                    entries.push(Entry::new(name, subject));
+                    continue;
                 }
+            };
+            let warnings = document.warnings.iter().cloned().chain(lints(&document, &cases));
+            self.warnings.extend(warnings.map(|warning| (file.path.clone(), warning)));
+            let prefix = Arc::<str>::from(prefix);
+            for case in cases {
+                entries.push(Entry {
+                    name: claim(format!("{prefix}::{}", case.local_name())),
+                    stub: None,
+                    reason_to_ignore: self.reason_to_ignore(&case)?,
+                    subject: Subject::Case { case, prefix: Arc::clone(&prefix) },
+                });
             }
         }
-        entries
+        Ok(entries)
     }
 
-    fn cases(&mut self, file: &FeatureFile) -> Result<Vec<Case>, Problem> {
-        let document = Arc::new(feature::parse(file.read()?)?);
-        let cases = expand(&document)?;
-        let warnings = document.warnings.iter().cloned().chain(lints(&document, &cases));
-        self.warnings.extend(warnings.map(|warning| (file.path.clone(), warning)));
-        Ok(cases)
-    }
-
-    fn reason_to_ignore(&self, case: &Case) -> Option<String> {
+    fn reason_to_ignore(&self, case: &Case) -> Result<Option<String>, Problem> {
         let left_out = || Some(format!("left out by {}", self.criteria.leaves_out(case)?));
-        case.reason_to_ignore().or_else(left_out)
+        let reason = case.reason_to_ignore().or_else(left_out);
+        if reason.is_some() || self.ignore_if.is_empty() {
+            return Ok(reason);
+        }
+        let scenario = Scenario::for_listing(case);
+        let reason = catch(false, || Ok(self.ignore_if.iter().find_map(|ask| ask(&scenario))));
+        let reason = reason.map_err(|failure| {
+            let message = format!("`ignore_if` failed for this scenario: {}", failure.summary());
+            case.document.source.problem(case.line(), message).help("return a reason, or `None`")
+        })?;
+        Ok(reason.map(|reason| one_line(&reason)))
     }
+}
+
+fn read_cases(file: &FeatureFile) -> Result<(Arc<Document>, Vec<Case>), Problem> {
+    let document = Arc::new(feature::parse(file.read()?)?);
+    let cases = expand(&document)?;
+    Ok((document, cases))
 }

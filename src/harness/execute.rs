@@ -6,13 +6,15 @@ use std::time::Duration;
 use super::discovery::Entry;
 use super::options::Options;
 use super::project::Project;
+use super::report_paths::ReportPaths;
 use super::status::expect_failure;
+use super::warnings::unused_arguments;
 use crate::diagnostic::Problem;
-use crate::plan::{Case, Directives, Shape};
+use crate::plan::{Case, Directives, Shape, one_line};
 use crate::property::{Generators, PreparedProperty};
 use crate::report::Terminal;
 use crate::result::{Status, TrialResult};
-use crate::run::{BoundScenario, Engine, FeatureTier, RunSettings, Runner, Script, SerialLock};
+use crate::run::{BoundScenario, Engine, FeatureTier, RunSettings, Runner, Script};
 
 pub(super) struct Executor {
     pub engine: Arc<Engine>,
@@ -21,6 +23,7 @@ pub(super) struct Executor {
     pub timeout: Option<Duration>,
     pub options: Options,
     pub project: Project,
+    pub paths: ReportPaths,
     pub terminal: Terminal,
 }
 
@@ -41,14 +44,19 @@ pub(super) struct Prepared<'a> {
     property: Option<PreparedProperty>,
 }
 
-impl Prepared<'_> {
-    pub fn exclude_others(&self) -> Result<SerialLock, Problem> {
-        SerialLock::acquire(&self.directives.serial)
-    }
-}
-
 impl Executor {
-    pub fn prepare<'a>(&self, case: &'a Case) -> Result<Prepared<'a>, Vec<Problem>> {
+    /// Gives `trial` the warnings of its steps.
+    pub fn prepare<'a>(
+        &self,
+        case: &'a Case,
+        trial: &mut TrialResult,
+    ) -> Result<Prepared<'a>, Vec<Problem>> {
+        let prepared = self.bind(case)?;
+        trial.warnings.extend(unused_arguments(&prepared.bound, &self.engine.registry));
+        Ok(prepared)
+    }
+
+    fn bind<'a>(&self, case: &'a Case) -> Result<Prepared<'a>, Vec<Problem>> {
         let registry = &self.engine.registry;
         let directives = (*case.directives).as_ref().map_err(|problem| vec![problem.clone()])?;
         if let Some(problem) = case.emptiness() {
@@ -79,12 +87,30 @@ impl Executor {
         manner: Manner,
         trial: &mut TrialResult,
     ) {
-        let Prepared { case, directives, bound, property } = prepared;
-        if !tier.open(&mut trial.set_up) {
-            return;
+        let Prepared { case, directives, .. } = prepared;
+        if tier.open(&mut trial.set_up) {
+            self.run_steps(prepared, tier, manner, trial);
         }
+        let steps = trial.attempts.last().map_or(&[][..], |attempt| &attempt.steps);
+        let has_failure = trial.set_up.iter().chain(steps).any(|step| step.status.is_failure());
+        if let (Some(reason), false) = (trial.skip_at_run_time(), has_failure) {
+            trial.skip(one_line(reason));
+        } else if directives.expects_failure {
+            expect_failure(case, trial);
+        }
+    }
+
+    fn run_steps(
+        &self,
+        prepared: Prepared,
+        tier: &FeatureTier,
+        manner: Manner,
+        trial: &mut TrialResult,
+    ) {
+        let Prepared { case, directives, bound, property } = prepared;
         let settings = RunSettings {
             attempts: directives.attempts,
+            retry_delay: directives.retry_delay,
             timeout: self.options.timeout.or(directives.timeout).or(self.timeout),
             is_detailed: manner.is_detailed,
             has_backtraces: true,
@@ -101,9 +127,6 @@ impl Executor {
             if manner.is_detailed || !is_plain_pass {
                 trial.attempts = run.results(&bound, &script);
             }
-        }
-        if directives.expects_failure {
-            expect_failure(case, trial);
         }
     }
 
@@ -128,6 +151,7 @@ impl Executor {
             (may_be_ignored, "--include-ignored"),
             (options.no_replay, "--no-replay"),
             (options.dry_run, "--dry-run"),
+            (options.is_strict, "--strict"),
         ];
         arguments.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, it)| it.to_string()));
         self.project.command(&arguments)

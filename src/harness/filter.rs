@@ -5,6 +5,7 @@ use std::path::Path;
 use super::discovery::{Entry, Subject};
 use super::options::{Ignored, Mode, Options};
 use super::project::Project;
+use super::warnings;
 use crate::diagnostic::Problem;
 use crate::plan::{Case, cases_at_line};
 
@@ -14,14 +15,20 @@ pub(super) struct Filter<'a> {
 }
 
 impl Filter<'_> {
-    pub fn select(&self, entries: Vec<Entry>) -> Result<Vec<Entry>, Problem> {
+    pub fn select(
+        &self,
+        entries: Vec<Entry>,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Vec<Entry>, Problem> {
         let Options { filters, skips, .. } = self.options;
         let mut is_picked = vec![filters.is_empty(); entries.len()];
         for filter in filters {
-            for (index, entry) in entries.iter().enumerate() {
-                is_picked[index] |= self.may_hide(entry, filter);
+            let mut picked = self.matching(&entries, filter)?;
+            picked.extend((0..entries.len()).filter(|&it| self.may_hide(&entries[it], filter)));
+            if picked.is_empty() && filter != warnings::TRIAL {
+                warnings.push(matches_nothing(filter));
             }
-            self.matching(&entries, filter)?.into_iter().for_each(|index| is_picked[index] = true);
+            picked.into_iter().for_each(|index| is_picked[index] = true);
         }
         for skip in skips {
             self.matching(&entries, skip)?.into_iter().for_each(|index| is_picked[index] = false);
@@ -54,7 +61,7 @@ impl Filter<'_> {
                     || (!self.options.exact && text.contains(filter))
             }
             // nextest runs these as trials of their own.
-            Subject::BrokenFolders(_) | Subject::StaleIndex(_) => !self.options.is_nextest,
+            Subject::Problems(_) | Subject::StaleIndex(_) => !self.options.is_nextest,
         }
     }
 
@@ -71,8 +78,8 @@ impl Filter<'_> {
             true => indexes(&|entry| entry.name == filter),
             false => indexes(&|it| it.name.contains(filter) || it.stub_or_name().contains(filter)),
         };
-        if let Some((path, line)) = location(filter) {
-            found.extend(self.at_location(entries, path, line)?);
+        if let Some((path, numbers)) = location(filter) {
+            found.extend(self.at_location(entries, path, &numbers)?);
         }
         Ok(found)
     }
@@ -81,7 +88,7 @@ impl Filter<'_> {
         &self,
         entries: &[Entry],
         typed: &Path,
-        line: Option<usize>,
+        numbers: &[usize],
     ) -> Result<Vec<usize>, Problem> {
         let real = self.project.locate(typed).canonicalize().ok();
         let is_meant = |path: &Path| match &real {
@@ -95,17 +102,19 @@ impl Filter<'_> {
                 continue;
             }
             let cases: Vec<_> = file.iter().filter_map(|(_, entry)| entry.case()).collect();
-            let is_picked = match line.filter(|_| !cases.is_empty()) {
-                Some(line) => cases_at_line(&cases, line),
-                None => vec![true; file.len()],
-            };
-            if let (Some(line), false) = (line, is_picked.contains(&true)) {
-                let message = format!("{}:{line} is not in a feature", typed.display());
-                return Err(Problem::new(message).help("give any line of a scenario or a row"));
+            if cases.is_empty() || numbers.is_empty() {
+                found.extend(file.iter().map(|(index, _)| index));
+                continue;
             }
-            found.extend(
-                file.iter().zip(is_picked).filter(|(_, is)| *is).map(|((index, _), _)| index),
-            );
+            for &line in lines(numbers, &cases) {
+                let picked = file.iter().zip(cases_at_line(&cases, line)).filter(|(_, is)| *is);
+                let before = found.len();
+                found.extend(picked.map(|((index, _), _)| index));
+                if found.len() == before {
+                    let message = format!("{}:{line} is not in a feature", typed.display());
+                    return Err(Problem::new(message).help("give any line of a scenario or a row"));
+                }
+            }
         }
         Ok(found)
     }
@@ -116,10 +125,36 @@ fn is_within(path: &str, module: &str) -> bool {
     path.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
 }
 
-fn location(filter: &str) -> Option<(&Path, Option<usize>)> {
-    let with_line =
-        filter.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?)));
-    let (path, line) = with_line.map_or((filter, None), |(path, line)| (path, Some(line)));
+/// `x.feature:2:9` as its path and its numbers.
+fn location(filter: &str) -> Option<(&Path, Vec<usize>)> {
+    let (mut path, mut numbers) = (filter.trim_end_matches(':'), Vec::new());
+    while let Some((before, last)) = path.rsplit_once(':')
+        && let Ok(number) = last.parse()
+    {
+        numbers.insert(0, number);
+        path = before;
+    }
     let path = Path::new(path);
-    path.extension()?.eq_ignore_ascii_case("feature").then_some((path, line))
+    path.extension()?.eq_ignore_ascii_case("feature").then_some((path, numbers))
+}
+
+/// Editors write `LINE:COLUMN`, and Cucumber the lines on which scenarios or rows start.
+fn lines<'a>(numbers: &'a [usize], cases: &[&Case]) -> &'a [usize] {
+    let &[line, second] = numbers else { return numbers };
+    let starts_a_case =
+        |case: &&Case| [case.line(), case.scenario().heading.line].contains(&second);
+    let is_a_line =
+        cases.iter().any(starts_a_case) && cases[0].document.source.column(line) != second;
+    if is_a_line { numbers } else { &numbers[..1] }
+}
+
+fn matches_nothing(filter: &str) -> Problem {
+    match location(filter) {
+        Some((path, _)) => {
+            Problem::new(format!("{} is none of this suite's files", path.display()))
+                .help("check the path, or read another folder with `--features`")
+        }
+        None => Problem::new(format!("no trial's name matches `{filter}`"))
+            .help("`--list` shows the names"),
+    }
 }

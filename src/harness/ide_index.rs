@@ -8,6 +8,7 @@ use super::discovery::{Entry, Subject};
 use super::options::{Mode, Options, switch, variable};
 use super::project::Project;
 use super::stubs::{self, FIRST_LINE};
+use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
 use crate::report::Terminal;
 
@@ -89,9 +90,7 @@ impl StaleIndex {
             let problem = problem("would replace a file that gherkin-trials did not write");
             return Err(problem.help("give `.ide_index` another path, or delete that file"));
         }
-        let folder = self.path.parent().unwrap_or(Path::new(""));
-        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&self.path, &self.wanted));
-        written.map_err(|error| {
+        write_atomically(&self.path, self.wanted.as_bytes()).map_err(|error| {
             problem(&format!("cannot be written: {error}")).help("check its permissions")
         })
     }

@@ -20,7 +20,13 @@ pub(super) fn trials(entries: &[Entry], options: &Options) {
             true => format!("{}: test", entry.stub_or_name()),
             false => format!("{}: test", entry.name),
         };
-        entries.iter().map(line).collect()
+        let mut lines: Vec<_> = entries.iter().map(line).collect();
+        if options.format != Format::Terse {
+            let (count, ending) = (entries.len(), if entries.len() == 1 { "" } else { "s" });
+            lines.extend((count > 0).then(String::new));
+            lines.push(format!("{count} test{ending}, 0 benchmarks"));
+        }
+        lines
     };
     // Not through libtest-mimic, which panics when the reader goes away, as `head` does.
     io::stdout()
@@ -51,7 +57,7 @@ pub(super) fn steps(
                 uses.extend(definitions(case, registry).map(|(line, found)| (file, line, found)));
             }
             Subject::BrokenFile { problem, .. } => problems.push(problem.clone()),
-            Subject::BrokenFolders(more) => problems.extend(more.iter().cloned()),
+            Subject::Problems(more) => problems.extend(more.iter().cloned()),
             Subject::StaleIndex(_) => {}
         }
     }

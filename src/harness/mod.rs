@@ -1,38 +1,49 @@
-//! The test binary: options, trials and the IDE index. Only this folder knows libtest-mimic.
+//! The test binary: options, discovery, trials and the process. Only it knows libtest-mimic.
 
+mod cut_short;
 mod discovery;
 mod execute;
+mod exit_guard;
+mod file_locks;
 mod filter;
 mod help;
 mod ide_index;
+mod job;
+mod launch;
 mod listing;
 mod options;
 mod progress;
 mod project;
 mod property;
+mod report_paths;
 mod reporters;
+mod selection;
 mod session;
+mod shell;
+mod signals;
 mod status;
 mod stubs;
+mod turns;
+mod warnings;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::discovery::{Discovery, Entry};
+use self::discovery::IgnoreIf;
 use self::execute::Executor;
-use self::filter::Filter;
-use self::ide_index::IdeIndex;
 use self::options::{Mode, Options};
 use self::project::Project;
+use self::report_paths::ReportPaths;
+use self::selection::{Selection, select};
+use self::session::Session;
 use crate::diagnostic::Problem;
 use crate::plan::Criteria;
 use crate::property::Generators;
-use crate::report::Terminal;
-use crate::report::text;
+use crate::report::{Terminal, text};
 use crate::run::Engine;
 
+const SUCCESS: u8 = 0;
 /// As libtest exits after a failure or a bad option.
 const FAILURE: u8 = 101;
 
@@ -42,48 +53,76 @@ pub(crate) struct Settings {
     pub features: Vec<PathBuf>,
     pub generators: Generators,
     pub criteria: Criteria,
+    pub ignore_if: Vec<IgnoreIf>,
     pub timeout: Option<Duration>,
+    pub test_threads: Option<usize>,
+    pub log_level: Option<String>,
     pub ide_index: Option<PathBuf>,
     /// Mistakes in the builder's arguments, which stop the suite at start-up.
     pub problems: Vec<Problem>,
 }
 
-pub(crate) fn run(engine: Engine, settings: Settings) -> ExitCode {
-    let options = Options::read();
-    let terminal = options.as_ref().map(|options| Terminal(options.color)).unwrap_or_default();
-    let outcome = options.map_err(|problem| vec![problem]);
-    match outcome.and_then(|options| start(Arc::new(engine), settings, options, terminal)) {
-        Ok(code) => code,
-        Err(problems) => {
-            terminal.err(&text::errors(&problems));
-            ExitCode::from(FAILURE)
-        }
+/// Gives the exit status.
+pub(crate) fn run(engine: Engine, mut settings: Settings) -> u8 {
+    let (mut options, mistake) = Options::read();
+    options.threads = options.threads.or(settings.test_threads);
+    options.log_level = options.log_level.or(settings.log_level.take());
+    let (terminal, is_nextest) = (Terminal(options.color), options.is_nextest);
+    let project = Project::current();
+    // Before anything else can fail, so that no report of an earlier run is left to look green.
+    let paths = match options.mode {
+        Mode::Run | Mode::Merge => ReportPaths::claim(&options, &project),
+        Mode::List | Mode::Steps | Mode::StepMap | Mode::Help => Ok(ReportPaths::default()),
+    };
+    let paths = mistake.map_or(paths, Err).map_err(|problem| vec![problem]);
+    let status = paths.and_then(|paths| start(engine, settings, options, project, paths));
+    let status = status.unwrap_or_else(|problems| {
+        terminal.err(&text::errors(&problems));
+        FAILURE
+    });
+    // nextest sees only the exit status, which a `main` that drops ours would make a pass.
+    if is_nextest && status != SUCCESS {
+        exit_guard::fail_at_exit();
     }
+    status
 }
 
 fn start(
-    engine: Arc<Engine>,
+    engine: Engine,
     mut settings: Settings,
     options: Options,
-    terminal: Terminal,
-) -> Result<ExitCode, Vec<Problem>> {
-    if options.mode == Mode::Help {
-        terminal.out(&help::text());
-        return Ok(ExitCode::SUCCESS);
-    }
-    check(&engine, &mut settings, &options)?;
-    let project = Project::current();
-    let (selected, filtered_out) = select(&settings, &options, &project, terminal)?;
+    project: Project,
+    paths: ReportPaths,
+) -> Result<u8, Vec<Problem>> {
+    let terminal = Terminal(options.color);
     match options.mode {
-        Mode::List => listing::trials(&selected, &options),
-        Mode::Steps => listing::steps(&selected, &engine.registry, terminal)?,
-        Mode::Run | Mode::Help => {
-            let Settings { generators, timeout, .. } = settings;
-            let executor = Executor { engine, generators, timeout, options, project, terminal };
-            return session::run(executor, selected, filtered_out).map_err(|problem| vec![problem]);
+        Mode::Help => {
+            terminal.out(&help::text());
+            return Ok(SUCCESS);
+        }
+        Mode::Merge => {
+            let has_passed = reporters::merge(&options, &paths)?;
+            return Ok(if has_passed { SUCCESS } else { FAILURE });
+        }
+        _ => check(&engine, &mut settings, &options)?,
+    }
+    let selection = select(&settings, &options, &project, terminal);
+    let Selection { entries, filtered_out } = selection.map_err(|problem| vec![problem])?;
+    match options.mode {
+        Mode::List => listing::trials(&entries, &options),
+        Mode::Steps => listing::steps(&entries, &engine.registry, terminal)?,
+        Mode::StepMap => reporters::step_map(&entries, &engine.registry, &options, &project)?,
+        Mode::Run | Mode::Merge | Mode::Help => {
+            let (Settings { generators, timeout, .. }, engine) = (settings, Arc::new(engine));
+            let executor =
+                Executor { engine, generators, timeout, options, project, paths, terminal };
+            let session = Session::open(executor, entries, filtered_out);
+            if launch::launch(session.map_err(|problem| vec![problem])?)?.failed > 0 {
+                return Ok(FAILURE);
+            }
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
 fn check(engine: &Engine, settings: &mut Settings, options: &Options) -> Result<(), Vec<Problem>> {
@@ -95,46 +134,4 @@ fn check(engine: &Engine, settings: &mut Settings, options: &Options) -> Result<
         problems.extend(engine.registry.check());
     }
     if problems.is_empty() { Ok(()) } else { Err(problems) }
-}
-
-/// The trials that the filters pick, and the number of others.
-fn select(
-    settings: &Settings,
-    options: &Options,
-    project: &Project,
-    terminal: Terminal,
-) -> Result<(Vec<Entry>, usize), Vec<Problem>> {
-    let has_own_features = options.features.is_empty();
-    let roots = project.roots(&settings.features, &options.features);
-    let criteria = options.criteria.clone().or(settings.criteria.clone());
-    let mut discovery = Discovery { roots, criteria, warnings: Vec::new() };
-    let named = options.names_its_trials().then(|| discovery.holding(&options.filters)).flatten();
-    let index = settings.ide_index.as_deref().filter(|_| has_own_features);
-    let index =
-        index.map(|path| IdeIndex::new(path, project)).transpose().map_err(|it| vec![it])?;
-    if index.is_none() && options.ide_names {
-        let warning = Problem::new("`--ide-names` has no effect on a suite without an IDE index");
-        terminal.err(&text::warning(&warning.help("add `.ide_index(path)` to the suite")));
-    }
-    // A stub's path can depend on any other file, and JSON events need it.
-    let entries = match named.filter(|_| index.is_none() || !options.shows_stubs()) {
-        Some(entries) => entries,
-        None => {
-            let mut entries = discovery.all();
-            if let Some(index) = index {
-                index.update(&mut entries, options, terminal);
-            }
-            entries
-        }
-    };
-    let total = entries.len();
-    let selected = Filter { options, project }.select(entries).map_err(|problem| vec![problem])?;
-    let filtered_out = total - selected.len();
-    for (path, warning) in discovery.warnings.iter().filter(|_| options.mode != Mode::List) {
-        // A file without trials may owe that to what its warnings are about.
-        if filtered_out == 0 || selected.iter().any(|entry| entry.path() == Some(path)) {
-            terminal.err(&text::warning(warning));
-        }
-    }
-    Ok((selected, filtered_out))
 }

@@ -4,6 +4,7 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -21,6 +22,8 @@ pub(super) enum Mode {
     Run,
     List,
     Steps,
+    StepMap,
+    Merge,
     Help,
 }
 
@@ -67,6 +70,13 @@ pub(super) struct Options {
     pub samples: Option<u64>,
     pub timeout: Option<Duration>,
     pub junit: Option<PathBuf>,
+    pub messages: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    pub merge: Option<PathBuf>,
+    pub step_map: Option<PathBuf>,
+    pub log_level: Option<String>,
+    pub bless: bool,
+    pub is_strict: bool,
     pub verbose: bool,
     pub ide_names: bool,
 }
@@ -82,32 +92,44 @@ struct Pending {
 }
 
 impl Options {
-    pub fn read() -> Result<Self, Problem> {
+    /// Also gives the first mistake. Reading goes on after it, to learn where old reports lie.
+    pub fn read() -> (Self, Option<Problem>) {
         let is_nextest = variable("NEXTEST").is_some_and(|value| value == "1");
-        let (mut options, mut pending) =
-            (Self { is_nextest, ..Self::default() }, Pending::default());
-        let mut parser = Parser::from_env();
-        let unusable = |cause: String| Problem::new(cause).help("`--help` lists the options");
-        while let Some(argument) = parser.next().map_err(|error| unusable(error.to_string()))? {
+        let mut options = Self { is_nextest, ..Self::default() };
+        let (mut parser, mut pending) = (Parser::from_env(), Pending::default());
+        let mut mistakes = Vec::new();
+        while let Some(argument) = parser.next().transpose() {
             let flag = match argument {
-                Arg::Value(filter) => {
-                    options.filters.push(text(&filter).map_err(unusable)?.to_owned());
-                    continue;
-                }
-                Arg::Short(letter) => format!("-{letter}"),
-                Arg::Long(name) => format!("--{name}"),
+                Ok(Arg::Short(letter)) => Ok(Some(format!("-{letter}"))),
+                Ok(Arg::Long(name)) => Ok(Some(format!("--{name}"))),
+                Ok(Arg::Value(filter)) => text(&filter).map(|filter| {
+                    options.filters.push(filter.to_owned());
+                    None
+                }),
+                Err(error) => Err(error.to_string()),
             };
-            let taken = options.take(&flag, &mut parser, &mut pending);
-            taken.map_err(|cause| unusable(format!("cannot use `{flag}`: {cause}")))?;
+            let taken = flag.and_then(|flag| {
+                let Some(flag) = flag else { return Ok(()) };
+                let taken = options.take(&flag, &mut parser, &mut pending);
+                taken.map_err(|cause| format!("cannot use `{flag}`: {cause}"))
+            });
+            mistakes
+                .extend(taken.err().map(|it| Problem::new(it).help("`--help` lists the options")));
         }
-        options.settle_libtest(&pending)?;
-        OWN_OPTIONS.iter().try_for_each(|option| options.settle_own(option, &pending.own))?;
-        Ok(options)
+        mistakes.extend(options.settle_libtest(&pending).err());
+        for option in OWN_OPTIONS {
+            mistakes.extend(options.settle_own(option, &pending.own).err());
+        }
+        (options, mistakes.into_iter().next())
     }
 
     /// Whether the filters are whole names, so that only their files need be read.
     pub fn names_its_trials(&self) -> bool {
         self.exact && !self.filters.is_empty() && self.mode == Mode::Run
+    }
+
+    pub fn wants_only_ignored(&self) -> bool {
+        self.ignored == Ignored::Only
     }
 
     /// Whether trials go by the paths of their stubs in the IDE index.
@@ -172,8 +194,9 @@ impl Options {
             let seed = parsed_variable("RUST_TEST_SHUFFLE_SEED", str::parse::<Seed>)?;
             let shuffles =
                 pending.shuffles || variable("RUST_TEST_SHUFFLE").is_some_and(|it| it != "0");
-            self.shuffle_seed =
-                seed.map(Seed::bits).or_else(|| shuffles.then(|| fastrand::u32(..).into()));
+            self.shuffle_seed = seed
+                .map(Seed::bits)
+                .or_else(|| shuffles.then(|| RandomState::new().hash_one(()) >> 32));
         }
         Ok(())
     }
@@ -219,21 +242,44 @@ impl Options {
             "--samples" => self.samples = Some(positive(text(only()?)?)?),
             "--timeout" => self.timeout = Some(timeout(text(only()?)?)?),
             "--junit" => self.junit = Some(only()?.into()),
+            "--messages" => self.messages = Some(only()?.into()),
+            "--html" => self.html = Some(only()?.into()),
+            "--log-level" => self.log_level = Some(text(only()?)?.to_owned()),
+            "--bless" => self.bless = switch(only()?)?,
+            "--strict" => self.is_strict = switch(only()?)?,
+            "--merge" => {
+                self.merge = Some(only()?.into());
+                self.run_nothing(Mode::Merge)?;
+            }
+            "--step-map" => {
+                self.step_map = Some(only()?.into());
+                self.run_nothing(Mode::StepMap)?;
+            }
             "--dry-run" => self.dry_run = switch(only()?)?,
             "--no-replay" => self.no_replay = switch(only()?)?,
             "--verbose" => self.verbose |= switch(only()?)?,
             "--ide-names" => self.ide_names = switch(only()?)?,
-            "--steps" if switch(only()?)? => match self.mode {
-                _ if self.is_nextest => {
-                    return Err("nextest would count it as a pass; use `cargo test`".into());
-                }
-                Mode::Run => self.mode = Mode::Steps,
-                Mode::List => return Err("`--list` prints names alone".into()),
-                Mode::Steps | Mode::Help => {}
-            },
+            "--steps" if switch(only()?)? => self.run_nothing(Mode::Steps)?,
             _ => {}
         }
         Ok(())
+    }
+
+    fn run_nothing(&mut self, mode: Mode) -> Result<(), String> {
+        match self.mode {
+            _ if self.is_nextest => {
+                Err("nextest would count it as a pass; use `cargo test`".into())
+            }
+            Mode::Run => {
+                self.mode = mode;
+                Ok(())
+            }
+            Mode::Help => Ok(()),
+            Mode::List => Err("`--list` prints names alone".into()),
+            Mode::Steps | Mode::StepMap | Mode::Merge => {
+                Err("give only one of `--steps`, `--step-map` and `--merge`".into())
+            }
+        }
     }
 }
 

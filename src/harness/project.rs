@@ -1,10 +1,12 @@
 //! Where the test binary stands: its package, its target, and the folder it was started from.
 
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use super::options::variable;
+use super::shell::Shell;
 use crate::feature::Roots;
+use crate::plan::StableHash;
 
 pub(super) struct Project {
     pub package: PathBuf,
@@ -12,6 +14,7 @@ pub(super) struct Project {
     base: PathBuf,
     /// The name of the test's crate, which has `_` for each `-` of the target.
     pub target: String,
+    temporary: PathBuf,
 }
 
 impl Project {
@@ -26,19 +29,36 @@ impl Project {
         let is_hash = |end: &str| end.len() == 16 && end.bytes().all(|it| it.is_ascii_hexdigit());
         let target = stem.rsplit_once('-').filter(|(_, end)| is_hash(end));
         let target = target.map_or(&*stem, |(target, _)| target).to_owned();
-        Self { base: shell.unwrap_or_else(|| package.clone()), package, target }
+        let temporary = std::path::absolute(env::temp_dir()).unwrap_or_default();
+        Self { base: shell.unwrap_or_else(|| package.clone()), package, target, temporary }
     }
 
     /// The suite's own folders, unless others were typed.
-    pub fn roots(&self, own: &[PathBuf], typed: &[PathBuf]) -> Roots {
+    pub fn feature_paths(&self, own: &[PathBuf], typed: &[PathBuf]) -> Vec<PathBuf> {
         let paths: Vec<_> = match typed {
             [] => own.iter().map(|path| self.package.join(path)).collect(),
             _ => typed.iter().map(|path| self.locate(path)).collect(),
         };
-        Roots::new(
-            paths.iter().map(|path| path.components().collect()).collect(),
-            self.base.clone(),
-        )
+        paths.iter().map(|path| path.components().collect()).collect()
+    }
+
+    pub fn roots(&self, paths: Vec<PathBuf>) -> Roots {
+        Roots::new(paths, self.base.clone())
+    }
+
+    /// The folder of the workspace, wherever its binaries were built or unpacked.
+    pub fn workspace(&self) -> PathBuf {
+        let is_root = |folder: &&Path| {
+            let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+            manifest.lines().any(|line| line.trim_start().starts_with("[workspace"))
+        };
+        let package = self.package.canonicalize().unwrap_or_else(|_| self.package.clone());
+        package.ancestors().find(is_root).unwrap_or(&package).to_owned()
+    }
+
+    /// A file by which processes with the same `key` find each other.
+    pub fn temporary_file(&self, key: &[&str], extension: &str) -> PathBuf {
+        self.temporary.join(format!("gherkin-trials-{}.{extension}", StableHash::of(key).hex()))
     }
 
     /// A typed path starts at the package, or else where reports' paths do.
@@ -62,12 +82,12 @@ impl Project {
             words.extend(["-p".into(), name]);
         }
         words.extend(["--test".into(), self.target_as_declared(), "--".into()]);
-        shell_words::join(words.iter().chain(arguments))
+        Shell::of_this_system().join(words.iter().chain(arguments))
     }
 
     /// A target without libtest's harness is always named in the manifest.
     fn target_as_declared(&self) -> String {
-        let manifest = std::fs::read_to_string(self.package.join("Cargo.toml")).unwrap_or_default();
+        let manifest = fs::read_to_string(self.package.join("Cargo.toml")).unwrap_or_default();
         let mut quoted = manifest.rsplit(['"', '\'']);
         quoted.find(|name| name.replace('-', "_") == self.target).unwrap_or(&self.target).to_owned()
     }

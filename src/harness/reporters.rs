@@ -1,16 +1,17 @@
 //! Picks the reports that the options ask for. A new format is one more line in [`open`].
 
-use std::path::{Path, PathBuf};
-
+use super::discovery::Entry;
 use super::execute::Executor;
-use super::options::{Format, variable};
+use super::options::{Format, Options};
+use super::project::Project;
+use super::report_paths::ReportPaths;
 use crate::diagnostic::Problem;
-use crate::plan::slug;
 use crate::report::{Console, Destination, Events, Junit, LogFile, Reporter, ReservedStdout};
+use crate::result::{RunInfo, ScenarioInfo, TrialInfo};
+use crate::step::Registry;
 
 pub(super) fn open(executor: &Executor) -> Result<Vec<Box<dyn Reporter>>, Problem> {
-    let Executor { options, terminal, .. } = executor;
-    let file = |path, extension| Destination::File(report_file(path, extension, executor));
+    let Executor { options, terminal, paths, .. } = executor;
     let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
     reporters.push(Box::new(match options.format {
         Format::Pretty | Format::Terse => {
@@ -24,11 +25,11 @@ pub(super) fn open(executor: &Executor) -> Result<Vec<Box<dyn Reporter>>, Proble
     if options.format == Format::Junit {
         reporters.push(Box::new(Junit::new(Destination::Stdout(stdout()?))));
     }
-    if let Some(path) = &options.logfile {
+    if let Some(path) = &paths.logfile {
         reporters.push(Box::new(LogFile::new(Destination::File(path.clone()))));
     }
-    if let Some(path) = &options.junit {
-        reporters.push(Box::new(Junit::new(file(path, "xml"))));
+    if let Some(path) = &paths.junit {
+        reporters.push(Box::new(Junit::new(Destination::File(path.clone()))));
     }
     Ok(reporters)
 }
@@ -39,17 +40,36 @@ fn stdout() -> Result<ReservedStdout, Problem> {
     })
 }
 
-/// A folder gets a file for each test target; under nextest each process has one of its own.
-fn report_file(path: &Path, extension: &str, executor: &Executor) -> PathBuf {
-    let Executor { options, project, .. } = executor;
-    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-    let known = |name| variable(name).unwrap_or_default().to_string_lossy().into_owned();
-    let owner = format!("{}-{}", known("CARGO_PKG_NAME"), project.target);
-    let owner = owner.trim_start_matches('-');
-    let file = if is_folder { path.join(format!("{owner}.{extension}")) } else { path.to_owned() };
-    if !options.is_nextest {
-        return file;
+pub(super) fn run_info(_executor: &Executor, entries: &[Entry]) -> RunInfo {
+    RunInfo { trials: entries.len() }
+}
+
+pub(super) fn trial_info(
+    executor: &Executor,
+    number: usize,
+    entry: &Entry,
+    is_detailed: bool,
+) -> TrialInfo {
+    let path = entry.path().filter(|_| is_detailed);
+    TrialInfo {
+        number,
+        name: entry.name.clone(),
+        stub: entry.stub.clone(),
+        file: path.map(|path| executor.project.portable(path)),
+        scenario: entry.case().filter(|_| is_detailed).map(ScenarioInfo::of),
     }
-    let process = format!("{owner} {} {}", options.filters.join(" "), known("NEXTEST_ATTEMPT"));
-    file.with_extension(format!("{}.{extension}", slug(&process)))
+}
+
+/// `--merge`. Says whether every trial passed.
+pub(super) fn merge(_options: &Options, _paths: &ReportPaths) -> Result<bool, Vec<Problem>> {
+    Err(vec![Problem::new("`--merge` is not built yet")])
+}
+
+pub(super) fn step_map(
+    _entries: &[Entry],
+    _registry: &Registry,
+    _options: &Options,
+    _project: &Project,
+) -> Result<(), Vec<Problem>> {
+    Err(vec![Problem::new("`--step-map` is not built yet")])
 }

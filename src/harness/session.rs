@@ -1,187 +1,175 @@
-//! Hands the selected entries to libtest-mimic as trials, and sees each from start to verdict.
+//! The trials of one run, each from its start to its reports.
 
-use std::process::ExitCode;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
-use std::thread;
+use std::time::Duration;
+use std::{mem, thread};
 
-use anstream::ColorChoice;
-use libtest_mimic::{Arguments, ColorSetting, Completion, Failed, FormatSetting, Trial};
+use libtest_mimic::{Completion, Failed};
 
 use super::discovery::{Entry, Subject};
 use super::execute::{Executor, Manner};
-use super::options::{Format, Ignored, Options};
+use super::file_locks::FileLocks;
+use super::job::{Job, Phase};
+use super::options::Format;
 use super::reporters;
+use super::turns::Turns;
+use super::warnings::apply_strict;
 use crate::diagnostic::Problem;
-use crate::report::{Reporter, text};
-use crate::result::{RunInfo, RunResult, ScenarioInfo, Status, Timing, Totals};
-use crate::result::{TrialInfo, TrialResult};
-use crate::run::{FeatureTier, GlobalTier, SerialLock, install_panic_hook};
+use crate::interrupt;
+use crate::report::{self, Reporter, text};
+use crate::result::{RunResult, Status, Timing, Totals, TrialInfo, TrialResult};
+use crate::run::{Activity, GlobalTier, catch_own};
 use crate::sync::lock;
 
-/// No trial has a control character in its name.
-const FILTERED_OUT: &str = "\0";
-const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+/// How long a step that outlived its timeout may keep standard output or error locked.
+const FOR_STREAMS: Duration = Duration::from_secs(3);
 
-struct Session {
-    executor: Executor,
-    reporters: Mutex<Vec<Box<dyn Reporter>>>,
-    totals: Mutex<Totals>,
-    global: Arc<GlobalTier>,
+pub(super) struct Session {
+    pub executor: Executor,
+    /// In the order in which they start.
+    pub jobs: Vec<Job>,
+    pub global: Arc<GlobalTier>,
+    pub threads: usize,
+    pub filtered_out: usize,
     manner: Manner,
+    turns: Arc<Turns>,
+    clock: Box<dyn Fn() -> Timing + Send + Sync>,
+    ledger: Mutex<Ledger>,
 }
 
-struct Job {
-    /// Its place in the order of the files.
-    number: usize,
-    entry: Entry,
-    reason_to_skip: Option<String>,
-    /// Set for a case that is to run.
-    tier: Option<Arc<FeatureTier>>,
-}
-
-pub(super) fn run(
-    executor: Executor,
-    entries: Vec<Entry>,
-    filtered_out: usize,
-) -> Result<ExitCode, Problem> {
-    let global = GlobalTier::new(&executor.engine);
-    let options = &executor.options;
-    let mut jobs = jobs(entries, options, &global);
-    if options.is_nextest && jobs.iter().all(|job| job.reason_to_skip.is_some()) {
-        let message = format!("no trial to run is named `{}`", options.filters.join("`, `"));
-        return Err(
-            Problem::new(message).help("if a feature file changed during the run, run again")
-        );
-    }
-    if let Some(seed) = options.shuffle_seed {
-        fastrand::Rng::with_seed(seed).shuffle(&mut jobs);
-        executor.terminal.err(&format!("shuffle seed: {seed}"));
-    }
-    let arguments = arguments(options, jobs.len());
-    let (clock, mut reporters) = (Timing::start(), reporters::open(&executor)?);
-    let manner = Manner {
-        is_detailed: reporters.iter().any(|reporter| reporter.wants_details()),
-        is_alone: arguments.test_threads == Some(1) && options.format == Format::Pretty,
-    };
-    let info = RunInfo { trials: jobs.len() };
-    reporters.iter_mut().try_for_each(|reporter| reporter.run_started(&info))?;
-    install_panic_hook();
-    let totals = Mutex::new(Totals { filtered_out, ..Totals::default() });
-    let session =
-        Arc::new(Session { executor, reporters: reporters.into(), totals, global, manner });
-    let trial = |job: Job| {
-        let session = Arc::clone(&session);
-        Trial::ignorable_test(job.entry.name.clone(), move || session.trial(&job))
-    };
-    // libtest-mimic takes one filter, so ours are applied already; these only make up its count.
-    let stand_ins = (0..filtered_out).map(|_| Trial::test(FILTERED_OUT, || Ok(())));
-    let conclusion =
-        libtest_mimic::run(&arguments, jobs.into_iter().map(trial).chain(stand_ins).collect());
-    let result = RunResult { totals: *lock(&session.totals), timing: clock() };
-    lock(&session.reporters).iter_mut().try_for_each(|reporter| reporter.run_ended(&result))?;
-    Ok(conclusion.exit_code())
-}
-
-fn jobs(entries: Vec<Entry>, options: &Options, global: &Arc<GlobalTier>) -> Vec<Job> {
-    let mut jobs: Vec<Job> = Vec::with_capacity(entries.len());
-    let mut latest: Option<Arc<FeatureTier>> = None;
-    for (number, entry) in entries.into_iter().enumerate() {
-        let reason_to_skip = match options.ignored {
-            _ if options.benchmarks_only => Some("not a benchmark".to_owned()),
-            Ignored::Skip => entry.reason_to_ignore.clone(),
-            Ignored::Include | Ignored::Only => None,
-        };
-        let tier = entry.case().filter(|_| reason_to_skip.is_none()).map(|case| {
-            latest.take_if(|tier| !tier.is_of(&case.document));
-            let tier = latest.get_or_insert_with(|| FeatureTier::new(global, &case.document));
-            tier.expect_trial();
-            global.expect_trial();
-            Arc::clone(tier)
-        });
-        jobs.push(Job { number, entry, reason_to_skip, tier });
-    }
-    jobs
-}
-
-fn arguments(options: &Options, trials: usize) -> Arguments {
-    let cores = || thread::available_parallelism().map_or(1, usize::from);
-    let threads = if trials > 1 { options.threads.unwrap_or_else(cores).min(trials) } else { 1 };
-    Arguments {
-        test_threads: Some(threads),
-        skip: vec![FILTERED_OUT.into()],
-        exact: true,
-        format: (options.format != Format::Pretty).then_some(FormatSetting::Terse),
-        logfile: matches!(options.format, Format::Json | Format::Junit).then(|| NOWHERE.into()),
-        color: Some(match options.color {
-            ColorChoice::Auto => ColorSetting::Auto,
-            ColorChoice::Never => ColorSetting::Never,
-            ColorChoice::Always | ColorChoice::AlwaysAnsi => ColorSetting::Always,
-        }),
-        ..Arguments::default()
-    }
+struct Ledger {
+    reporters: Vec<Box<dyn Reporter>>,
+    totals: Totals,
+    /// The reports of failures, by the numbers of their trials, in case the run is cut short.
+    failures: BTreeMap<usize, String>,
 }
 
 impl Session {
-    fn trial(&self, job: &Job) -> Result<Completion, Failed> {
-        let (entry, clock) = (&job.entry, Timing::start());
+    pub fn open(
+        executor: Executor,
+        entries: Vec<Entry>,
+        filtered_out: usize,
+    ) -> Result<Self, Problem> {
+        let (global, options) = (GlobalTier::new(&executor.engine), &executor.options);
+        let mut reporters = reporters::open(&executor)?;
+        let info = reporters::run_info(&executor, &entries);
+        let mut jobs = Job::all(entries, options, &global);
+        if options.is_nextest && jobs.iter().all(|job| job.reason_to_skip.is_some()) {
+            let message = format!("no trial to run is named `{}`", options.filters.join("`, `"));
+            let help = "if a feature file changed during the run, run again";
+            return Err(Problem::new(message).help(help));
+        }
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let threads = match jobs.len() {
+            0 | 1 => 1,
+            trials => options.threads.unwrap_or_else(cores).min(trials),
+        };
+        if let Some(seed) = options.shuffle_seed {
+            fastrand::Rng::with_seed(seed).shuffle(&mut jobs);
+            executor.terminal.err(&format!("shuffle seed: {seed}"));
+        } else if threads > 1 {
+            // Each would otherwise make all threads wait for the slowest trial before it.
+            jobs.sort_by_key(|job| {
+                job.directives().is_some_and(|it| it.is_exclusive && it.serial.is_empty())
+            });
+        }
+        let manner = Manner {
+            is_detailed: reporters.iter().any(|reporter| reporter.wants_details()),
+            is_alone: threads == 1 && options.format == Format::Pretty,
+        };
+        reporters.iter_mut().try_for_each(|reporter| reporter.run_started(&info))?;
+        let totals = Totals { filtered_out, ..Totals::default() };
+        let ledger = Mutex::new(Ledger { reporters, totals, failures: BTreeMap::new() });
+        let (turns, clock) = (Turns::of(&jobs), Box::new(Timing::start()));
+        Ok(Self { executor, jobs, global, threads, filtered_out, manner, turns, clock, ledger })
+    }
+
+    /// Runs and reports one job. Once the run is being cut short, what it returns means nothing.
+    pub fn trial(&self, index: usize) -> Result<Completion, Failed> {
+        let job = &self.jobs[index];
+        let activity = Activity::new(&job.entry.name);
         let mut trial = TrialResult::new(self.info(job, self.manner.is_detailed));
-        lock(&self.reporters).iter_mut().for_each(|reporter| reporter.trial_started(&trial.info));
-        // Held through the teardown, which under nextest is the other half of what is serial.
-        let mut serial = None;
-        if let Err(problems) = self.perform(job, &mut serial, &mut trial) {
-            trial.problems = problems;
+        {
+            let mut phase = lock(&job.phase);
+            if interrupt::cause().is_some() {
+                return Err(Failed::without_message());
+            }
+            *phase = Phase::Running(Arc::clone(&activity));
+            self.announce(&trial);
         }
-        if let Some(tier) = &job.tier {
-            let ended = tier.end_trial(trial.status.is_failure());
-            trial.add_teardown(ended);
-            trial.add_teardown(self.global.end_trial(trial.status.is_failure()));
+        activity.enter(|| self.run(index, &activity, &mut trial));
+        let mut phase = lock(&job.phase);
+        let is_ours = matches!(mem::replace(&mut *phase, Phase::Reported), Phase::Running(_));
+        let report = if is_ours { self.report(job, &mut trial, true) } else { None };
+        drop(phase);
+        if activity.has_abandoned_step() {
+            self.turns.abandon(index);
+            if !report::are_streams_free_within(FOR_STREAMS) {
+                let name = &job.entry.name;
+                interrupt::request(format!(
+                    "a step of `{name}` timed out while it held the lock of standard output or error"
+                ));
+            }
         }
-        trial.timing = clock();
-        if trial.status.is_failure() {
-            trial.info = self.info(job, true);
-            trial.rerun = Some(self.executor.rerun(entry, &trial));
-        }
-        lock(&self.totals).count(trial.status);
-        lock(&self.reporters).iter_mut().for_each(|reporter| reporter.trial_ended(&trial));
         match trial.status {
             Status::Passed => Ok(Completion::Completed),
             Status::Skipped => Ok(Completion::Ignored { reason: trial.reason_to_skip }),
-            Status::Failed | Status::Error => {
-                Err(text::report(&trial, self.executor.options.verbose).into())
-            }
+            Status::Failed | Status::Error => Err(report.unwrap_or_default().into()),
         }
     }
 
-    fn info(&self, Job { number, entry, .. }: &Job, is_detailed: bool) -> TrialInfo {
-        let path = entry.path().filter(|_| is_detailed);
-        TrialInfo {
-            number: *number,
-            name: entry.name.clone(),
-            stub: entry.stub.clone(),
-            file: path.map(|path| self.executor.project.portable(path)),
-            scenario: entry.case().filter(|_| is_detailed).map(ScenarioInfo::of),
+    fn run(&self, index: usize, activity: &Activity, trial: &mut TrialResult) {
+        let (job, clock) = (&self.jobs[index], Timing::start());
+        let turn = self.turns.take(index);
+        match catch_own(|| self.perform(index, activity, trial)) {
+            Ok(Ok(())) => {}
+            Ok(Err(problems)) => trial.reject(problems),
+            Err(panic) => {
+                let help = "unless your own code raised it, please report it with the feature file";
+                trial.reject([Problem::new(panic.summary()).help(help)]);
+            }
         }
+        // Held through the teardown, which under nextest is the other half of what is serial.
+        if turn.is_some() {
+            activity.hold(turn);
+        }
+        let is_strict = self.executor.options.is_strict;
+        let judge_warnings = |trial: &mut TrialResult| {
+            trial.warnings.extend(activity.take_stray_panics());
+            if is_strict {
+                apply_strict(trial);
+            }
+        };
+        judge_warnings(trial);
+        trial.add_teardown(job.leave_tiers(&self.global, trial.status.is_failure()));
+        judge_warnings(trial);
+        trial.timing = clock();
     }
 
     fn perform(
         &self,
-        job: &Job,
-        serial: &mut Option<SerialLock>,
+        index: usize,
+        activity: &Activity,
         trial: &mut TrialResult,
     ) -> Result<(), Vec<Problem>> {
-        let options = &self.executor.options;
-        trial.reason_to_skip.clone_from(&job.reason_to_skip);
-        if options.fail_fast && lock(&self.totals).failed > 0 {
-            trial.reason_to_skip.get_or_insert("--fail-fast".into());
+        let (job, options) = (&self.jobs[index], &self.executor.options);
+        let is_too_late = || options.fail_fast && self.totals().failed > 0;
+        if let Some(reason) = &job.reason_to_skip {
+            trial.skip(reason.clone());
+            return Ok(());
         }
-        if trial.reason_to_skip.is_some() {
-            trial.status = Status::Skipped;
+        if !options.dry_run {
+            self.turns.wait(index).map_err(|problem| vec![problem])?;
+        }
+        if is_too_late() {
+            trial.skip("--fail-fast".into());
             return Ok(());
         }
         let prepared = match &job.entry.subject {
-            Subject::Case { case, .. } => self.executor.prepare(case)?,
+            Subject::Case { case, .. } => self.executor.prepare(case, trial)?,
             Subject::BrokenFile { problem, .. } => return Err(vec![problem.clone()]),
-            Subject::BrokenFolders(problems) => return Err(problems.clone()),
+            Subject::Problems(problems) => return Err(problems.clone()),
             Subject::StaleIndex(index) => {
                 index.rewrite().map_err(|problem| vec![problem])?;
                 trial.status = Status::Passed;
@@ -192,8 +180,73 @@ impl Session {
             trial.status = Status::Passed;
             return Ok(());
         };
-        *serial = Some(prepared.exclude_others().map_err(|problem| vec![problem])?);
+        self.exclude_other_processes(job, activity).map_err(|problem| vec![problem])?;
         self.executor.run(prepared, tier, self.manner, trial);
         Ok(())
+    }
+
+    fn exclude_other_processes(&self, job: &Job, activity: &Activity) -> Result<(), Problem> {
+        let Executor { options, project, .. } = &self.executor;
+        let Some(directives) = job.directives() else { return Ok(()) };
+        let mut locks = FileLocks::default();
+        if options.is_nextest {
+            let entered = locks.enter_suite(directives.is_exclusive, project);
+            // A trial that asks for nothing must not need a folder that can be written.
+            entered
+                .or_else(|problem| if directives.is_exclusive { Err(problem) } else { Ok(()) })?;
+        }
+        locks.enter_groups(&directives.serial, project)?;
+        activity.hold(locks);
+        Ok(())
+    }
+
+    pub fn info(&self, Job { number, entry, .. }: &Job, is_detailed: bool) -> TrialInfo {
+        reporters::trial_info(&self.executor, *number, entry, is_detailed)
+    }
+
+    pub fn announce(&self, trial: &TrialResult) {
+        lock(&self.ledger).reporters.iter_mut().for_each(|it| it.trial_started(&trial.info));
+    }
+
+    /// Gives the text of a failure that `is_shown` on the console.
+    pub fn report(&self, job: &Job, trial: &mut TrialResult, is_shown: bool) -> Option<String> {
+        if trial.status.is_failure() {
+            trial.info = self.info(job, true);
+            trial.rerun = Some(self.executor.rerun(&job.entry, trial));
+        }
+        let report = (is_shown && trial.status.is_failure())
+            .then(|| text::report(trial, self.executor.options.verbose));
+        let mut ledger = lock(&self.ledger);
+        ledger.totals.count(trial.status);
+        ledger.reporters.iter_mut().for_each(|reporter| reporter.trial_ended(trial));
+        if let Some(report) = &report {
+            ledger
+                .failures
+                .insert(job.number, format!("---- {} ----\n{report}\n\n", trial.info.name));
+        }
+        report
+    }
+
+    pub fn totals(&self) -> Totals {
+        lock(&self.ledger).totals
+    }
+
+    /// As libtest-mimic would have printed them at the end.
+    pub fn failures_so_far(&self) -> String {
+        let failures: String = lock(&self.ledger).failures.values().map(String::as_str).collect();
+        if failures.is_empty() {
+            failures
+        } else {
+            format!("\n\nfailures:\n\n{}\n", failures.trim_end())
+        }
+    }
+
+    /// Ends every report, even if one cannot be written.
+    pub fn end(&self) -> Result<Totals, Vec<Problem>> {
+        let mut ledger = lock(&self.ledger);
+        let result = RunResult { totals: ledger.totals, timing: (self.clock)() };
+        let reporters = mem::take(&mut ledger.reporters).into_iter();
+        let problems: Vec<_> = reporters.filter_map(|mut it| it.run_ended(&result).err()).collect();
+        if problems.is_empty() { Ok(result.totals) } else { Err(problems) }
     }
 }

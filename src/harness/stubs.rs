@@ -98,7 +98,7 @@ pub(super) fn assign(index_module: &str, entries: &mut [Entry], project: &Projec
             Subject::BrokenFile { prefix, .. } => {
                 root.insert(&folders(prefix), "cannot be read", doc("Cannot be read", 1))
             }
-            Subject::BrokenFolders(_) | Subject::StaleIndex(_) => continue,
+            Subject::Problems(_) | Subject::StaleIndex(_) => continue,
         };
         entry.stub = Some(format!("{index_module}::{path}"));
     }

@@ -2,7 +2,7 @@
 //!
 //! They are kept until the run ends, so that parallel trials never interleave.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Reporter, Terminal, text};
 use crate::diagnostic::Problem;
@@ -56,9 +56,15 @@ impl Reporter for Console {
     }
 
     fn run_ended(&mut self, _: &RunResult) -> Result<(), Problem> {
+        // Every row of an outline has the warnings of its steps.
+        let mut shown = HashSet::new();
         for (remark, warnings) in self.kept.values() {
             remark.iter().for_each(|remark| self.terminal.out(remark));
-            warnings.iter().for_each(|warning| self.terminal.err(&text::warning(warning)));
+            for warning in warnings.iter().map(text::warning) {
+                if shown.insert(warning.clone()) {
+                    self.terminal.err(&warning);
+                }
+            }
         }
         Ok(())
     }

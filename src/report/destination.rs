@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::streams::ReservedStdout;
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
+use crate::interrupt;
 
 pub(crate) enum Destination {
     File(PathBuf),
@@ -16,8 +17,10 @@ impl Destination {
     pub(super) fn write(&self, bytes: &[u8]) -> Result<(), Problem> {
         match self {
             Self::Stdout(stdout) => {
+                let was_cut_short = interrupt::cause().is_some();
                 stdout.write_line(bytes);
-                Ok(())
+                let closed = interrupt::cause().filter(|_| !was_cut_short);
+                closed.map_or(Ok(()), |cause| Err(Problem::new(cause)))
             }
             Self::File(path) => write_atomically(path, bytes).map_err(|error| {
                 Problem::new(format!("cannot write {}: {error}", path.display()))

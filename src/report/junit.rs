@@ -47,7 +47,8 @@ impl Reporter for Junit {
 }
 
 fn test_case(trial: &TrialResult) -> TestCase {
-    let report = text::plain(&text::report(trial, false));
+    let warnings = trial.warnings.iter().map(|warning| format!("\n\n{}", text::warning(warning)));
+    let report = text::plain(&(text::report(trial, false) + &warnings.collect::<String>()));
     let (message, cause) = (attribute(&text::cause(trial)), Some(body(&report)));
     let result = match trial.status {
         Status::Passed => TestResult::Success,
@@ -62,16 +63,9 @@ fn test_case(trial: &TrialResult) -> TestCase {
     let scenario = trial.info.scenario.as_ref();
     let file = trial.info.file.as_ref().unwrap_or(&trial.info.name);
     let feature = scenario.map(|it| &it.feature.title).filter(|title| !title.is_empty());
-    let mut name = scenario.map_or(&trial.info.name, |it| &it.heading.title).clone();
-    if let Some(property) = &trial.property {
-        name += &match (&property.conclusion, trial.status) {
-            (Conclusion::Passed, Status::Passed) => format!(" [{}]", text::passed(property)),
-            _ => format!(" [seed={}]", property.seed),
-        };
-    }
     let first_line = trial.property.as_ref().map(property_line).unwrap_or_default();
     TestCase {
-        name: attribute(&name),
+        name: attribute(&trial.info.name),
         time: trial.timing.duration.try_into().unwrap_or_default(),
         result,
         classname: Some(attribute(feature.unwrap_or(file))),

@@ -15,7 +15,7 @@ pub(crate) use destination::Destination;
 pub(crate) use events::Events;
 pub(crate) use junit::Junit;
 pub(crate) use log_file::LogFile;
-pub(crate) use streams::{ReservedStdout, Terminal};
+pub(crate) use streams::{ReservedStdout, Terminal, are_streams_free_within};
 
 use crate::diagnostic::Problem;
 use crate::result::{RunInfo, RunResult, Status, TrialInfo, TrialResult};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Status;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum FailureKind {
     /// A panic or an `Err`.
@@ -13,6 +15,12 @@ pub(crate) enum FailureKind {
     TimedOut,
     /// Timed out in code that cannot be cancelled, whose thread was left behind.
     Hung,
+    /// `skip` was called. It fails nothing.
+    Skipped,
+    /// `pending` was called.
+    Pending,
+    /// The run was cut short.
+    Interrupted,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +44,16 @@ impl Failure {
     /// Whether, in a step, it tells against the code under test.
     pub fn is_of_the_code(&self) -> bool {
         self.kind == FailureKind::Failed || self.is_timeout()
+    }
+
+    /// What it makes of the step or hook in which it happened.
+    pub fn status(&self, is_in_step: bool) -> Status {
+        match self.kind {
+            FailureKind::Skipped => Status::Skipped,
+            FailureKind::Pending => Status::Failed,
+            _ if is_in_step && self.is_of_the_code() => Status::Failed,
+            _ => Status::Error,
+        }
     }
 
     /// The message and the place on one line.

@@ -17,6 +17,14 @@ pub(crate) struct TestStepResult {
     pub failure: Option<Failure>,
     pub notes: Vec<String>,
     pub observations: Vec<String>,
+    pub attachments: Vec<Attachment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Attachment {
+    pub name: String,
+    pub media_type: String,
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,8 +79,8 @@ pub(crate) enum HookKind {
 
 impl TestStepResult {
     pub fn new(subject: TestStep, status: Status) -> Self {
-        let (notes, observations) = (Vec::new(), Vec::new());
-        Self { subject, status, timing: None, failure: None, notes, observations }
+        let (notes, observations, attachments) = Default::default();
+        Self { subject, status, timing: None, failure: None, notes, observations, attachments }
     }
 
     pub fn step(&self) -> Option<&StepInfo> {
@@ -90,8 +98,7 @@ impl TestStepResult {
     }
 
     pub fn fail(&mut self, failure: Failure) {
-        let is_of_the_code = self.step().is_some() && failure.is_of_the_code();
-        self.status = if is_of_the_code { Status::Failed } else { Status::Error };
+        self.status = failure.status(self.step().is_some());
         self.failure = Some(failure);
     }
 }

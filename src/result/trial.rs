@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{AttemptResult, PropertyResult, Status, TestStepResult, Timing};
+use super::{AttemptResult, FailureKind, PropertyResult, Status, TestStepResult, Timing};
 use crate::diagnostic::Problem;
 use crate::feature::Heading;
 use crate::plan::Case;
@@ -100,6 +100,23 @@ impl TrialResult {
             warnings: Vec::new(),
             rerun: None,
         }
+    }
+
+    pub fn skip(&mut self, reason: String) {
+        (self.status, self.reason_to_skip) = (Status::Skipped, Some(reason));
+    }
+
+    /// The reason that a step or hook gave to `skip`, if one did.
+    pub fn skip_at_run_time(&self) -> Option<&str> {
+        let steps = self.attempts.last().map_or(&[][..], |attempt| &attempt.steps);
+        let mut failures = self.set_up.iter().chain(steps).filter_map(|it| it.failure.as_ref());
+        failures.find(|it| it.kind == FailureKind::Skipped).map(|it| it.message.as_str())
+    }
+
+    /// Makes it an error, for these reasons.
+    pub fn reject(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        self.status = Status::Error;
+        self.problems.extend(problems);
     }
 
     pub fn add_teardown(&mut self, hooks: Vec<TestStepResult>) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::attempt_state::AttemptState;
 use super::metadata::{Outcome, Step};
+use super::panic::{catch_own, interruption};
 use super::runner::Runner;
 use super::script::{Position, Script};
 use super::trace::{FailureAt, Stage};
@@ -26,13 +27,19 @@ impl Attempt<'_> {
     pub fn perform(self) {
         let (engine, scenario) = (&self.runner.engine, &*self.runner.scenario);
         let mut world = None;
-        let mut progress = self.state.call(Stage::WORLD_FACTORY, &mut || {
-            world = Some((engine.world)(scenario)?);
-            Ok(())
-        });
+        let mut progress = go_on_to(Stage::WORLD_FACTORY);
+        if progress.is_ok() {
+            progress = self.state.call(Stage::WORLD_FACTORY, &mut || {
+                world = Some((engine.world)(scenario)?);
+                Ok(())
+            });
+        }
         let is_set_up = progress.is_ok();
         if let (true, Some(world)) = (is_set_up, world.as_deref_mut()) {
-            progress = self.before_hooks(world).and_then(|()| self.steps(world));
+            match catch_own(|| self.before_hooks(world).and_then(|()| self.steps(world))) {
+                Ok(ended) => progress = ended,
+                Err(failure) => self.state.fail_where_it_stands(failure),
+            }
         }
         let is_abandoned = {
             let mut shared = self.state.lock();
@@ -117,6 +124,7 @@ impl Attempt<'_> {
             return self.call_step(position, &mut |resolved| resolved.call(world));
         }
         let step = self.describe(position);
+        self.state.lock().step_of_hook = Some(Stage::Step(position));
         let mut before = hooks.before_step.iter();
         let mut progress = before
             .try_for_each(|hook| self.state.call(hook.stage, &mut || (hook.function)(world, &step)))
@@ -130,6 +138,7 @@ impl Attempt<'_> {
                 Err(_) => self.state.call_to_tidy(hook.stage, call),
             }
         }
+        self.state.lock().step_of_hook = None;
         progress
     }
 
@@ -139,6 +148,7 @@ impl Attempt<'_> {
         call: &mut dyn FnMut(&Resolved) -> Result<(), CallError>,
     ) -> Progress {
         let stage = Stage::Step(position);
+        go_on_to(stage)?;
         let group = &self.script.groups[position.group];
         let registry = &self.runner.engine.registry;
         let resolved =
@@ -151,8 +161,8 @@ impl Attempt<'_> {
                 return Err(Box::new((stage, failure)));
             }
         };
-        self.state.lock().trace.reached = Some(position);
-        let mut progress = self.state.call(stage, &mut || call(&resolved));
+        let line = self.runner.bound.steps[group.steps[position.step]].planned.step.line;
+        let mut progress = self.state.call_step(position, line, &mut || call(&resolved));
         if let Err(failed) = &mut progress {
             // An `Err` or a timeout has no place of its own.
             let (_, failure) = &mut **failed;
@@ -171,10 +181,21 @@ impl Attempt<'_> {
     }
 }
 
+/// Fails if the run is being cut short.
+fn go_on_to(stage: Stage) -> Progress {
+    match interruption() {
+        None => Ok(()),
+        Some(failure) => Err(Box::new((stage, failure))),
+    }
+}
+
 fn outcome(failed: Option<&(Stage, Failure)>) -> Outcome {
     match failed {
         None => Outcome::Passed,
         Some((_, failure)) if failure.kind == FailureKind::Discarded => Outcome::Discarded,
+        Some((_, failure)) if failure.kind == FailureKind::Skipped => {
+            Outcome::Skipped { reason: failure.message.clone() }
+        }
         Some((_, failure)) => Outcome::Failed { message: failure.message.clone() },
     }
 }

@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use super::activity::Activity;
 use super::panic::catch;
 use super::runner::RunSettings;
+use super::script::Position;
 use super::trace::{FailureAt, Stage, Trace};
 use crate::result::{Failure, FailureKind, HookKind, Timing};
-use crate::step::executor::Deadline;
+use crate::step::executor::{Deadline, shielded};
 use crate::step::{CallError, Place};
 use crate::sync::lock;
 
@@ -19,12 +21,17 @@ pub(super) struct AttemptState {
     shared: Mutex<Shared>,
     pub deadline: Option<Arc<Deadline>>,
     pub settings: RunSettings,
+    pub activity: Arc<Activity>,
 }
 
 #[derive(Default)]
 pub(super) struct Shared {
     pub trace: Trace,
     pub deferred: Vec<(Place, Deferred)>,
+    /// What was called last, and its line if it is a step.
+    pub latest: Option<(Stage, usize)>,
+    /// While step hooks run: their step, which gets what they attach.
+    pub step_of_hook: Option<Stage>,
     /// What is running now, on any thread. Kept only for a watchdog.
     pub running: Vec<Stage>,
     /// The steps are over, so a failure no longer ends them.
@@ -39,9 +46,12 @@ thread_local! {
 }
 
 impl AttemptState {
-    pub fn new(settings: RunSettings) -> Arc<Self> {
+    pub fn new(settings: RunSettings, activity: &Arc<Activity>) -> Arc<Self> {
         let deadline = settings.timeout.map(Deadline::after);
-        Arc::new(Self { shared: Mutex::default(), deadline, settings })
+        let shared = Mutex::new(Shared::default());
+        let state = Arc::new(Self { shared, deadline, settings, activity: Arc::clone(activity) });
+        activity.add_attempt(&state);
+        state
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Shared> {
@@ -56,8 +66,20 @@ impl AttemptState {
         with_attempt(Some(Arc::clone(self)), work)
     }
 
-    /// Calls users' code as `stage`, within the deadline.
+    /// Calls a hook, within the deadline.
     pub fn call(&self, stage: Stage, work: Work) -> Result<(), FailureAt> {
+        self.lock().latest = Some((stage, 0));
+        self.call_as(stage, work)
+    }
+
+    pub fn call_step(&self, position: Position, line: usize, work: Work) -> Result<(), FailureAt> {
+        let (stage, mut shared) = (Stage::Step(position), self.lock());
+        (shared.latest, shared.trace.reached) = (Some((stage, line)), Some(position));
+        drop(shared);
+        self.call_as(stage, work)
+    }
+
+    fn call_as(&self, stage: Stage, work: Work) -> Result<(), FailureAt> {
         STAGE.set(stage);
         let clock = if self.settings.is_detailed { Some(Timing::start()) } else { None };
         let result = match &self.deadline {
@@ -95,13 +117,24 @@ impl AttemptState {
         if let Some(deadline) = &self.deadline {
             deadline.restart();
         }
-        if let Err(failed) = self.call(stage, work) {
-            let (stage, mut failure) = *failed;
-            if failure.kind == FailureKind::Discarded {
-                failure.kind = FailureKind::Unfit;
+        let Err(mut failed) = shielded(|| self.call(stage, work)) else { return };
+        let (trace, (_, failure)) = (&mut self.lock().trace, &mut *failed);
+        match failure.kind {
+            FailureKind::Skipped => {
+                trace.failure.get_or_insert(failed);
+                return;
             }
-            self.lock().trace.later_failures.push((stage, failure));
+            FailureKind::Discarded => failure.kind = FailureKind::Unfit,
+            _ => {}
         }
+        trace.later_failures.push(*failed);
+    }
+
+    /// For a failure of our own, which is shown at what was called last.
+    pub fn fail_where_it_stands(&self, failure: Failure) {
+        let mut shared = self.lock();
+        let stage = shared.latest.map_or(Stage::WORLD_FACTORY, |(stage, _)| stage);
+        shared.fail(Box::new((stage, failure)));
     }
 
     /// Runs the deferred clean-ups, last first.

@@ -1,12 +1,13 @@
 //! The free functions with which a step speaks to the runner.
 
 use std::fmt::{Debug, Display};
-use std::panic::{Location, resume_unwind};
+use std::panic::Location;
 
 use super::attempt_state::{Shared, with_current};
 use super::hook::Cleanup;
-use super::panic::Discard;
+use super::panic::leave;
 use super::trace::Stage;
+use crate::result::{Failure, FailureKind};
 
 #[track_caller]
 fn record(function: &str, edit: impl FnOnce(&mut Shared, Stage)) {
@@ -32,7 +33,7 @@ fn record(function: &str, edit: impl FnOnce(&mut Shared, Stage)) {
 pub fn assume(condition: bool) {
     record("assume", |_, _| {});
     if !condition {
-        resume_unwind(Box::new(Discard));
+        leave(Failure::new(FailureKind::Discarded, "`assume` was false"));
     }
 }
 

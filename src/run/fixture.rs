@@ -1,103 +1,97 @@
-//! Fixtures and the world factory: typed values that are built on first need.
+//! Fixtures: typed values that are built on first need.
 
 use std::any::{Any, TypeId};
 use std::cell::Cell;
-use std::fmt::Display;
+use std::fmt;
 use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::attempt_state::with_attempt;
+use super::factory::Factory;
 use super::hook::{Hook, Registered, call_outside_scenario};
-use super::metadata::{Feature, Scenario};
-use super::panic::catch;
+use super::metadata::Feature;
+use super::panic::{catch, leave};
 use super::trace::{Stage, Trace};
 use crate::diagnostic::Problem;
-use crate::result::HookKind;
-use crate::step::executor::{block_on, off_the_clock};
-use crate::step::{Async, Blocking, CallError, Error, Place, RustType, World};
+use crate::result::{Failure, FailureKind, HookKind};
+use crate::step::executor::off_the_clock;
+use crate::step::{CallError, Error, Place, RustType};
 use crate::sync::lock;
 
-/// A function or closure, sync or async, that takes the arguments of `Signature` and builds a `T`.
+/// The other global fixtures, for the factory of one that needs them.
 ///
-/// A fixture's factory returns `Result<T, E>` where `E: Display`. A world factory may also return
-/// the bare world.
+/// ```
+/// # use gherkin_trials::{Error, GlobalFixtures, Suite};
+/// struct Server { port: u16 }
+/// struct Client { address: String }
 ///
-/// The trait is sealed, and `Marker` is always inferred.
-#[diagnostic::on_unimplemented(
-    message = "this is not a factory with the arguments of `{Signature}`",
-    note = "write the type of its argument, and return `Result<T, E>` with `E: Display`",
-    note = "in a closure that uses `?`, name the error: `Ok::<_, Box<dyn std::error::Error>>(value)`"
-)]
-pub trait Factory<Signature: Subject, T, Marker>: Send + Sync + 'static {
-    #[doc(hidden)]
-    fn build(&self, subject: &Signature::Subject) -> Result<T, CallError>;
+/// let suite = Suite::<()>::new("tests/features")
+///     .global_fixture(|| Ok::<_, Error>(Server { port: 4000 }))
+///     .global_fixture(|others: &GlobalFixtures| {
+///         let port = others.fixture::<Server>()?.port;
+///         Ok::<_, Error>(Client { address: format!("127.0.0.1:{port}") })
+///     });
+/// ```
+pub struct GlobalFixtures {
+    store: Arc<Store>,
+    /// The recipe whose factory has this.
+    building: Option<usize>,
 }
 
-/// What a factory of this signature is given.
-pub trait Subject {
-    type Subject;
+impl GlobalFixtures {
+    pub(super) fn of(store: &Arc<Store>) -> Self {
+        Self { store: Arc::clone(store), building: None }
+    }
+
+    /// The global fixture of type `T`, built now if this is its first use. It is torn down after
+    /// the one that asks for it.
+    ///
+    /// # Errors
+    ///
+    /// If the suite has no such fixture, building it failed, or it needs the one that asks.
+    pub fn fixture<T: Any + Send + Sync>(&self) -> Result<Arc<T>, Error> {
+        self.store.get(Asker::Global(self)).unwrap_or_else(|| {
+            let name = RustType::of::<T>().name();
+            Err(Error::new(match (self.store.is_for_listing, self.building) {
+                (true, _) => {
+                    format!("`ignore_if` runs for a listing too, so it cannot use `{name}`")
+                }
+                (_, Some(_)) => format!("the suite has no global fixture of type `{name}`"),
+                (_, None) => format!(
+                    "the suite has no fixture of type `{name}`; add one with `.global_fixture` or \
+                     `.feature_fixture`"
+                ),
+            }))
+        })
+    }
 }
 
-impl Subject for fn() {
-    type Subject = ();
+impl fmt::Debug for GlobalFixtures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GlobalFixtures").finish_non_exhaustive()
+    }
 }
 
-impl<A> Subject for fn(&A) {
-    type Subject = A;
-}
-
-macro_rules! factories {
-    ($Style:ident $Fn:ident $finish:ident) => {
-        impl<F, T, E: Display> Factory<fn(), T, ($Style, E)> for F
-        where
-            F: $Fn() -> Result<T, E> + Send + Sync + 'static,
-        {
-            fn build(&self, (): &()) -> Result<T, CallError> {
-                $finish(self())?.map_err(CallError::returned)
-            }
-        }
-
-        impl<F, A, T, E: Display> Factory<fn(&A), T, ($Style, E)> for F
-        where
-            F: $Fn(&A) -> Result<T, E> + Send + Sync + 'static,
-        {
-            fn build(&self, subject: &A) -> Result<T, CallError> {
-                $finish(self(subject))?.map_err(CallError::returned)
-            }
-        }
-
-        impl<F, W> Factory<fn(&Scenario), W, $Style> for F
-        where
-            F: $Fn(&Scenario) -> W + Send + Sync + 'static,
-        {
-            fn build(&self, scenario: &Scenario) -> Result<W, CallError> {
-                $finish(self(scenario))
-            }
-        }
-    };
-}
-
-factories!(Blocking Fn Ok);
-factories!(Async AsyncFn block_on);
-
-pub(crate) type WorldFactory =
-    Box<dyn Fn(&Scenario) -> Result<Box<World>, CallError> + Send + Sync>;
-
-pub(crate) fn world_factory<W: 'static, M>(
-    factory: impl Factory<fn(&Scenario), W, M>,
-) -> WorldFactory {
-    Box::new(move |scenario| Ok(Box::new(factory.build(scenario)?)))
+/// What a fixture is asked for through, which is also what its factory is given.
+#[derive(Clone, Copy)]
+pub(super) enum Asker<'a> {
+    Global(&'a GlobalFixtures),
+    Feature(&'a Feature),
 }
 
 type Value = Arc<dyn Any + Send + Sync>;
-type Build = Box<dyn Fn(&Feature) -> Result<Value, CallError> + Send + Sync>;
+type BuildFrom<Subject> = Box<dyn Fn(&Subject) -> Result<Value, CallError> + Send + Sync>;
 type Teardown = Registered<fn(&Value)>;
+
+enum Build {
+    Global(BuildFrom<GlobalFixtures>),
+    PerFeature(BuildFrom<Feature>),
+}
 
 struct Recipe {
     rust_type: RustType,
     place: Place,
-    is_global: bool,
     build: Build,
 }
 
@@ -111,7 +105,7 @@ pub(crate) struct Fixtures {
 impl Fixtures {
     #[track_caller]
     pub fn add_global<T: Any + Send + Sync, M>(&mut self, factory: impl Factory<fn(), T, M>) {
-        self.add::<T>(true, Box::new(move |_| Ok(Arc::new(factory.build(&())?))));
+        self.add::<T>(Build::Global(Box::new(move |others| Ok(Arc::new(factory.build(others)?)))));
     }
 
     #[track_caller]
@@ -119,15 +113,14 @@ impl Fixtures {
         &mut self,
         factory: impl Factory<fn(&Feature), T, M>,
     ) {
-        self.add::<T>(false, Box::new(move |feature| Ok(Arc::new(factory.build(feature)?))));
+        self.add::<T>(Build::PerFeature(Box::new(move |it| Ok(Arc::new(factory.build(it)?)))));
     }
 
     #[track_caller]
-    fn add<T: Any>(&mut self, is_global: bool, build: Build) {
+    fn add<T: Any>(&mut self, build: Build) {
         self.recipes.push(Recipe {
             rust_type: RustType::of::<T>(),
             place: Location::caller(),
-            is_global,
             build,
         });
     }
@@ -173,61 +166,101 @@ thread_local! {
 }
 
 /// The fixtures of one tier: the process's, or one feature file's.
+#[derive(Default)]
 pub(super) struct Store {
     fixtures: Arc<Fixtures>,
-    is_global: bool,
     /// One for each recipe. It holds how building went; `built` owns the value.
-    attempts: Vec<OnceLock<Result<(), Error>>>,
+    attempts: Vec<OnceLock<Result<(), Failure>>>,
     built: Mutex<Vec<(usize, Value)>>,
+    /// Which global fixture has asked for which.
+    needs: Mutex<Vec<(usize, usize)>>,
     is_closed: AtomicBool,
+    is_for_listing: bool,
 }
 
 impl Store {
-    pub fn new(fixtures: &Arc<Fixtures>, is_global: bool) -> Self {
-        Self {
-            fixtures: Arc::clone(fixtures),
-            is_global,
-            attempts: fixtures.recipes.iter().map(|_| OnceLock::new()).collect(),
-            built: Mutex::default(),
-            is_closed: AtomicBool::new(false),
-        }
+    pub fn new(fixtures: &Arc<Fixtures>) -> Self {
+        let attempts = fixtures.recipes.iter().map(|_| OnceLock::new()).collect();
+        Self { fixtures: Arc::clone(fixtures), attempts, ..Self::default() }
     }
 
-    /// `None` if this tier has no fixture of type `T`.
-    pub fn get<T: Any + Send + Sync>(&self, feature: &Feature) -> Option<Result<Arc<T>, Error>> {
-        let is_wanted = |recipe: &Recipe| {
-            recipe.is_global == self.is_global && recipe.rust_type.id == TypeId::of::<T>()
-        };
+    pub fn for_listing() -> Self {
+        Self { is_for_listing: true, ..Self::default() }
+    }
+
+    /// `None` if the asker's tier has no fixture of type `T`.
+    pub fn get<T: Any + Send + Sync>(&self, asker: Asker) -> Option<Result<Arc<T>, Error>> {
+        let is_wanted = |recipe: &Recipe| recipe.rust_type.id == TypeId::of::<T>();
         let index = self.fixtures.recipes.iter().position(is_wanted)?;
-        self.value(index, feature).map(|value| value.downcast().ok()).transpose()
+        let value = match (&self.fixtures.recipes[index].build, asker) {
+            (Build::Global(_), Asker::Global(&GlobalFixtures { building: Some(asker), .. }))
+                if self.closes_a_circle(asker, index) =>
+            {
+                Err(self.error(index, "needs the fixture that asks for it"))
+            }
+            (Build::Global(build), Asker::Global(GlobalFixtures { store, .. })) => {
+                let others = GlobalFixtures { store: Arc::clone(store), building: Some(index) };
+                self.value(index, &|| build(&others))
+            }
+            // Two that asked for each other would wait for ever.
+            (Build::PerFeature(_), Asker::Feature(_)) if IS_BUILDING.get() => {
+                Err(self.error(index, "is a feature fixture; those can use only global fixtures"))
+            }
+            (Build::PerFeature(build), Asker::Feature(feature)) => {
+                self.value(index, &|| build(feature))
+            }
+            _ => return None,
+        };
+        value.map(|value| value.downcast().ok()).transpose()
     }
 
-    fn value(&self, index: usize, feature: &Feature) -> Result<Value, Error> {
-        let Recipe { rust_type, place, build, .. } = &self.fixtures.recipes[index];
-        let error = |cause: &str| {
-            Error::new(format!("the fixture `{}` of {place} {cause}", rust_type.name()))
-        };
-        if !self.is_global && IS_BUILDING.get() {
-            // Two that asked for each other would wait for ever.
-            return Err(error("is a feature fixture; those can use only global fixtures"));
+    /// Notes the need unless it does. It comes before any wait, so threads cannot deadlock either.
+    fn closes_a_circle(&self, asker: usize, wanted: usize) -> bool {
+        fn reaches(from: usize, to: usize, needs: &[(usize, usize)]) -> bool {
+            from == to || needs.iter().any(|&(a, b)| a == from && reaches(b, to, needs))
         }
+        let mut needs = lock(&self.needs);
+        let is_circle = reaches(wanted, asker, &needs);
+        if !is_circle && !needs.contains(&(asker, wanted)) {
+            needs.push((asker, wanted));
+        }
+        is_circle
+    }
+
+    fn error(&self, index: usize, cause: &str) -> Error {
+        let Recipe { rust_type, place, .. } = &self.fixtures.recipes[index];
+        Error::new(format!("the fixture `{}` of {place} {cause}", rust_type.name()))
+    }
+
+    fn value(
+        &self,
+        index: usize,
+        build: &dyn Fn() -> Result<Value, CallError>,
+    ) -> Result<Value, Error> {
         let build_once = || {
             if self.is_closed.load(Ordering::SeqCst) {
                 return Ok(());
             }
             let was_building = IS_BUILDING.replace(true);
             // It outlives the scenario that happens to ask first, so it is no part of that one.
-            let value = with_attempt(None, || catch(false, || build(feature)));
+            let value = with_attempt(None, || catch(false, build));
             IS_BUILDING.set(was_building);
-            let value =
-                value.map_err(|failure| error(&format!("failed: {}", failure.summary())))?;
+            let value = value?;
             lock(&self.built).push((index, value));
             Ok(())
         };
-        off_the_clock(|| self.attempts[index].get_or_init(build_once).clone())?;
+        // Only a wait stops the clock; a step that asks in a loop must still run out of time.
+        let once = &self.attempts[index];
+        match once.get().unwrap_or_else(|| off_the_clock(|| once.get_or_init(build_once))) {
+            Ok(()) => {}
+            Err(skip) if skip.kind == FailureKind::Skipped => leave(skip.clone()),
+            Err(failure) => {
+                return Err(self.error(index, &format!("failed: {}", failure.summary())));
+            }
+        }
         let built = lock(&self.built);
-        let value = built.iter().find(|(built, _)| *built == index);
-        value.map(|(_, value)| Arc::clone(value)).ok_or_else(|| error("has been torn down"))
+        let value = built.iter().find(|(built, _)| *built == index).map(|(_, it)| Arc::clone(it));
+        value.ok_or_else(|| self.error(index, "has been torn down"))
     }
 
     /// Tears down and drops what was built, last first.

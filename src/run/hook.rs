@@ -2,12 +2,14 @@
 
 use std::panic::Location;
 
+use super::activity::Activity;
+use super::evidence::collect_attachments;
 use super::metadata::{Feature, Outcome, Scenario, Step};
 use super::panic::catch;
 use super::trace::{Stage, Trace};
 use crate::feature::TagExpression;
 use crate::result::{HookKind, Timing};
-use crate::step::executor::block_on;
+use crate::step::executor::{block_on, shielded};
 use crate::step::{Async, Blocking, CallError, Place, StepResult, World, downcast_world};
 
 type Called = Result<(), CallError>;
@@ -118,9 +120,16 @@ pub(super) fn call_outside_scenario(
     trace: &mut Trace,
     work: impl FnOnce() -> Called,
 ) {
-    let clock = Timing::start();
-    let result = catch(true, work);
+    let (activity, clock) = (Activity::current().unwrap_or_default(), Timing::start());
+    activity.set_outer_hook(Some(stage));
+    let mut result = Ok(());
+    let attachments = collect_attachments(|| {
+        let is_teardown = matches!(stage, Stage::Hook(kind, _) if kind >= HookKind::AfterStep);
+        result = if is_teardown { shielded(|| catch(true, work)) } else { catch(true, work) };
+    });
+    activity.set_outer_hook(None);
     trace.calls.push((stage, clock()));
+    trace.attachments.extend(attachments.into_iter().map(|attachment| (stage, attachment)));
     trace.later_failures.extend(result.err().map(|failure| (stage, failure)));
 }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fixture::Store;
+use super::fixture::{Asker, GlobalFixtures, Store};
 use crate::feature::Document;
 use crate::plan::Case;
 use crate::step::Error;
@@ -40,13 +40,8 @@ impl Feature {
     ///
     /// If the suite has no such fixture, or building it failed.
     pub fn fixture<T: Any + Send + Sync>(&self) -> Result<Arc<T>, Error> {
-        self.fixtures.get(self).or_else(|| self.globals.get(self)).unwrap_or_else(|| {
-            let name = crate::step::RustType::of::<T>().name();
-            Err(Error::new(format!(
-                "the suite has no fixture of type `{name}`; add one with `.global_fixture` or \
-                 `.feature_fixture`"
-            )))
-        })
+        let own = self.fixtures.get(Asker::Feature(self));
+        own.unwrap_or_else(|| GlobalFixtures::of(&self.globals).fixture())
     }
 }
 
@@ -64,6 +59,19 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    pub(super) fn new(case: &Case, feature: Arc<Feature>) -> Self {
+        Self { case: case.clone(), name: case.title(), feature }
+    }
+
+    /// For deciding what is ignored, which may build no fixture.
+    pub(crate) fn for_listing(case: &Case) -> Self {
+        let (globals, fixtures) = (Arc::new(Store::for_listing()), Store::for_listing());
+        Self::new(
+            case,
+            Arc::new(Feature { document: Arc::clone(&case.document), globals, fixtures }),
+        )
+    }
+
     /// The scenario's title, with a row's values in place of its placeholders.
     pub fn name(&self) -> &str {
         &self.name
@@ -161,6 +169,12 @@ pub enum Outcome {
     },
     /// An [`assume`](crate::assume) was false.
     Discarded,
+    /// A step or hook called [`skip`](crate::skip).
+    #[non_exhaustive]
+    Skipped {
+        /// What it gave as the reason.
+        reason: String,
+    },
 }
 
 impl Outcome {

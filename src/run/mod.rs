@@ -1,8 +1,11 @@
 //! Runs one scenario: its world, fixtures, hooks, retries and panics. Returns plain result data.
 
+mod activity;
 mod attempt;
 mod attempt_state;
 mod context;
+mod evidence;
+mod factory;
 mod fixture;
 mod hook;
 mod metadata;
@@ -10,22 +13,27 @@ mod panic;
 mod race;
 mod results;
 mod runner;
+mod runtime;
 mod script;
-mod serial;
+mod threads;
 mod tier;
 mod trace;
 mod watchdog;
 
 pub use context::{assume, classify, collect, cover, defer, note, observe};
-pub use fixture::Factory;
+pub use evidence::{attach, pending, skip};
+pub use factory::Factory;
+pub use fixture::GlobalFixtures;
 pub use hook::{Cleanup, Hook};
 pub use metadata::{Feature, Outcome, Scenario, Step};
 
-pub(crate) use fixture::{Fixtures, WorldFactory, world_factory};
+pub(crate) use activity::{Activity, Running};
+pub(crate) use factory::{WorldFactory, world_factory};
+pub(crate) use fixture::Fixtures;
 pub(crate) use hook::{Hooks, Registered};
-pub(crate) use panic::{catch, install_panic_hook};
+pub(crate) use panic::{catch, catch_own, catch_runner, install_panic_hook};
 pub(crate) use runner::{Engine, RunSettings, Runner};
 pub(crate) use script::{BoundScenario, Position, Race, Script, StepGroup};
-pub(crate) use serial::SerialLock;
+pub(crate) use threads::thread_builder;
 pub(crate) use tier::{FeatureTier, GlobalTier};
 pub(crate) use trace::{Run, Stage, Trace};

@@ -1,58 +1,124 @@
-//! Catches the panics of users' code, so that each is reported once and under its step.
+//! Catches panics, so that each is reported once and under its step.
 
 use std::any::Any;
 use std::backtrace::{Backtrace, BacktraceStatus};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::Once;
 
+use super::activity::Activity;
+use super::runtime::in_runtime;
+use crate::diagnostic::Problem;
+use crate::interrupt;
 use crate::result::{Failure, FailureKind};
 use crate::step::CallError;
-use crate::step::executor::{in_runtime, off_the_clock};
+use crate::step::executor::off_the_clock;
+
+/// Users' code may catch any number of panics itself.
+const PANICS_KEPT: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Catching {
     No,
     Message,
     WithBacktrace,
+    /// The run cannot go on, and waiting for the unwinding would let further trials start.
+    ToEndTheRun,
 }
 
 thread_local! {
     static CATCHING: Cell<Catching> = const { Cell::new(Catching::No) };
-    static CAUGHT: Cell<Option<(Failure, Option<Backtrace>)>> = const { Cell::new(None) };
+    /// The latest panics of this thread that have not been reported.
+    static SEEN: RefCell<Vec<(Failure, Option<Backtrace>)>> = const { RefCell::new(Vec::new()) };
 }
 
-/// The payload with which `assume` leaves a step.
-pub(super) struct Discard;
+/// Leaves users' code without a panic's message or backtrace, as `assume` and `skip` do.
+#[track_caller]
+pub(super) fn leave(failure: Failure) -> ! {
+    let can_be_caught = cfg!(panic = "unwind") && CATCHING.get() != Catching::No;
+    assert!(
+        can_be_caught,
+        "{}; a step or hook can be left only on its own thread, and not with `panic = \"abort\"`",
+        failure.message
+    );
+    panic::resume_unwind(Box::new(failure))
+}
 
 /// Panics outside [`catch`] still reach the hook that was there before.
-pub(crate) fn install_panic_hook() {
+///
+/// `before_abort` is told the cause when the process is about to abort, and may take its time.
+pub(crate) fn install_panic_hook(before_abort: fn(String)) {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            if CATCHING.get() == Catching::No || will_abort(info) {
-                if let Some((first, _)) =
-                    CAUGHT.try_with(Cell::take).ok().flatten().filter(|_| will_abort(info))
-                {
-                    eprintln!("a step panicked: {}", first.summary());
-                }
-                return previous(info);
-            }
-            let backtrace = (CATCHING.get() == Catching::WithBacktrace).then(Backtrace::capture);
-            let backtrace = backtrace.filter(|trace| trace.status() == BacktraceStatus::Captured);
             let mut failure = Failure::new(FailureKind::Failed, message(info.payload()));
             failure.place = info.location().map(ToString::to_string);
-            CAUGHT.set(Some((failure, backtrace)));
+            match CATCHING.get() {
+                _ if will_abort(info) => {
+                    before_abort(cause_of_abort(failure));
+                    previous(info);
+                }
+                Catching::No => {
+                    warn_of_stray(&failure);
+                    previous(info);
+                }
+                Catching::ToEndTheRun => interrupt::request(cause_of_ending(&failure)),
+                catching => keep(failure, catching == Catching::WithBacktrace),
+            }
         }));
     });
 }
 
-/// No report follows such a panic, so it must be printed now. `can_unwind` is not stable.
+fn keep(failure: Failure, wants_backtrace: bool) {
+    let backtrace = wants_backtrace.then(Backtrace::capture);
+    let backtrace = backtrace.filter(|trace| trace.status() == BacktraceStatus::Captured);
+    let kept = SEEN.try_with(|seen| {
+        let mut seen = seen.borrow_mut();
+        if seen.len() == PANICS_KEPT {
+            seen.remove(0);
+        }
+        seen.push((failure, backtrace));
+    });
+    kept.ok();
+}
+
+/// No report follows such a panic unless it is made now. `can_unwind` is not stable.
 fn will_abort(info: &PanicHookInfo) -> bool {
+    let signs = [
+        "panic in a destructor",
+        "panic in a function that cannot",
+        "unsafe precondition",
+        "misaligned pointer dereference",
+        "null pointer dereference",
+    ];
     let message = message(info.payload());
-    let signs = ["panic in a destructor", "panic in a function that cannot", "unsafe precondition"];
-    signs.iter().any(|sign| message.starts_with(sign))
+    cfg!(panic = "abort") || signs.iter().any(|sign| message.starts_with(sign))
+}
+
+fn cause_of_abort(last: Failure) -> String {
+    let earlier = SEEN.try_with(RefCell::take).unwrap_or_default();
+    let panics = earlier.into_iter().map(|(failure, _)| failure).chain([last]);
+    let lines: String = panics.map(|failure| format!("\n{}", failure.summary())).collect();
+    format!("a panic aborts the process; first to last, its thread panicked with{lines}")
+}
+
+fn cause_of_ending(failure: &Failure) -> String {
+    if failure.message.contains("BrokenPipe") {
+        return "standard output was closed".into();
+    }
+    format!("the test runner failed: {}", failure.summary())
+}
+
+fn warn_of_stray(failure: &Failure) {
+    let suspects = Activity::suspects();
+    let thread = match suspects.len() {
+        1 => "a thread that this trial started",
+        _ => "a thread that this trial or one beside it started",
+    };
+    let warning = Problem::new(format!("{thread} panicked: {}", failure.summary()))
+        .help("join the thread and unwrap its result, so that its panic fails the step");
+    suspects.iter().for_each(|suspect| suspect.add_stray_panic(warning.clone()));
 }
 
 fn message(payload: &(dyn Any + Send)) -> &str {
@@ -67,29 +133,66 @@ pub(crate) fn catch<T>(
 ) -> Result<T, Failure> {
     let mode = if wants_backtrace { Catching::WithBacktrace } else { Catching::Message };
     let outer = CATCHING.replace(mode);
-    let result = panic::catch_unwind(AssertUnwindSafe(|| in_runtime(work)));
-    CATCHING.set(outer);
-    match result {
+    let result = match panic::catch_unwind(AssertUnwindSafe(|| in_runtime(work))) {
         Ok(Ok(output)) => Ok(output),
         Ok(Err(CallError::Returned(message))) => Err(Failure::new(FailureKind::Failed, message)),
         Ok(Err(CallError::Unfit(message))) => Err(Failure::new(FailureKind::Unfit, message)),
-        Ok(Err(CallError::TimedOut)) => Err(Failure::new(FailureKind::TimedOut, "timed out")),
-        Err(payload) if payload.is::<Discard>() => {
-            Err(Failure::new(FailureKind::Discarded, "`assume` was false"))
+        Ok(Err(CallError::TimedOut)) => {
+            Err(interruption().unwrap_or_else(|| Failure::new(FailureKind::TimedOut, "timed out")))
         }
+        Err(payload) => Err(failure_of(payload)),
+    };
+    CATCHING.set(outer);
+    result
+}
+
+/// Calls our own code, whose panic is an error of the trial and no fault of the code under test.
+pub(crate) fn catch_own<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
+    let outer = CATCHING.replace(Catching::WithBacktrace);
+    let result = match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(output) => Ok(output),
         Err(payload) => {
-            // What the hook saw last may be a panic that the step caught itself.
-            let message = message(&*payload);
-            let seen = CAUGHT.take().filter(|(failure, _)| failure.message == message);
-            let Some((mut failure, backtrace)) = seen else {
-                return Err(Failure::new(FailureKind::Failed, message));
-            };
-            // Looking up the names of the frames is slow.
-            let frames = backtrace.map(|backtrace| off_the_clock(|| users_frames(&backtrace)));
-            failure.backtrace = frames.filter(|frames| !frames.is_empty());
-            Err(failure)
+            let failure = failure_of(payload);
+            let message = format!("a panic outside any step or hook: {}", failure.message);
+            Err(Failure { kind: FailureKind::Unfit, message, ..failure })
         }
+    };
+    CATCHING.set(outer);
+    result
+}
+
+/// Calls the test runner, whose panic cuts the run short. It panics when it cannot print.
+pub(crate) fn catch_runner(work: impl FnOnce()) {
+    let outer = CATCHING.replace(Catching::ToEndTheRun);
+    if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(work)) {
+        interrupt::request(cause_of_ending(&failure_of(payload)));
     }
+    CATCHING.set(outer);
+}
+
+/// The failure of whatever would start now, if the run is being cut short.
+pub(super) fn interruption() -> Option<Failure> {
+    let cause = interrupt::cause()?;
+    Some(Failure::new(FailureKind::Interrupted, format!("the run was cut short: {cause}")))
+}
+
+fn failure_of(payload: Box<dyn Any + Send>) -> Failure {
+    let payload = match payload.downcast::<Failure>() {
+        Ok(left) => return *left,
+        Err(payload) => payload,
+    };
+    let message = message(&*payload).to_owned();
+    // The hook also saw the panics that the step caught itself.
+    let seen = SEEN.take().into_iter().rfind(|(failure, _)| failure.message == message);
+    // A payload is users' code too, and may panic when it is dropped.
+    panic::catch_unwind(AssertUnwindSafe(|| drop(payload))).unwrap_or_else(std::mem::forget);
+    let Some((mut failure, backtrace)) = seen else {
+        return Failure::new(FailureKind::Failed, message);
+    };
+    // Looking up the names of the frames is slow.
+    let frames = backtrace.map(|backtrace| off_the_clock(|| users_frames(&backtrace)));
+    failure.backtrace = frames.filter(|frames| !frames.is_empty());
+    failure
 }
 
 /// The frames between the panic and the runner; all of them for `RUST_BACKTRACE=full`.

@@ -79,6 +79,9 @@ impl Entries {
         for (stage, note) in &trace.notes {
             self.edit(*stage, |entry| entry.notes.push(note.clone()));
         }
+        for (stage, attachment) in &trace.attachments {
+            self.edit(*stage, |entry| entry.attachments.push(attachment.clone()));
+        }
         for (stage, seen) in &trace.observations {
             self.edit(*stage, |entry| entry.observations.push(seen.clone()));
         }

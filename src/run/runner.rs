@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::activity::Activity;
 use super::attempt::Attempt;
 use super::attempt_state::AttemptState;
-use super::fixture::{Fixtures, WorldFactory};
+use super::factory::WorldFactory;
+use super::fixture::Fixtures;
 use super::hook::Hooks;
 use super::metadata::Scenario;
 use super::script::{BoundScenario, Script};
@@ -26,6 +28,8 @@ pub(crate) struct Engine {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct RunSettings {
     pub attempts: Attempts,
+    /// The wait after an attempt that failed.
+    pub retry_delay: Duration,
     pub timeout: Option<Duration>,
     /// Each step and hook is timed.
     pub is_detailed: bool,
@@ -40,19 +44,25 @@ pub(crate) struct Runner {
     pub(super) bound: Arc<BoundScenario>,
     pub(super) scenario: Arc<Scenario>,
     settings: RunSettings,
+    activity: Arc<Activity>,
 }
 
 impl Runner {
-    /// `tier` must have been opened.
+    /// Call it on the trial's own thread, once `tier` has been opened.
     pub fn new(
         case: &Case,
         bound: Arc<BoundScenario>,
         tier: &FeatureTier,
         settings: RunSettings,
     ) -> Self {
-        let scenario =
-            Scenario { case: case.clone(), name: case.title(), feature: Arc::clone(&tier.feature) };
-        Self { engine: Arc::clone(tier.engine()), bound, scenario: Arc::new(scenario), settings }
+        let scenario = Arc::new(Scenario::new(case, Arc::clone(&tier.feature)));
+        let activity = Activity::current().unwrap_or_default();
+        Self { engine: Arc::clone(tier.engine()), bound, scenario, settings, activity }
+    }
+
+    /// Whether a report shows the steps of a pass.
+    pub fn is_detailed(&self) -> bool {
+        self.settings.is_detailed
     }
 
     /// A runner that spends nothing on what only a report would show.
@@ -69,6 +79,7 @@ impl Runner {
                     if run.attempts < most && run.trace.only_failed_step().is_some() =>
                 {
                     run.retried.push(std::mem::take(&mut run.trace));
+                    std::thread::sleep(self.settings.retry_delay);
                 }
                 Attempts::AllMustPass(all) if run.attempts < all && run.trace.is_pass() => {}
                 _ => return run,
@@ -80,7 +91,7 @@ impl Runner {
 
     /// One attempt, whatever the tags say.
     pub fn attempt(&self, script: &Script) -> Trace {
-        let state = AttemptState::new(self.settings);
+        let state = AttemptState::new(self.settings, &self.activity);
         if self.settings.timeout.is_none() {
             state.enter(|| Attempt { runner: self, script, state: &state }.perform());
             return std::mem::take(&mut state.lock().trace);

@@ -2,7 +2,7 @@
 //!
 //! Closing inside a trial lets a teardown error show in every runner's own results.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::fixture::Store;
@@ -19,7 +19,8 @@ struct Lifetime {
     /// Selected trials that have not ended.
     pending: AtomicUsize,
     failed: AtomicUsize,
-    /// The before-hook that failed, if one did, once they have run.
+    has_begun_to_open: AtomicBool,
+    /// The before-hook that failed or skipped, if one did, once they have run.
     opened: OnceLock<Vec<TestStepResult>>,
 }
 
@@ -34,6 +35,7 @@ impl Lifetime {
         results: &mut Vec<TestStepResult>,
     ) -> bool {
         let failed = self.opened.get_or_init(|| {
+            self.has_begun_to_open.store(true, Ordering::SeqCst);
             let mut trace = Trace::default();
             for hook in before_hooks {
                 if trace.later_failures.is_empty() {
@@ -41,7 +43,7 @@ impl Lifetime {
                 }
             }
             let (failed, passed): (Vec<_>, Vec<_>) =
-                hooks(&trace).into_iter().partition(|hook| hook.status.is_failure());
+                hooks(&trace).into_iter().partition(|hook| hook.failure.is_some());
             results.extend(passed);
             failed
         });
@@ -55,9 +57,11 @@ impl Lifetime {
         if self.pending.fetch_sub(1, Ordering::SeqCst) > 1 {
             return None;
         }
-        self.opened.get().map(|_| match self.failed.load(Ordering::SeqCst) {
-            0 => Outcome::Passed,
-            failed => Outcome::Failed { message: format!("{failed} trial(s) failed") },
+        self.has_begun_to_open.load(Ordering::SeqCst).then(|| {
+            match self.failed.load(Ordering::SeqCst) {
+                0 => Outcome::Passed,
+                failed => Outcome::Failed { message: format!("{failed} trial(s) failed") },
+            }
         })
     }
 }
@@ -70,7 +74,7 @@ pub(crate) struct GlobalTier {
 
 impl GlobalTier {
     pub fn new(engine: &Arc<Engine>) -> Arc<Self> {
-        let fixtures = Arc::new(Store::new(&engine.fixtures, true));
+        let fixtures = Arc::new(Store::new(&engine.fixtures));
         Arc::new(Self { engine: Arc::clone(engine), fixtures, lifetime: Lifetime::default() })
     }
 
@@ -101,7 +105,7 @@ impl FeatureTier {
         let feature = Arc::new(Feature {
             document: Arc::clone(document),
             globals: Arc::clone(&global.fixtures),
-            fixtures: Store::new(&global.engine.fixtures, false),
+            fixtures: Store::new(&global.engine.fixtures),
         });
         Arc::new(Self { global: Arc::clone(global), feature, lifetime: Lifetime::default() })
     }

@@ -1,6 +1,6 @@
 //! What an attempt notes down as it runs. It is light, since every sample makes one.
 
-use crate::result::{Failure, FailureKind, HookInfo, HookKind, Status, Timing};
+use crate::result::{Attachment, Failure, FailureKind, HookInfo, HookKind, Status, Timing};
 use crate::step::Place;
 
 use super::script::Position;
@@ -48,6 +48,7 @@ pub(crate) struct Trace {
     pub reached: Option<Position>,
     pub notes: Vec<(Stage, String)>,
     pub observations: Vec<(Stage, String)>,
+    pub attachments: Vec<(Stage, Attachment)>,
     pub labels: Vec<String>,
     /// The percentage of samples that must have a label.
     pub coverage: Vec<(String, f64)>,
@@ -89,12 +90,12 @@ impl Trace {
     }
 
     pub fn status(&self) -> Status {
-        if self.is_pass() {
-            Status::Passed
-        } else if self.failed_step().is_some() {
-            Status::Failed
-        } else {
-            Status::Error
+        let first = self.failure.as_deref();
+        match first.map(|(stage, failure)| failure.status(stage.position().is_some())) {
+            None if self.later_failures.is_empty() => Status::Passed,
+            Some(Status::Skipped) if self.later_failures.is_empty() => Status::Skipped,
+            Some(Status::Failed) => Status::Failed,
+            _ => Status::Error,
         }
     }
 }

@@ -5,11 +5,12 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
 use super::attempt_state::AttemptState;
+use super::panic::catch_own;
 use super::runner::RunSettings;
+use super::threads::thread_builder;
 use super::trace::{Stage, Trace};
 use crate::result::{Failure, FailureKind};
 
@@ -17,59 +18,77 @@ use crate::result::{Failure, FailureKind};
 const GRACE: Duration = Duration::from_millis(300);
 /// The wait when the deadline has passed while none of the user's code is running.
 const BETWEEN_CALLS: Duration = Duration::from_millis(1);
-/// As the main thread has, so that a timeout does not change how deep a step may recurse.
-const STACK_BYTES: usize = 8 << 20;
 
 pub(super) fn watch(
     state: Arc<AttemptState>,
     work: impl FnOnce(&Arc<AttemptState>) + Send + 'static,
 ) -> Trace {
-    let (alive, ended) = mpsc::channel::<()>();
+    let (report, reported) = mpsc::channel();
     let theirs = Arc::clone(&state);
-    let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        theirs.enter(|| work(&theirs));
-        drop(alive);
+    let spawned = thread_builder().spawn(move || {
+        let result = catch_own(|| theirs.enter(|| work(&theirs)));
+        // The trial's locks must be free by the time that it is seen to end.
+        drop(theirs);
+        report.send(result).ok();
     });
-    if let Err(error) = spawned {
-        let failure = Failure::new(
-            FailureKind::Unfit,
-            format!("cannot start a thread for the timeout: {error}"),
-        );
-        state.lock().fail(Box::new((Stage::WORLD_FACTORY, failure)));
-    }
-    while let Some(deadline) = &state.deadline
-        && ended.recv_timeout(deadline.wait(GRACE).unwrap_or(BETWEEN_CALLS))
-            == Err(RecvTimeoutError::Timeout)
-    {
-        if deadline.wait(GRACE).is_none()
-            && let Some(trace) = abandon(&state, deadline.limit)
-        {
+    let unfit = |cause: String| Err(Failure::new(FailureKind::Unfit, cause));
+    let result = loop {
+        if let Err(error) = &spawned {
+            break unfit(format!("cannot start a thread for the attempt: {error}"));
+        }
+        let wait = state.deadline.as_ref().map_or(Some(Duration::MAX), |it| it.wait(GRACE));
+        match reported.recv_timeout(wait.unwrap_or(BETWEEN_CALLS)) {
+            Ok(result) => break result,
+            Err(RecvTimeoutError::Disconnected) => {
+                break unfit("the attempt's thread ended without a result".into());
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        if let Some(trace) = abandon_if_hung(&state) {
             return trace;
         }
+    };
+    if let Err(failure) = result {
+        state.fail_where_it_stands(failure);
     }
     std::mem::take(&mut state.lock().trace)
 }
 
-fn abandon(state: &AttemptState, limit: Duration) -> Option<Trace> {
+fn abandon_if_hung(state: &AttemptState) -> Option<Trace> {
+    let deadline = state.deadline.as_ref().filter(|deadline| deadline.wait(GRACE).is_none())?;
     let mut shared = state.lock();
-    let stage = *shared.running.first()?;
+    let stage: Stage = *shared.running.first()?;
     let message = format!(
         "timed out after {}; it cannot be cancelled, so its thread keeps the world and no further \
          after-scenario hook runs",
-        humantime::format_duration(limit)
+        humantime::format_duration(deadline.limit)
     );
     shared.fail(Box::new((stage, Failure::new(FailureKind::Hung, message))));
     shared.is_abandoned = true;
     let mut trace = std::mem::take(&mut shared.trace);
-    let deferred = std::mem::take(&mut shared.deferred);
     drop(shared);
-    if !deferred.is_empty() {
-        let tidying = AttemptState::new(RunSettings { has_backtraces: true, ..state.settings });
-        tidying.lock().deferred = deferred;
-        tidying.lock().is_tearing_down = true;
-        let tidied = watch(tidying, |state| state.clean_up());
-        trace.later_failures.extend(tidied.later_failures);
-        trace.notes.extend(tidied.notes);
-    }
+    state.activity.note_abandoned_step();
+    let tidied = clean_up_elsewhere(state);
+    trace.later_failures.extend(tidied.later_failures);
+    trace.notes.extend(tidied.notes);
+    trace.attachments.extend(tidied.attachments);
+    trace.calls.extend(tidied.calls);
     Some(trace)
+}
+
+/// Gives up on an attempt's thread, and runs what it deferred on another.
+pub(super) fn clean_up_elsewhere(state: &AttemptState) -> Trace {
+    let deferred = {
+        let mut shared = state.lock();
+        shared.is_abandoned = true;
+        std::mem::take(&mut shared.deferred)
+    };
+    if deferred.is_empty() {
+        return Trace::default();
+    }
+    let settings = RunSettings { has_backtraces: true, ..state.settings };
+    let tidying = AttemptState::new(settings, &state.activity);
+    tidying.lock().deferred = deferred;
+    tidying.lock().is_tearing_down = true;
+    watch(tidying, |state| state.clean_up())
 }

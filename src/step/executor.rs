@@ -1,11 +1,14 @@
-//! Runs users' futures on smol, up to the deadline of the current thread if it has one.
+//! Runs users' futures on smol, up to the thread's deadline or until the run is cut short.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::pin::{Pin, pin};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use smol::future::{or, pending};
+
 use super::error::CallError;
+use crate::interrupt;
 use crate::sync::lock;
 
 /// How often a paused deadline is looked at again.
@@ -13,6 +16,7 @@ const PAUSE_POLL: Duration = Duration::from_millis(50);
 
 thread_local! {
     static DEADLINE: RefCell<Option<Arc<Deadline>>> = const { RefCell::new(None) };
+    static IS_SHIELDED: Cell<bool> = const { Cell::new(false) };
 }
 
 #[derive(Debug)]
@@ -70,27 +74,22 @@ pub(crate) fn block_on<T>(future: impl Future<Output = T>) -> Result<T, CallErro
 
 /// Not generic, so that the executor is compiled once and not for each step.
 fn drive(future: Pin<&mut dyn Future<Output = ()>>) {
-    match DEADLINE.with_borrow(Clone::clone) {
-        Some(deadline) => smol::block_on(smol::future::or(future, deadline.passed())),
-        None => smol::block_on(future),
-    }
+    let (deadline, is_shielded) = (DEADLINE.with_borrow(Clone::clone), IS_SHIELDED.get());
+    let passed = async {
+        match &deadline {
+            Some(deadline) => deadline.passed().await,
+            None => pending().await,
+        }
+    };
+    let interrupted =
+        async { if is_shielded { pending().await } else { interrupt::requested().await } };
+    smol::block_on(or(future, or(passed, interrupted)));
 }
 
-/// Runs `work` where tokio's sockets, timers and `spawn` find a runtime.
-///
-/// One runtime serves the process, so what a fixture connects or spawns outlives its scenario.
-#[cfg(feature = "tokio")]
-pub(crate) fn in_runtime<T>(work: impl FnOnce() -> T) -> T {
-    use std::sync::LazyLock;
-    use tokio::runtime::Runtime;
-
-    static RUNTIME: LazyLock<Runtime> =
-        LazyLock::new(|| Runtime::new().expect("the tokio runtime could not be started"));
-    let _entered = RUNTIME.enter();
-    work()
-}
-
-#[cfg(not(feature = "tokio"))]
-pub(crate) fn in_runtime<T>(work: impl FnOnce() -> T) -> T {
-    work()
+/// Runs teardown, whose futures are not cancelled when the run is cut short.
+pub(crate) fn shielded<T>(work: impl FnOnce() -> T) -> T {
+    let outer = IS_SHIELDED.replace(true);
+    let output = work();
+    IS_SHIELDED.set(outer);
+    output
 }

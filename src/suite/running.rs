@@ -11,7 +11,7 @@ use crate::diagnostic::Problem;
 use crate::feature::TagExpression;
 use crate::harness;
 use crate::plan::checked_timeout;
-use crate::run::Engine;
+use crate::run::{Engine, Scenario};
 use crate::step::Registry;
 
 /// # Running
@@ -34,11 +34,39 @@ impl<W: 'static> Suite<W> {
         self
     }
 
+    /// Sets the default of `--test-threads`, which is otherwise the number of cores.
+    ///
+    /// Raise it for a suite whose scenarios mostly wait. nextest has its own setting.
+    #[track_caller]
+    pub fn test_threads(mut self, threads: usize) -> Self {
+        let checked = Some(threads).filter(|threads| *threads > 0);
+        self.settings.test_threads =
+            self.accept(checked.ok_or_else(|| Problem::new("`test_threads` needs 1 or more")));
+        self
+    }
+
+    /// Sets the default of `--log-level`: a level such as `"debug"`, or a list as in `RUST_LOG`.
+    #[cfg(feature = "tracing")]
+    pub fn log_level(mut self, level: impl Into<String>) -> Self {
+        self.settings.log_level = Some(level.into());
+        self
+    }
+
     /// Reads the command line and the `GHERKIN_*` variables, and does what they ask.
     ///
-    /// Return the code from `main`: it is 101 if a trial failed or the suite could not start.
-    #[must_use = "return this from `main`, or failing tests will look as if they passed"]
+    /// Return the code from `main`: it is 101 if a trial failed or the suite could not start. A run
+    /// that is cut short, as by Ctrl-C, ends the process once its reports are written.
+    #[must_use = "return this from `main`, or call `run_and_exit`; else failures look like passes"]
     pub fn run(self) -> ExitCode {
+        self.run_for_status().into()
+    }
+
+    /// As [`run`](Self::run), and then ends the process. For a `main` that returns nothing.
+    pub fn run_and_exit(self) -> ! {
+        std::process::exit(self.run_for_status().into())
+    }
+
+    fn run_for_status(self) -> u8 {
         let Self { steps, world, hooks, fixtures, settings } = self;
         let registry = Registry::new(steps.definitions, type_name::<W>());
         harness::run(Engine { registry, world, hooks, fixtures: Arc::new(fixtures) }, settings)
@@ -47,7 +75,8 @@ impl<W: 'static> Suite<W> {
 
 /// # What runs by default
 ///
-/// Each sets the default of the option of the same name. What it leaves out is listed as ignored.
+/// What these leave out is listed as ignored. All but `ignore_if` set the default of the option of
+/// the same name.
 impl<W: 'static> Suite<W> {
     /// Runs the scenarios that match a tag expression, such as `"not (@slow or @wip)"`.
     #[track_caller]
@@ -67,6 +96,26 @@ impl<W: 'static> Suite<W> {
     pub fn exclude_tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
         let known = self.settings.criteria.exclude_tags.get_or_insert_default();
         known.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Lists a scenario as ignored when `reason` gives one. Several such functions add up.
+    ///
+    /// It runs for a listing too, so it should be quick, print nothing, and give the same answer
+    /// in every process of a run. It cannot use fixtures.
+    ///
+    /// ```
+    /// # use gherkin_trials::{Scenario, Suite};
+    /// let suite = Suite::<()>::new("tests/features").ignore_if(|scenario: &Scenario| {
+    ///     let lacks_database = scenario.has_tag("db") && std::env::var("DATABASE_URL").is_err();
+    ///     lacks_database.then(|| "DATABASE_URL is not set".to_owned())
+    /// });
+    /// ```
+    pub fn ignore_if(
+        mut self,
+        reason: impl Fn(&Scenario) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.settings.ignore_if.push(Box::new(reason));
         self
     }
 

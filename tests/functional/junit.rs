@@ -34,14 +34,14 @@ fn failures_errors_and_skips_are_told_apart_in_a_suite_for_each_feature() {
     let kinds: Vec<_> = cases.iter().map(kind).collect();
     assert_eq!(kinds, [None, Some("failure"), Some("error"), Some("skipped"), Some("error")]);
     let attributes = ["name", "classname", "file"].map(|key| cases[1].attribute(key).unwrap());
-    assert_eq!(attributes, ["Bad", "X", "features/x.feature"]);
+    assert_eq!(attributes, ["x::Bad", "X", "features/x.feature"]);
     assert!(cases[1].attribute("time").unwrap().parse::<f64>().unwrap() > 0.0);
     assert_eq!(child(cases[1], "failure").unwrap().attribute("message"), Some("it broke"));
     assert!(child(cases[0], "system-out").unwrap().text().unwrap().contains("✓ * a step passes"));
 }
 
 #[test]
-fn properties_are_named_with_their_samples_and_seed() {
+fn a_propertys_seed_is_in_its_output_and_not_in_its_name() {
     let tag = "@property(samples=500, seed=42)";
     let package = Package::with(
         &(property(tag, "* the byte <a>", "a") + &property(tag, "* <a> is less than 5", "a")),
@@ -50,7 +50,7 @@ fn properties_are_named_with_their_samples_and_seed() {
     let document = Document::parse(&xml).unwrap();
     let names: Vec<_> =
         named(&document, "testcase").iter().map(|it| it.attribute("name").unwrap()).collect();
-    assert_eq!(names, ["P [500 samples passed, seed=42]", "P [seed=42]"]);
+    assert_eq!(names, ["x::P [property]", "x::P [property] (2)"]);
     let first_lines: Vec<_> = named(&document, "system-out")
         .iter()
         .map(|it| it.text().unwrap().lines().next().unwrap())
@@ -80,7 +80,10 @@ fn any_text_stays_text() {
     let xml = package.read("out/specimen.xml");
     let document = Document::parse(&xml).unwrap();
     assert!(
-        named(&document, "testcase")[0].attribute("name").unwrap().starts_with("<a> & \"b\" ]]>")
+        named(&document, "testcase")[0]
+            .attribute("name")
+            .unwrap()
+            .starts_with("x::<a> & \"b\" ]]>")
     );
     assert!(named(&document, "failure")[0].text().unwrap().contains("    ]]> <x/> "));
 }

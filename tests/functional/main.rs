@@ -4,6 +4,7 @@ mod arguments;
 mod command_line;
 mod compatibility;
 mod discovery;
+mod evidence;
 mod examples;
 mod generators;
 mod ide;

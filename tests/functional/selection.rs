@@ -93,10 +93,33 @@ fn features_replaces_the_suites_folders() {
 }
 
 #[test]
-fn one_exact_name_reads_one_file() {
-    let package = shop().file("features/y.feature", "Feature: Y\nScenario: S\n* a step passes");
-    package
-        .run(&["--exact", "y::S"])
-        .passes()
-        .shows("1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out");
+fn one_exact_name_counts_a_small_suite_and_reads_one_file_of_a_large_one() {
+    let other = "Feature: Y\nScenario: S\n* a step passes";
+    let package = shop().file("features/y.feature", other);
+    package.run(&["--exact", "y::S"]).passes().shows("5 filtered out").lacks("note:");
+    (0..20).for_each(|n| package.write(format!("features/z{n}.feature"), other));
+    package.run(&["--exact", FIG]).passes().shows("4 filtered out").shows("only this trial's file");
+}
+
+#[test]
+fn a_listing_ends_with_libtests_total_unless_it_is_terse() {
+    assert!(shop().run(&["--list"]).stdout.ends_with("x::Later: test\n\n5 tests, 0 benchmarks\n"));
+    assert_eq!(
+        shop().run(&["--list", "fig"]).stdout,
+        format!("{FIG}: test\n\n1 test, 0 benchmarks\n")
+    );
+    assert_eq!(shop().run(&["--list", "none"]).stdout, "0 tests, 0 benchmarks\n");
+}
+
+#[test]
+fn a_second_number_is_a_column_unless_a_scenario_starts_on_that_line() {
+    for (numbers, selected) in [
+        ("3:1", &[FIG][..]),
+        ("8:3", &[PEAR]),
+        ("3:80:", &[FIG]),
+        ("3:7", &[FIG, PEAR]),
+        ("3:15:16", &[FIG, ROWS[0], ROWS[1]]),
+    ] {
+        assert_eq!(shop().list(&[&format!("x.feature:{numbers}")]), selected, "{numbers}");
+    }
 }

@@ -134,7 +134,7 @@ impl Package {
     }
 
     pub fn list(&self, arguments: &[&str]) -> Vec<String> {
-        let ran = self.run(&[&["--list"], arguments].concat()).passes();
+        let ran = self.run(&[&["--list", "--format=terse"], arguments].concat()).passes();
         ran.stdout.lines().map(|line| line.strip_suffix(": test").unwrap().to_owned()).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! The suites that the functional tests run. `SPECIMEN` picks one; each reads `features/`.
 
 mod arguments;
+mod evidence;
 mod general;
 mod lifecycle;
 mod shrinking;
@@ -28,7 +29,8 @@ fn main() -> ExitCode {
             std::panic::set_hook(Box::new(|_| eprintln!("the earlier hook")));
             general().run()
         }
-        _ => general().run(),
+        Ok(name) => evidence::run(name).expect("SPECIMEN names a suite"),
+        Err(_) => general().run(),
     }
 }
 

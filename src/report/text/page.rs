@@ -18,7 +18,7 @@ pub(super) struct Page(String);
 impl Page {
     /// Adds each line of `text`, indented by `indent` spaces.
     pub fn add(&mut self, indent: usize, text: impl AsRef<str>) {
-        for line in text.as_ref().split('\n') {
+        for line in only_colours(text.as_ref()).split('\n') {
             let indent = if line.is_empty() { 0 } else { indent };
             writeln!(self.0, "{:indent$}{line}", "").ok();
         }
@@ -52,11 +52,14 @@ pub(super) fn paint(style: Style, text: impl Display) -> String {
 
 /// `text` without its colours.
 pub(crate) fn plain(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
+    anstream::adapter::strip_str(&only_colours(text)).to_string()
 }
 
 /// `text` with escapes for the characters that a terminal would obey and not show.
 pub(super) fn visible(text: &str) -> String {
+    if !text.contains(char::is_control) {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
@@ -64,6 +67,20 @@ pub(super) fn visible(text: &str) -> String {
             c if c.is_control() => shown.extend(c.escape_default()),
             c => shown.push(c),
         }
+    }
+    shown
+}
+
+/// As [`visible`], but keeps colours: ours, and those of an assertion's diff.
+fn only_colours(text: &str) -> String {
+    let mut pieces = text.split('\x1b');
+    let mut shown = visible(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let is_parameter = |c: char| c.is_ascii_digit() || matches!(c, ';' | ':');
+        let after = piece.strip_prefix('[').map(|rest| rest.trim_start_matches(is_parameter));
+        let is_colour = after.is_some_and(|after| after.starts_with('m'));
+        shown.push_str(if is_colour { "\x1b" } else { r"\u{1b}" });
+        shown.push_str(&visible(piece));
     }
     shown
 }

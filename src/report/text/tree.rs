@@ -1,9 +1,9 @@
 //! A scenario's steps, each marked passed, failed or skipped, with what it said.
 
-use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, paint, seconds, visible};
+use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, counted, paint, seconds, visible};
 use crate::plan::one_line;
+use crate::result::{Attachment, StepInfo, TestStepResult};
 use crate::result::{AttemptResult, Failure, FailureKind, HeadingInfo, ScenarioInfo, Status};
-use crate::result::{StepInfo, TestStepResult};
 
 const STEP: usize = 4;
 
@@ -23,8 +23,26 @@ impl Page {
     /// Adds nothing for a hook that did not fail.
     pub fn hook_failure(&mut self, result: &TestStepResult) {
         if let (Some(hook), Some(failure)) = (result.hook(), &result.failure) {
-            self.add(STEP, paint(RED, format!("✗ {hook}")));
+            self.add(
+                STEP,
+                match result.status {
+                    Status::Skipped => paint(DIM, format!("- {hook} (skipped)")),
+                    _ => paint(RED, format!("✗ {hook}")),
+                },
+            );
             self.failure(STEP + 4, failure);
+        }
+    }
+
+    fn attachments(&mut self, indent: usize, label: &str, result: &TestStepResult) {
+        for Attachment { name, media_type, bytes } in &result.attachments {
+            let size = counted(bytes.len() as u64, "byte");
+            self.labelled(
+                indent,
+                CYAN,
+                label,
+                &one_line(&format!("{name} ({media_type}, {size})")),
+            );
         }
     }
 
@@ -91,6 +109,7 @@ impl Tree<'_> {
         if self.shows_notes {
             result.notes.iter().for_each(|note| page.labelled(indent, CYAN, "note", note));
             result.observations.iter().for_each(|seen| page.labelled(indent, CYAN, "saw", seen));
+            page.attachments(indent, "attached", result);
         }
         if let Some(failure) = &result.failure {
             page.failure(indent, failure);
@@ -107,6 +126,7 @@ fn notes_of_hook(page: &mut Page, result: &TestStepResult) {
     for note in &result.notes {
         page.labelled(STEP, CYAN, &format!("note from {hook}"), note);
     }
+    page.attachments(STEP, &format!("attached by {hook}"), result);
 }
 
 /// How the attempts went, if there was more than one.

@@ -1,6 +1,6 @@
 //! The text of one trial's result.
 
-use super::page::{BOLD, Page, plain};
+use super::page::{BOLD, Page, plain, visible};
 use super::property::{falsified, labelled_values};
 use super::tree::{Tree, attempts};
 use crate::diagnostic::Problem;
@@ -33,6 +33,10 @@ pub(crate) fn report(trial: &TrialResult, is_verbose: bool) -> String {
 
 /// What is worth telling of a pass, if anything is.
 pub(crate) fn remark(trial: &TrialResult, is_verbose: bool) -> Option<String> {
+    if let (Status::Skipped, Some(reason)) = (trial.status, trial.skip_at_run_time()) {
+        // nextest shows it as a pass, so this is all that tells of it there.
+        return Some(format!("SKIPPED while it ran: {}", visible(reason)));
+    }
     if trial.status != Status::Passed {
         return None;
     }

@@ -1,0 +1,132 @@
+//! Keeps the process from ending well before its trials have, or after one failed under nextest.
+//!
+//! `process::exit` runs no destructor, so only the C library's exit handlers can see it. Rust
+//! skips even those on Windows, unless `main` returns.
+
+#![allow(unsafe_code)]
+
+use std::ffi::c_int;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use super::FAILURE;
+use crate::interrupt;
+use crate::run::Activity;
+
+/// Longer than a run may take to cut itself short.
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const POLL: Duration = Duration::from_millis(5);
+
+/// The runs of this process whose reports are not yet written.
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+static MUST_FAIL: AtomicBool = AtomicBool::new(false);
+/// A thread is in `exit` or about to abort, and will end the process itself.
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+/// A forked child inherits the handler, but is no run of ours.
+static OWNER: AtomicU32 = AtomicU32::new(0);
+
+// SAFETY: these are the C library's declarations. `_exit` takes any status, and the others only
+// store what they are given: here functions that live as long as the program and cannot unwind.
+unsafe extern "C" {
+    safe fn _exit(status: c_int) -> !;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    safe fn on_exit(handler: extern "C" fn(c_int, *mut ()), argument: *mut ()) -> c_int;
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    safe fn atexit(handler: extern "C" fn()) -> c_int;
+}
+
+/// Only glibc tells a handler the status.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn register() {
+    extern "C" fn handler(status: c_int, _: *mut ()) {
+        exiting(Some(status));
+    }
+    on_exit(handler, std::ptr::null_mut());
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn register() {
+    extern "C" fn handler() {
+        exiting(None);
+    }
+    atexit(handler);
+}
+
+fn install() {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        OWNER.store(process::id(), SeqCst);
+        register();
+    });
+}
+
+/// This thread's own thread-locals are gone by now, so the runs' threads do the work.
+fn exiting(status: Option<c_int>) {
+    if OWNER.load(SeqCst) != process::id() {
+        return;
+    }
+    let shown = status.map_or_else(String::new, |status| format!("({status})"));
+    before_the_end(format!("`process::exit{shown}` was called"));
+    // Only the lowest byte of a status is passed on.
+    let fails_anyway = status.is_some_and(|status| status & 0xff != 0);
+    if MUST_FAIL.load(SeqCst) && !fails_anyway {
+        _exit(FAILURE.into());
+    }
+}
+
+/// Lets every unfinished run cut itself short, before this thread ends the process.
+pub(super) fn before_the_end(mut cause: String) {
+    if UNFINISHED.load(SeqCst) == 0 {
+        return;
+    }
+    IS_ENDING.store(true, SeqCst);
+    MUST_FAIL.store(true, SeqCst);
+    if let [culprit] = &Activity::suspects()[..] {
+        cause = format!("in `{}`, {cause}", culprit.trial);
+        culprit.mark_as_stuck();
+    }
+    interrupt::request(cause);
+    wait_for_every_run();
+}
+
+fn wait_for_every_run() {
+    let started = Instant::now();
+    while UNFINISHED.load(SeqCst) > 0 && started.elapsed() < LONGEST_WAIT {
+        thread::sleep(POLL);
+    }
+}
+
+/// Makes the process fail whatever `main` returns.
+pub(super) fn fail_at_exit() {
+    install();
+    MUST_FAIL.store(true, SeqCst);
+}
+
+/// While it lives, an `exit` cuts the run short and fails.
+pub(super) struct UnfinishedRun(());
+
+impl UnfinishedRun {
+    pub fn begin() -> Self {
+        install();
+        UNFINISHED.fetch_add(1, SeqCst);
+        Self(())
+    }
+
+    /// For a run that was cut short, and may have left threads that never return.
+    pub fn end_process(self, status: u8) -> ! {
+        drop(self);
+        wait_for_every_run();
+        while IS_ENDING.load(SeqCst) {
+            thread::park();
+        }
+        process::exit(status.into())
+    }
+}
+
+impl Drop for UnfinishedRun {
+    fn drop(&mut self) {
+        UNFINISHED.fetch_sub(1, SeqCst);
+    }
+}

@@ -1,0 +1,81 @@
+//! From the suite's folders to the trials that the options select.
+
+use super::Settings;
+use super::discovery::{Discovery, Entry, Subject};
+use super::filter::Filter;
+use super::ide_index::IdeIndex;
+use super::options::{Mode, Options};
+use super::project::Project;
+use super::warnings;
+use crate::diagnostic::Problem;
+use crate::report::{Terminal, text};
+
+pub(super) struct Selection {
+    pub entries: Vec<Entry>,
+    pub filtered_out: usize,
+}
+
+pub(super) fn select(
+    settings: &Settings,
+    options: &Options,
+    project: &Project,
+    terminal: Terminal,
+) -> Result<Selection, Problem> {
+    let paths = project.feature_paths(&settings.features, &options.features);
+    let criteria = options.criteria.clone().or(settings.criteria.clone());
+    let mut discovery = Discovery::new(project.roots(paths.clone()), criteria, &settings.ignore_if);
+    let index = settings.ide_index.as_deref().filter(|_| options.features.is_empty());
+    let index = index.map(|path| IdeIndex::new(path, project)).transpose()?;
+    let mut warnings = Vec::new();
+    if index.is_none() && options.ide_names {
+        let warning = Problem::new("`--ide-names` has no effect on a suite without an IDE index");
+        warnings.push(warning.help("add `.ide_index(path)` to the suite"));
+    }
+    // A stub's path can depend on any other file, and JSON events need it.
+    let may_read_one_file =
+        options.names_its_trials() && !(index.is_some() && options.shows_stubs());
+    let named = if may_read_one_file { discovery.holding(&options.filters)? } else { None };
+    let (entries, total) = match named {
+        Some(entries) => {
+            let total = discovery.count_if_small(&paths);
+            if total.is_none() && !options.is_nextest {
+                terminal.err(
+                    "note: only this trial's file was read, so \"filtered out\" is of that file",
+                );
+            }
+            let total = total.unwrap_or(entries.len());
+            (entries, total)
+        }
+        None => {
+            let mut entries = discovery.all()?;
+            warnings.extend(warnings::of_criteria(
+                &entries,
+                &options.criteria,
+                &discovery.criteria,
+            ));
+            if let Some(index) = index {
+                index.update(&mut entries, options, terminal);
+            }
+            let total = entries.len();
+            (entries, total)
+        }
+    };
+    let mut entries = Filter { options, project }.select(entries, &mut warnings)?;
+    let filtered_out = total.saturating_sub(entries.len());
+    // nextest runs what a listing names, and this name is no sign of a narrower run.
+    let is_whole = filtered_out == 0 || options.filters == [warnings::TRIAL];
+    for (path, warning) in discovery.warnings {
+        // A file without trials may owe that to what its warnings are about.
+        if is_whole || entries.iter().any(|entry| entry.path() == Some(&path)) {
+            warnings.push(warning);
+        }
+    }
+    let is_a_trial = options.is_strict && !warnings.is_empty();
+    if is_a_trial && !(options.mode == Mode::List && options.wants_only_ignored()) {
+        let problems = warnings.into_iter().map(warnings::strictly).collect();
+        entries.push(Entry::new(warnings::TRIAL.into(), Subject::Problems(problems)));
+    } else if options.mode != Mode::List {
+        warnings.iter().for_each(|warning| terminal.err(&text::warning(warning)));
+    }
+    Ok(Selection { entries, filtered_out })
+}

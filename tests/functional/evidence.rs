@@ -1,0 +1,1 @@
+//! Attachments, logs, Cucumber Messages and the HTML page.
