@@ -192,6 +192,10 @@ fn failure_of(payload: Box<dyn Any + Send>) -> Failure {
     // Looking up the names of the frames is slow.
     let frames = backtrace.map(|backtrace| off_the_clock(|| users_frames(&backtrace)));
     failure.backtrace = frames.filter(|frames| !frames.is_empty());
+    if !cfg!(feature = "tokio") && failure.message.contains("context of a Tokio") {
+        failure.message += "\nhelp: turn on the cargo feature `tokio` of gherkin-trials; steps do \
+                            not run inside a `#[tokio::main]`";
+    }
     failure
 }
 

@@ -74,7 +74,9 @@ fn fail_fast_starts_no_further_trial() {
 fn trials_run_on_as_many_threads_as_asked() {
     let package = Package::with(&"@timeout(30s)\nScenario: S\n* I meet 3 trials\n".repeat(3));
     package.run(&["--test-threads", "3"]).passes();
-    package.env("RUST_TEST_THREADS", "3").run(&[]).passes();
+    let package = package.env("RUST_TEST_THREADS", "3");
+    package.run(&[]).passes();
+    package.env("RUST_TEST_THREADS", "").env("SPECIMEN", "three threads").run(&[]).passes();
 }
 
 #[test]

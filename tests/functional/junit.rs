@@ -12,6 +12,15 @@ fn child<'a>(case: Node<'a, 'a>, tag: &str) -> Option<Node<'a, 'a>> {
     case.children().find(|node| node.has_tag_name(tag))
 }
 
+/// `passed`, `failure`, `error` or `skipped` for each case.
+pub fn verdicts(xml: &str) -> Vec<&'static str> {
+    let verdict = |case: Node| {
+        let mut kinds = ["failure", "error", "skipped"].into_iter();
+        kinds.find(|tag| child(case, tag).is_some()).unwrap_or("passed")
+    };
+    named(&Document::parse(xml).unwrap(), "testcase").into_iter().map(verdict).collect()
+}
+
 #[test]
 fn failures_errors_and_skips_are_told_apart_in_a_suite_for_each_feature() {
     let package = Package::with(
@@ -28,11 +37,7 @@ fn failures_errors_and_skips_are_told_apart_in_a_suite_for_each_feature() {
         .collect();
     assert_eq!(suites, [["X", "4", "1", "1"], ["features/y.feature", "1", "0", "1"]]);
     let cases = named(&document, "testcase");
-    let kind = |case: &Node| {
-        ["failure", "error", "skipped"].into_iter().find(|tag| child(*case, tag).is_some())
-    };
-    let kinds: Vec<_> = cases.iter().map(kind).collect();
-    assert_eq!(kinds, [None, Some("failure"), Some("error"), Some("skipped"), Some("error")]);
+    assert_eq!(verdicts(&xml), ["passed", "failure", "error", "skipped", "error"]);
     let attributes = ["name", "classname", "file"].map(|key| cases[1].attribute(key).unwrap());
     assert_eq!(attributes, ["x::Bad", "X", "features/x.feature"]);
     assert!(cases[1].attribute("time").unwrap().parse::<f64>().unwrap() > 0.0);
@@ -91,5 +96,62 @@ fn any_text_stays_text() {
 #[test]
 fn a_report_that_cannot_be_written_fails_the_run() {
     let package = Package::with("Scenario: S\n* a step passes").file("out", "");
-    package.run(&["--junit", "out/all.xml"]).fails().shows("cannot write out/all.xml");
+    package
+        .run(&["--junit", "out/all.xml"])
+        .fails()
+        .shows("cannot write out/all.xml")
+        .lacks("running");
+}
+
+#[test]
+fn equal_titles_get_names_of_their_own() {
+    let pays = "Scenario: Pays\n* a step passes\n";
+    let package = Package::with(&format!("{pays}{pays}Rule: Cash\n{pays}"));
+    package.write("features/y.feature", format!("Feature: X\n{pays}"));
+    let xml = package.run(&["--format=junit"]).passes().stdout;
+    let document = Document::parse(&xml).unwrap();
+    let names: Vec<_> =
+        named(&document, "testcase").iter().map(|it| it.attribute("name").unwrap()).collect();
+    assert_eq!(names, ["x::Pays", "x::Pays (2)", "x::Cash::Pays", "y::Pays"]);
+}
+
+#[test]
+fn no_earlier_report_survives_a_run_that_cannot_start() {
+    for (specimen, option) in [("mistakes", "--nocapture"), ("faults", "--no-such-option")] {
+        let package = Package::numbered(1).file("r.xml", "green").env("SPECIMEN", specimen);
+        package.run(&["--list", "--junit=r.xml"]);
+        assert!(package.path("r.xml").exists());
+        package.run(&[option, "--junit=r.xml"]).fails();
+        assert!(!package.path("r.xml").exists());
+    }
+}
+
+#[test]
+fn a_run_of_nextest_keeps_each_of_its_files_and_none_of_an_earlier_run() {
+    let package = Package::numbered(2).file("out/r.xml", "green").file("out/r.mine.xml", "mine");
+    let process = |run: &str, iteration: &str, name: &str| {
+        let mut command = package.command(&["--exact", name, "--junit=out/r.xml"]);
+        command.env("NEXTEST", "1").env("NEXTEST_RUN_ID", run);
+        assert!(
+            command.env("NEXTEST_STRESS_CURRENT", iteration).output().unwrap().status.success()
+        );
+        package.files_in("out").len() - 1
+    };
+    assert_eq!(
+        [process("a", "0", "x::S0"), process("a", "0", "x::S1"), process("a", "1", "x::S0")],
+        [1, 2, 3]
+    );
+    assert_eq!(process("b", "0", "x::S1"), 1);
+    package.run(&["--junit=out/r.xml"]).passes();
+    assert_eq!((package.files_in("out").len(), package.read("out/r.mine.xml")), (2, "mine".into()));
+}
+
+#[test]
+fn a_step_that_changes_the_folder_moves_no_report() {
+    let package = crate::process::faults("Scenario: S\n* I enter another folder\n* a step panics");
+    package.run(&["--junit=r.xml", "--logfile=log"]).fails();
+    assert_eq!(
+        (verdicts(&package.read("r.xml")), package.read("log")),
+        (vec!["failure"], "failed x::S\n".into())
+    );
 }

@@ -1,5 +1,6 @@
 //! The exact order of fixtures, hooks, steps and teardown, with a failure at each point.
 
+use crate::process::faults;
 use crate::support::Package;
 
 const OPEN: &str = "before_all before_feature global feature world before";
@@ -146,4 +147,18 @@ fn clean_ups_run_after_a_timeout() {
     assert!(
         order("a step hangs").ends_with(&format!("last_deferred first_deferred {CLOSE_FAILED}"))
     );
+}
+
+#[test]
+fn a_global_fixture_outlives_the_one_that_uses_it_and_a_circle_is_an_error() {
+    let ran = faults("Scenario: S\n* a step passes").run(&[]).passes();
+    assert_eq!(ran.said().join(" "), "before_all server after after_all end_client end_server");
+    let circles = faults(&"@circle\nScenario: S\n* a step passes\n".repeat(2));
+    circles.run(&["--test-threads=2"]).fails().shows("needs the fixture that asks for it");
+}
+
+#[test]
+fn a_fixture_that_is_registered_twice_stops_the_suite() {
+    let ran = Package::numbered(1).env("SPECIMEN", "mistakes").run(&[]).fails();
+    ran.shows("are both a `u8`").shows("wrap one in a type of its own").lacks("running");
 }

@@ -66,3 +66,15 @@ fn paths_start_where_the_command_was_typed() {
     ran.shows(&format!("  {name}/features/x.feature:3"))
         .shows("cargo test -p member --test specimen");
 }
+
+#[test]
+fn a_terminal_escape_in_a_message_is_shown_as_text_and_a_colour_is_kept() {
+    let package = Package::with(
+        r#"Scenario: S
+* a step panics with "a \u001b]0;b \u001b[2J \u001b[32mc\u001b[0m \u0007 \u001b[""#,
+    );
+    let shown = r"a \u{1b}]0;b \u{1b}[2J c \u{7} \u{1b}[";
+    package.run(&["--junit=r.xml"]).fails().shows(&format!("{shown}\n"));
+    assert!(package.read("r.xml").contains(&format!("message=\"{shown}\"")));
+    package.run(&["--color=always"]).shows("\x1b[32mc");
+}

@@ -1,5 +1,9 @@
 //! Retries, expected failures, timeouts and `@serial`.
 
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::process::faults;
 use crate::support::{Package, Ran};
 
 fn run(tags: &str, steps: &str) -> Ran {
@@ -104,6 +108,84 @@ fn different_serial_groups_run_together() {
     let scenario =
         |group| format!("@serial({group}) @timeout(30s)\nScenario: S\n* I meet 2 trials\n");
     Package::with(&["a", "b"].map(scenario).concat()).run(&["--test-threads=2"]).passes();
+}
+
+fn turns(scenarios: &[(&str, &str)]) -> Package {
+    let scenario =
+        |(tags, step): &(&str, &str)| format!("{tags}\nScenario: S\n* I run as {step}\n");
+    faults(&scenarios.iter().map(scenario).collect::<String>())
+}
+
+fn company(ran: &Ran) -> Vec<&str> {
+    ran.said().into_iter().filter(|said| said.contains(" beside ")).collect()
+}
+
+#[test]
+fn serial_trials_run_in_the_order_of_their_file() {
+    let steps: Vec<_> = (0..12).map(|n| format!("{n} for 2 ms")).collect();
+    let package = turns(&steps.iter().map(|step| ("@serial(db)", &**step)).collect::<Vec<_>>());
+    let expected: Vec<_> = (0..12).map(|n| format!("{n} beside 0")).collect();
+    assert_eq!(company(&package.run(&["--test-threads=6"]).passes()), expected);
+}
+
+#[test]
+fn an_exclusive_trial_runs_beside_no_other() {
+    let plain = ("", "plain for 50 ms");
+    let package = turns(&[plain, ("@exclusive", "alone for 50 ms"), plain, plain]);
+    for order in ["--nocapture", "--shuffle-seed=1", "--shuffle-seed=2"] {
+        let ran = package.run(&["--test-threads=4", order]).passes();
+        let mut from_its_start =
+            company(&ran).into_iter().skip_while(|it| !it.starts_with("alone"));
+        assert_eq!(from_its_start.next(), Some("alone beside 0"));
+        assert_eq!(from_its_start.next().unwrap_or("plain beside 0"), "plain beside 0");
+    }
+}
+
+#[test]
+fn an_exclusive_trial_waits_for_the_other_processes_of_nextest() {
+    let package =
+        Package::with("@exclusive\nScenario: S\n* I hold lease alone").env("NEXTEST", "1");
+    for ran in package.run_at_once(4, &["--exact", "x::S"]) {
+        ran.passes();
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn serial_holds_between_binaries_in_any_folders_of_one_workspace() {
+    let feature =
+        format!("Feature: X\n{}", "@serial(db)\nScenario: S\n* I hold lease alone\n".repeat(3));
+    let workspace = Package::empty().file("Cargo.toml", "[workspace]");
+    let original = workspace.command(&[]).get_program().to_owned();
+    let members = ["a", "b"].map(|member| {
+        workspace.write(format!("{member}/features/x.feature"), &feature);
+        // A copy is written by another process, so that no thread here has it open to write.
+        let binary = workspace.path(member).join("specimen");
+        assert!(Command::new("cp").arg(&original).arg(&binary).status().unwrap().success());
+        let mut command = Command::new(binary);
+        command.env_clear().env("TMPDIR", workspace.path("")).stdout(Stdio::piped());
+        command.env("CARGO_MANIFEST_DIR", workspace.path(member));
+        command
+    });
+    for child in members.map(|mut command| command.spawn().unwrap()) {
+        Ran::from(child.wait_with_output().unwrap()).passes();
+    }
+}
+
+#[test]
+fn a_step_that_outlives_its_timeout_keeps_its_turn() {
+    let next = ("@serial", "next for 1 ms");
+    let ran = turns(&[("@serial @timeout(300ms)", "slow for 1500 ms"), next]).run(&[]).fails();
+    assert_eq!(company(&ran), ["slow beside 0", "next beside 0"]);
+    let ran = turns(&[("@serial @timeout(300ms)", "hung for 600000 ms"), next]).run(&[]).fails();
+    assert_eq!(company(&ran.shows("whose step timed out and is still running")), ["hung beside 0"]);
+}
+
+#[test]
+fn a_retry_waits_for_its_delay() {
+    let started = Instant::now();
+    run("@retry(3, delay=400ms)", "the first 2 runs fail").passes();
+    assert!(started.elapsed() >= Duration::from_millis(800));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod evidence;
+mod faults;
 mod general;
 mod lifecycle;
 mod shrinking;
@@ -10,13 +11,25 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use general::World;
-use gherkin_trials::{Suite, regex};
+use gherkin_trials::{Feature, Suite, regex};
 
 fn main() -> ExitCode {
     let general = || general::suite().steps(arguments::steps());
     match std::env::var("SPECIMEN").as_deref() {
         Ok("lifecycle") => lifecycle::suite().run(),
         Ok("shrinking") => shrinking::suite("features").run(),
+        Ok("faults") => faults::suite().run(),
+        Ok("three threads") => general().test_threads(3).run(),
+        Ok("run and exit") => general().run_and_exit(),
+        Ok("dropped code") => {
+            let _ = general().run();
+            general::say("after the run");
+            ExitCode::SUCCESS
+        }
+        Ok("inside tokio") => {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+            runtime.unwrap().block_on(async { faults::suite().run() })
+        }
         Ok("mistakes") => mistakes().run(),
         Ok("indexed") => general().ide_index("tests/scenarios.rs").run(),
         Ok("two folders") => general().features("more").run(),
@@ -43,4 +56,6 @@ fn mistakes() -> Suite<World> {
         .given(regex("an (unclosed group"), |_: &mut World| {})
         .given("an unknown {colour}", |_: &mut World, _: String| {})
         .given("too few {int} and {int}", |_: &mut World, _: i32| {})
+        .global_fixture(|| Ok::<_, String>(1_u8))
+        .feature_fixture(|_: &Feature| Ok::<_, String>(2_u8))
 }
