@@ -8,6 +8,14 @@ use super::dialect::{Dialect, Keyword};
 use super::step_argument::indentation;
 use crate::diagnostic::{Excerpt, Problem};
 
+/// Whose conventions hold where cucumber-rs has its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Flavor {
+    #[default]
+    Native,
+    CucumberRs,
+}
+
 /// The text of a feature file, with `\n` line ends and no byte-order mark.
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -15,6 +23,9 @@ pub(crate) struct Source {
     /// The path as reports print it.
     pub shown: String,
     pub text: String,
+    pub flavor: Flavor,
+    /// The dialect of a file without a `# language:` line, if not English.
+    pub language: Option<Arc<Dialect>>,
     /// Where each line starts in `text`.
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -28,7 +39,14 @@ impl Source {
         if text.as_bytes().contains(&b'\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { path, shown, text, line_starts: OnceLock::new() }
+        Self {
+            path,
+            shown,
+            text,
+            flavor: Flavor::Native,
+            language: None,
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// The text of a line, counted from 1; empty past the end.

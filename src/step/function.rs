@@ -2,7 +2,7 @@
 //!
 //! The world's type is erased too, so the engine is compiled once and not in each user's crate.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::fmt::Display;
 
 use super::argument::{ArgumentKind, Inputs, StepArgument};
@@ -58,7 +58,8 @@ impl StepResult for <fn() -> ! as Returns>::Output {
 #[diagnostic::on_unimplemented(
     message = "this is not a step function for the world `{W}`",
     note = "write the type of every argument: `|world: &mut {W}, count: u32| ...`",
-    note = "after the world, each is `FromStr` (so `String`, not `&str`), `Table`, `Rows<T>` or `DocString`",
+    note = "after the world, each is `FromStr` (so `String`, not `&str`), `Table`, `Rows<T>` or \
+            `DocString`",
     note = "it returns `()`, or `Result<(), E>` with `E: Display`; a missing `;` is a common cause",
     note = "it must be `Fn + Send + Sync + 'static`; taking `&{W}` needs `{W}: Sync`"
 )]
@@ -78,6 +79,12 @@ type SharedBody = dyn Fn(&World, &Inputs) -> Called + Send + Sync;
 pub struct Function {
     pub(super) arguments: Vec<Argument>,
     pub(super) body: Body,
+    pub(super) identity: Option<TypeId>,
+}
+
+/// A named function, or a closure that captures nothing, is the only value of its type.
+fn identity<F: 'static>() -> Option<TypeId> {
+    (size_of::<F>() == 0).then(TypeId::of::<F>)
 }
 
 pub(super) struct Argument {
@@ -134,6 +141,7 @@ macro_rules! step_fn {
                 Function {
                     arguments: vec![$(Argument::of::<$A, $M>()),*],
                     body: Body::Exclusive(Box::new(body)),
+                    identity: identity::<F>(),
                 }
             }
         }
@@ -154,6 +162,7 @@ macro_rules! step_fn {
                 Function {
                     arguments: vec![$(Argument::of::<$A, $M>()),*],
                     body: Body::Shared(Box::new(body), |world| shared_world::<W>(world)),
+                    identity: identity::<F>(),
                 }
             }
         }

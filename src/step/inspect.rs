@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::argument::ArgumentKind;
-use super::parameter::{Holes, Parameter};
+use super::parameter::{Custom, Holes, Parameter};
 use super::registry::Registry;
 use super::set::{Definition, ParameterType};
 use crate::diagnostic::Problem;
@@ -70,8 +70,8 @@ impl Registry {
     }
 }
 
-fn groups(regex: &regex::Regex, text: &str, span: &Range<usize>) -> Vec<Option<Range<usize>>> {
-    let Some(captures) = regex.captures(&text[span.clone()]) else { return Vec::new() };
-    let in_step = |group: regex::Match| span.start + group.start()..span.start + group.end();
-    captures.iter().skip(1).map(|group| group.map(in_step)).collect()
+fn groups(custom: &Custom, text: &str, span: &Range<usize>) -> Vec<Option<Range<usize>>> {
+    let groups = custom.automaton.spans(&text[span.clone()]).unwrap_or_default();
+    let in_step = |group: Range<usize>| span.start + group.start..span.start + group.end;
+    groups.into_iter().map(|group| group.map(in_step)).collect()
 }

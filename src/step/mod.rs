@@ -1,6 +1,7 @@
 //! Step definitions: patterns, typed arguments, and matching steps to them.
 
 mod argument;
+mod automaton;
 mod binding;
 mod cells;
 mod error;
@@ -9,14 +10,17 @@ mod expression;
 mod function;
 #[allow(dead_code)]
 mod inspect;
+mod matcher;
 mod parameter;
 mod pattern;
 mod registry;
 mod set;
+mod shape;
 mod suggest;
 mod table;
 #[cfg(test)]
 mod tests;
+mod walk;
 mod words;
 
 pub use argument::{DocString, Json, StepArgument};

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use regex::Regex;
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look};
 use serde::de::IgnoredAny;
+
+use super::automaton::{Automaton, anchored, parse, rewrite};
+use super::shape::Shape;
+use crate::feature::Flavor;
 
 /// Stands for a property's placeholder while its step is matched. A noncharacter, so no
 /// feature file holds it.
@@ -19,24 +23,84 @@ pub(super) enum Holes {
     Part,
 }
 
+impl Holes {
+    /// What a placeholder adds to the texts of any argument.
+    pub fn hir(self) -> Option<Hir> {
+        match self {
+            Self::None => None,
+            Self::Whole => parse(&HOLE.to_string()).ok(),
+            Self::Part => parse(&format!(r#"[^ "']*{HOLE}[^ "']*"#)).ok(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) enum Parameter {
     Integer,
-    Float,
+    /// cucumber-rs also takes `1.` and `+inf`.
+    Float(Flavor),
     Word,
-    Quoted,
+    /// cucumber-rs leaves the backslash of `\"` in the value.
+    Quoted(Flavor),
     Anything,
     Bool,
     Uuid,
     Json,
-    Custom(Arc<Regex>),
+    Custom(Arc<Custom>),
 }
 
-pub(super) const BUILT_IN: [(&str, Parameter); 14] = [
+/// A parameter type of the user's own.
+#[derive(Debug)]
+pub(super) struct Custom {
+    /// Matches whole texts only.
+    pub automaton: Automaton,
+    pub shape: Option<Shape>,
+    /// cucumber-rs takes the first group that is not empty for the value.
+    flavor: Flavor,
+}
+
+impl Custom {
+    pub fn new(source: &str, flavor: Flavor) -> Result<Self, String> {
+        let automaton = Automaton::new(anchored(parse(source)?));
+        Ok(Self { shape: Shape::of(&embeddable(&automaton.hir)), automaton, flavor })
+    }
+
+    fn value<'a>(&self, text: &'a str) -> &'a str {
+        if self.flavor == Flavor::Native || self.automaton.groups() == 0 {
+            return text;
+        }
+        let mut groups = self.automaton.spans(text).into_iter().flatten().flatten();
+        groups.find(|span| !span.is_empty()).map_or("", |span| &text[span])
+    }
+}
+
+/// `hir` without its groups and anchors, to stand inside another pattern.
+fn embeddable(hir: &Hir) -> Hir {
+    rewrite(hir, &|node| match node.kind() {
+        HirKind::Capture(group) => Hir::clone(&group.sub),
+        HirKind::Look(Look::Start | Look::End) => Hir::empty(),
+        _ => node,
+    })
+}
+
+/// Lets a placeholder stand where the digit 1 could.
+fn or_hole(node: Hir) -> Hir {
+    match node.kind() {
+        HirKind::Class(Class::Unicode(class))
+            if class.iter().any(|range| (range.start()..=range.end()).contains(&'1')) =>
+        {
+            let ranges = class.iter().copied().chain([ClassUnicodeRange::new(HOLE, HOLE)]);
+            Hir::class(Class::Unicode(ClassUnicode::new(ranges)))
+        }
+        _ => node,
+    }
+}
+
+pub(super) static BUILT_IN: [(&str, Parameter); 14] = [
     ("int", Parameter::Integer),
-    ("float", Parameter::Float),
+    ("float", Parameter::Float(Flavor::Native)),
     ("word", Parameter::Word),
-    ("string", Parameter::Quoted),
+    ("string", Parameter::Quoted(Flavor::Native)),
     ("", Parameter::Anything),
     ("bool", Parameter::Bool),
     ("uuid", Parameter::Uuid),
@@ -45,21 +109,61 @@ pub(super) const BUILT_IN: [(&str, Parameter); 14] = [
     ("short", Parameter::Integer),
     ("long", Parameter::Integer),
     ("biginteger", Parameter::Integer),
-    ("double", Parameter::Float),
-    ("bigdecimal", Parameter::Float),
+    ("double", Parameter::Float(Flavor::Native)),
+    ("bigdecimal", Parameter::Float(Flavor::Native)),
 ];
 
 impl Parameter {
-    /// The most bytes at the start of `text` that it could accept.
-    pub fn reach(&self, text: &str, holes: Holes) -> usize {
-        let bytes = text.as_bytes();
+    pub fn in_flavor(self, flavor: Flavor) -> Self {
         match self {
-            _ if holes != Holes::None => text.len(),
-            Self::Integer => digits(bytes, usize::from(matches!(bytes, [b'-', ..]))),
-            Self::Quoted => quoted(bytes).unwrap_or(0),
-            Self::Float | Self::Word | Self::Bool | Self::Uuid => word(text),
-            Self::Anything | Self::Json | Self::Custom(_) => text.len(),
+            Self::Float(_) => Self::Float(flavor),
+            Self::Quoted(_) => Self::Quoted(flavor),
+            other => other,
         }
+    }
+
+    /// The fewest and the most bytes at the start of `text` that it could accept.
+    pub fn lengths(&self, text: &str, holes: Holes) -> (usize, usize) {
+        let bytes = text.as_bytes();
+        let exactly = |length| (length, length);
+        match self {
+            _ if holes != Holes::None => (0, text.len()),
+            Self::Integer => (0, digits(bytes, usize::from(matches!(bytes, [b'-', ..])))),
+            Self::Quoted(_) if !matches!(bytes, [b'"' | b'\'', ..]) => (0, 0),
+            Self::Quoted(_) => exactly(quoted(bytes).unwrap_or(bytes.len())),
+            Self::Json if matches!(bytes, [b'"' | b'[' | b'{', ..]) => exactly(json(text)),
+            Self::Float(_) | Self::Word | Self::Bool | Self::Uuid | Self::Json => (0, word(text)),
+            Self::Anything | Self::Custom(_) => (0, text.len()),
+        }
+    }
+
+    /// Its regular expression, without groups. That of `{json}` takes some other texts too.
+    pub fn hir(&self, holes: Holes) -> Hir {
+        let known = |source: &str| parse(source).expect("the pattern is valid");
+        let mantissa = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)";
+        let hir = match self {
+            Self::Integer => known("-?[0-9]+"),
+            Self::Float(Flavor::Native) => known(&format!(
+                r"[-+]?(?:{mantissa}[eE][-+]?[0-9]+|[0-9]*\.[0-9]+|[0-9]+)|-?inf|NaN"
+            )),
+            Self::Float(_) => known(&format!("[-+]?(?:{mantissa}(?:[eE][-+]?[0-9]+)?|inf|NaN)")),
+            Self::Word => known(r"\S+"),
+            Self::Quoted(_) => known(r#"(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"#),
+            Self::Anything => known("(?s).*"),
+            Self::Bool => known("true|false"),
+            Self::Uuid => known("[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"),
+            Self::Json => {
+                known(r#"(?s)\{.*\}|\[.*\]|"(?:[^"\\]|\\.)*"|[-+.eE0-9]+|true|false|null"#)
+            }
+            Self::Custom(custom) => embeddable(&custom.automaton.hir),
+        };
+        let hole = match (self, holes) {
+            (_, Holes::None) => return hir,
+            (Self::Quoted(_), Holes::Whole) => None,
+            (Self::Custom(_) | Self::Uuid, _) => holes.hir(),
+            _ => Holes::Whole.hir(),
+        };
+        Hir::alternation([rewrite(&hir, &or_hole)].into_iter().chain(hole).collect())
     }
 
     pub fn accepts(&self, text: &str) -> bool {
@@ -69,21 +173,26 @@ impl Parameter {
                 let start = usize::from(matches!(bytes, [b'-', ..]));
                 bytes.len() > start && digits(bytes, start) == bytes.len()
             }
-            Self::Float => {
+            Self::Float(Flavor::CucumberRs) => {
+                let is_numeral = matches!(bytes, [.., b'0'..=b'9' | b'.']);
+                (is_numeral || text.ends_with("inf") || text.ends_with("NaN"))
+                    && text.parse::<f64>().is_ok()
+            }
+            Self::Float(Flavor::Native) => {
                 // Rust's own grammar, less a bare trailing point and words like "Infinity".
                 let is_numeral = matches!(bytes, [.., b'0'..=b'9']);
                 (is_numeral || matches!(text, "inf" | "-inf" | "NaN"))
                     && text.parse::<f64>().is_ok()
             }
             Self::Word => !bytes.is_empty() && word(text) == bytes.len(),
-            Self::Quoted => quoted(bytes) == Some(bytes.len()),
+            Self::Quoted(_) => quoted(bytes) == Some(bytes.len()),
             Self::Anything => true,
             Self::Bool => matches!(text, "true" | "false"),
             Self::Uuid => bytes.len() == 36 && uuid::Uuid::try_parse(text).is_ok(),
             Self::Json => {
                 text.trim().len() == text.len() && serde_json::from_str::<IgnoredAny>(text).is_ok()
             }
-            Self::Custom(regex) => regex.is_match(text),
+            Self::Custom(custom) => custom.automaton.spans(text).is_some(),
         }
     }
 
@@ -94,7 +203,7 @@ impl Parameter {
         let is_alone = text.chars().eq([HOLE]);
         self.accepts(&text.replace(HOLE, "1"))
             || match (self, holes) {
-                (Self::Quoted, Holes::Whole) => false,
+                (Self::Quoted(_), Holes::Whole) => false,
                 (Self::Custom(_) | Self::Uuid, Holes::Part) => !text.contains([' ', '"', '\'']),
                 _ => is_alone,
             }
@@ -102,9 +211,13 @@ impl Parameter {
 
     /// What the step function gets for the accepted `text`.
     pub fn value(&self, text: &str) -> String {
-        let Self::Quoted = self else { return text.to_owned() };
+        let flavor = match self {
+            Self::Quoted(flavor) => flavor,
+            Self::Custom(custom) => return custom.value(text).to_owned(),
+            _ => return text.to_owned(),
+        };
         let inside = text.get(1..text.len().saturating_sub(1)).unwrap_or(text);
-        if inside.as_bytes().contains(&b'\\') {
+        if matches!(flavor, Flavor::Native) && inside.as_bytes().contains(&b'\\') {
             inside.replace("\\\"", "\"").replace("\\'", "'")
         } else {
             inside.to_owned()
@@ -113,13 +226,15 @@ impl Parameter {
 
     /// Whether `text` is one placeholder in the form that this parameter needs.
     pub fn is_filled_by(&self, text: &str) -> bool {
-        text.chars().count() == if let Self::Quoted = self { 3 } else { 1 }
+        text.chars().count() == if let Self::Quoted(_) = self { 3 } else { 1 }
     }
 
     /// Whether a placeholder that fills this parameter passes `value` on unchanged.
     pub fn passes_on(&self, value: &str) -> bool {
         match self {
-            Self::Quoted => !value.contains(['"', '\'', '\\']),
+            Self::Quoted(_) => !value.contains(['"', '\'', '\\']),
+            // It may prefer a part of the value, as `left|left hand` does.
+            Self::Custom(_) => false,
             _ => self.accepts(value),
         }
     }
@@ -145,6 +260,15 @@ fn word(text: &str) -> usize {
         return end;
     }
     text.find(char::is_whitespace).unwrap_or(text.len())
+}
+
+/// The length of the JSON string, list or object that `text` starts with, or as far as it reads.
+fn json(text: &str) -> usize {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    match values.next() {
+        Some(Err(error)) => error.column().min(text.len()),
+        _ => values.byte_offset(),
+    }
 }
 
 /// The length of the quoted string that `bytes` starts with.

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::argument::{ArgumentKind, short_type_name};
-use super::expression::Expression;
-use super::parameter::{BUILT_IN, Holes, Parameter};
-use super::pattern::{Matcher, Spans, anchored};
+use super::automaton::Spans;
+use super::parameter::{BUILT_IN, Custom, Holes, Parameter};
+use super::pattern::{Matcher, Pattern};
 use super::set::{Definition, Definitions, ParameterType};
 use super::words::Words;
 use crate::diagnostic::Problem;
+use crate::feature::Flavor;
 use crate::plan::Role;
 
 pub(crate) struct Registry {
@@ -29,8 +30,9 @@ pub(super) struct Candidate {
 impl Registry {
     pub fn new(definitions: Definitions, world_type: &'static str) -> Self {
         let Definitions { steps, parameter_types } = definitions;
-        let words =
-            |step: &Definition| Words::required_by(&step.pattern.source, step.pattern.is_regex);
+        let words = |Definition { pattern, .. }: &Definition| {
+            Words::required_by(&pattern.source, pattern.is_regex, pattern.is_anchored())
+        };
         Self {
             required: steps.iter().map(words).collect(),
             definitions: steps,
@@ -52,6 +54,10 @@ impl Registry {
             .collect();
         let mut by_pattern: HashMap<_, Vec<&Definition>> = HashMap::new();
         for (index, definition) in self.definitions.iter().enumerate() {
+            // Its attribute has checked it, and cucumber-rs minds a duplicate only where it is used.
+            if definition.pattern.flavor == Flavor::CucumberRs {
+                continue;
+            }
             problems.extend(self.matcher(index).err());
             let alike = by_pattern.entry(&definition.pattern).or_default();
             if let Some(first) = alike.iter().find(|other| other.role.overlaps(definition.role)) {
@@ -84,11 +90,11 @@ impl Registry {
     }
 
     fn compile(&self, definition: &Definition) -> Result<Matcher, Problem> {
-        let source = &definition.pattern.source;
-        let matcher = if definition.pattern.is_regex {
-            anchored(source).map(Matcher::Regex)
+        let pattern = &definition.pattern;
+        let matcher = if pattern.is_regex {
+            Matcher::of_regex(&pattern.source, pattern.is_anchored())
         } else {
-            Expression::parse(source, |name| self.parameter(name)).map(Matcher::Expression)
+            Matcher::of_expression(&pattern.source, |name| self.parameter(name, pattern))
         };
         let matcher = matcher.map_err(|cause| {
             let problem =
@@ -99,14 +105,17 @@ impl Registry {
         Ok(matcher)
     }
 
-    fn parameter(&self, name: &str) -> Result<Parameter, String> {
-        if let Some((_, built_in)) = BUILT_IN.into_iter().find(|(known, _)| *known == name) {
-            return Ok(built_in);
+    fn parameter(&self, name: &str, pattern: &Pattern) -> Result<Parameter, String> {
+        if let Some((_, source)) = pattern.parameter_types.iter().find(|(own, _)| *own == name) {
+            return Ok(Parameter::Custom(Arc::new(Custom::new(source, pattern.flavor)?)));
+        }
+        if let Some((_, built_in)) = BUILT_IN.iter().find(|(known, _)| *known == name) {
+            return Ok(built_in.clone().in_flavor(pattern.flavor));
         }
         let custom =
             self.parameter_types.iter().find(|kind| kind.name == name).ok_or_else(|| {
                 let custom = self.parameter_types.iter().map(|kind| kind.name.as_str());
-                let names = BUILT_IN.map(|(name, _)| name).into_iter().chain(custom);
+                let names = BUILT_IN.iter().map(|(name, _)| *name).chain(custom);
                 let names = names.map(|name| format!("{{{name}}}")).collect::<Vec<_>>().join(" ");
                 format!(
                     "`{{{name}}}` is unknown; add it with `.parameter_type`, or use one of {names}"
@@ -131,17 +140,29 @@ impl Registry {
                 && self.definitions[definition].role.overlaps(role)
                 && let Some(spans) = self.matcher(definition)?.spans(text, holes)
             {
-                candidates.push(Candidate { definition, spans });
+                let candidate = Candidate { definition, spans };
+                if !candidates.iter().any(|other| self.is_same_call(other, &candidate)) {
+                    candidates.push(candidate);
+                }
             }
             definition += 1;
         }
         Ok(candidates)
     }
+
+    /// Whether both are one function with the same arguments, defined for different keywords.
+    fn is_same_call(&self, a: &Candidate, b: &Candidate) -> bool {
+        let [first, second] = [a, b].map(|candidate| &self.definitions[candidate.definition]);
+        first.function.identity.is_some()
+            && first.function.identity == second.function.identity
+            && first.role != second.role
+            && a.spans == b.spans
+    }
 }
 
 impl ParameterType {
-    fn compiled(&self) -> Result<Arc<regex::Regex>, String> {
-        self.regex.get_or_init(|| anchored(&self.source).map(Arc::new)).clone()
+    fn compiled(&self) -> Result<Arc<Custom>, String> {
+        self.checked.get_or_init(|| Custom::new(&self.source, Flavor::Native).map(Arc::new)).clone()
     }
 }
 
@@ -151,7 +172,8 @@ fn check_arguments(definition: &Definition, parameters: usize) -> Result<(), Pro
     let taken = arguments.iter().filter(|argument| is_parameter(argument.kind)).count();
     if taken != parameters {
         let message = format!(
-            "{definition} has {parameters} parameter(s), but its function takes {taken} after the world"
+            "{definition} has {parameters} parameter(s), but its function takes {taken} after \
+             the world"
         );
         let problem =
             Problem::new(message).help("give the function one argument for each parameter");

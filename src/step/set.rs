@@ -5,9 +5,8 @@ use std::marker::PhantomData;
 use std::panic::Location;
 use std::sync::{Arc, OnceLock};
 
-use regex::Regex;
-
 use super::function::{Function, StepFn};
+use super::parameter::Custom;
 use super::pattern::{Matcher, Pattern};
 use crate::diagnostic::Problem;
 use crate::plan::Role;
@@ -46,7 +45,7 @@ pub(crate) struct Definition {
     pub place: Place,
     pub(super) pattern: Pattern,
     pub(super) function: Function,
-    /// Compiled when a step could match it, or when all are checked.
+    /// Made when a step could match it, or when all are checked.
     pub(super) matcher: OnceLock<Result<Matcher, Problem>>,
 }
 
@@ -55,7 +54,7 @@ pub(crate) struct ParameterType {
     /// Its regular expression.
     pub source: String,
     pub place: Place,
-    pub(super) regex: OnceLock<Result<Arc<Regex>, String>>,
+    pub(super) checked: OnceLock<Result<Arc<Custom>, String>>,
 }
 
 impl<W> Steps<W> {
@@ -95,7 +94,7 @@ impl<W> Steps<W> {
             name: name.into(),
             source: regex.into(),
             place: Location::caller(),
-            regex: OnceLock::new(),
+            checked: OnceLock::new(),
         });
         self
     }

@@ -2,14 +2,16 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex_automata::meta::Regex;
 
 use super::function::MAX_ARGUMENTS;
+use super::matcher::Matcher;
 use super::parameter::Holes;
 use super::registry::{Candidate, Registry};
-use super::set::method;
+use super::set::{Definition, method};
+use super::words::Words;
 use crate::diagnostic::Problem;
-use crate::feature::Source;
+use crate::feature::{Flavor, Source};
 use crate::plan::{PlannedStep, Role, bracketed_names, shorten};
 
 const NEAREST_SHOWN: usize = 3;
@@ -61,15 +63,43 @@ impl Registry {
         }
         let elsewhere = self.candidates(Role::Any, text, Holes::None).unwrap_or_default();
         let nearest: String = self.nearest(&pattern).into_iter().map(listed).collect();
+        let in_part: String = self.matching_in_part(planned.role, text).map(listed).collect();
+        if !in_part.is_empty() {
+            problem = problem.help(format!(
+                "a regular expression must match the whole step, so add `.*` where more may \
+                 stand; these match a part of it:{in_part}"
+            ));
+        }
         if !elsewhere.is_empty() {
             let all: String =
                 elsewhere.iter().map(|candidate| listed(candidate.definition)).collect();
+            let every = match source.flavor {
+                Flavor::Native => "`.step`",
+                Flavor::CucumberRs => "a function with an attribute for each",
+            };
             problem = problem
-                .help(format!("it is defined for another keyword (`.step` serves all):{all}"));
-        } else if !nearest.is_empty() {
+                .help(format!("it is defined for another keyword ({every} serves all):{all}"));
+        } else if in_part.is_empty() && !nearest.is_empty() {
             problem = problem.help(format!("the nearest definitions are{nearest}"));
         }
-        problem.help(format!("define it:\n  {}", self.snippet(planned, text)))
+        let snippet = match source.flavor {
+            Flavor::Native => self.snippet(planned, text),
+            Flavor::CucumberRs => self.snippet_with_attribute(planned, text),
+        };
+        problem.help(format!("define it:\n  {snippet}"))
+    }
+
+    /// The regular expressions that would match `text` if they were not anchored.
+    fn matching_in_part(&self, role: Role, text: &str) -> impl Iterator<Item = usize> {
+        let absent = !Words::of_step(text).0;
+        (0..self.definitions.len()).filter(move |&index| {
+            let Definition { role: own, pattern, .. } = &self.definitions[index];
+            pattern.is_regex
+                && own.overlaps(role)
+                && Words::required_by(&pattern.source, true, false).0 & absent == 0
+                && Matcher::of_regex(&pattern.source, false)
+                    .is_ok_and(|matcher| matcher.spans(text, Holes::None).is_some())
+        })
     }
 
     fn nearest(&self, pattern: &str) -> Vec<usize> {
@@ -86,11 +116,7 @@ impl Registry {
 
     /// Rust code that defines the step, whose text is `text`.
     pub fn snippet(&self, planned: &PlannedStep, text: &str) -> String {
-        let (pattern, types) = generalise(text);
-        let mut arguments = format!("_world: &mut {}", self.world_name());
-        for (index, rust_type) in types.into_iter().enumerate() {
-            arguments.push_str(&format!(", _arg{}: {rust_type}", index + 1));
-        }
+        let (pattern, mut arguments) = self.pattern_and_arguments(text);
         if !planned.step.table.is_empty() {
             arguments.push_str(", _table: gherkin_trials::Table");
         }
@@ -98,6 +124,24 @@ impl Registry {
             arguments.push_str(", _doc: gherkin_trials::DocString");
         }
         format!(".{}({pattern:?}, |{arguments}| todo!())", method(planned.role))
+    }
+
+    fn snippet_with_attribute(&self, planned: &PlannedStep, text: &str) -> String {
+        let (pattern, mut arguments) = self.pattern_and_arguments(text);
+        if !planned.step.table.is_empty() || planned.step.doc.is_some() {
+            arguments.push_str(", step: &cucumber::gherkin::Step");
+        }
+        let (attribute, line) = (method(planned.role), planned.step.line);
+        format!("#[{attribute}(expr = {pattern:?})]\n  fn step_{line}({arguments}) {{ todo!() }}")
+    }
+
+    fn pattern_and_arguments(&self, text: &str) -> (String, String) {
+        let (pattern, types) = generalise(text);
+        let mut arguments = format!("_world: &mut {}", self.world_name());
+        for (index, rust_type) in types.into_iter().enumerate() {
+            arguments.push_str(&format!(", _arg{}: {rust_type}", index + 1));
+        }
+        (pattern, arguments)
     }
 }
 
@@ -120,7 +164,7 @@ pub(super) fn generalise(text: &str) -> (String, Vec<&'static str>) {
     let (mut pattern, mut types, mut done) = (String::new(), Vec::new(), 0);
     // Two places stay free for a table and a doc string.
     for value in VALUE.find_iter(text).take(MAX_ARGUMENTS - 2) {
-        let (parameter, rust_type) = match value.as_str() {
+        let (parameter, rust_type) = match &text[value.range()] {
             quoted if quoted.starts_with(['"', '\'']) => ("{string}", "String"),
             number if number.contains('.') => ("{float}", "f64"),
             _ => ("{int}", "i64"),

@@ -5,33 +5,48 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use yaml_rust2::Yaml;
 
-use super::expression::Expression;
-use super::parameter::{BUILT_IN, Holes};
-use super::pattern::anchored;
+use super::automaton::Spans;
+use super::matcher::Matcher;
+use super::parameter::{BUILT_IN, Custom, HOLE, Holes, Parameter};
 use super::suggest::generalise;
 use super::words::Words;
+use crate::feature::Flavor;
 use crate::testing::{files_in, official, seeded, yaml};
 
-fn compile(source: &str) -> Result<Expression, String> {
-    Expression::parse(source, |name| {
-        let known = BUILT_IN.into_iter().find(|(known, _)| *known == name);
-        known.map(|(_, parameter)| parameter).ok_or_else(|| name.to_owned())
+const CUSTOM: [(&str, &str); 5] = [
+    ("first", "a|a b"),
+    ("lazy", "[ab ]+?"),
+    ("run", "[ab ]+"),
+    ("own", "^(a)+(?<b>b|1)?$"),
+    ("sum", r"\d+ c"),
+];
+
+fn compile(source: &str) -> Result<Matcher, String> {
+    Matcher::of_expression(source, |name| {
+        if let Some((_, source)) = CUSTOM.iter().find(|(known, _)| *known == name) {
+            return Ok(Parameter::Custom(Custom::new(source, Flavor::Native)?.into()));
+        }
+        let known = BUILT_IN.iter().find(|(known, _)| *known == name);
+        known.map(|(_, parameter)| parameter.clone()).ok_or_else(|| name.to_owned())
     })
 }
 
-fn passes_filter(pattern: &str, is_regex: bool, text: &str) -> bool {
-    Words::required_by(pattern, is_regex).0 & !Words::of_step(text).0 == 0
+fn passes_filter(required: Words, text: &str) -> bool {
+    required.0 & !Words::of_step(text).0 == 0
 }
 
 /// As the registry matches, word filter included.
 fn arguments(source: &str, text: &str) -> Result<Option<Vec<String>>, String> {
-    let expression = compile(source)?;
-    let spans = expression.spans(text, Holes::None).filter(|_| passes_filter(source, false, text));
-    let values = |spans: Vec<_>| {
-        let parameters = expression.parameters.iter().zip(spans);
-        parameters.map(|((_, parameter), span)| parameter.value(&text[span])).collect()
-    };
-    Ok(spans.map(values))
+    let matcher = compile(source)?;
+    let required = Words::required_by(source, false, true);
+    let spans = matcher.spans(text, Holes::None).filter(|_| passes_filter(required, text));
+    let value = |(index, span)| matcher.parameter(index).unwrap().value(&text[span]);
+    Ok(spans.map(|spans| spans.into_iter().flatten().enumerate().map(value).collect()))
+}
+
+fn groups(regex: &regex::Regex, text: &str) -> Option<Spans> {
+    let found = regex.captures(text)?;
+    Some(found.iter().skip(1).map(|group| group.map(|it| it.range())).collect())
 }
 
 #[test]
@@ -71,12 +86,45 @@ const PARTS: &[(&str, &str)] = &[
     ("{int}", "(-?[0-9]+)"),
     ("{word}", r"(\S+)"),
     ("{}", "(.*)"),
+    ("{first}", "(a|a b)"),
+    ("{lazy}", "([ab ]+?)"),
+    ("{run}", "([ab ]+)"),
+    ("{own}", "(a+(?:b|1)?)"),
 ];
 
 const REGEX_PARTS: &[&str] = &[
-    "a", "b", " ", " ", "?", "*", "+", "|", "(a|b b)", "(?i)", "[a b]", r"\s", r"\ ", ".", "{0,2}",
-    "(?: a)",
+    "a", "b", "é", " ", " ", "?", "*", "+", "|", "(a|b b)", "(?i)", "[a b]", r"\s", r"\ ", ".",
+    "{0,2}", "(?: a)", "^", "$", r"(\w+)", "(.*?)", "([^)b]*)", "(a|)", r"\b", "(", ")", r"\",
 ];
+
+#[test]
+fn a_long_step_matches_as_a_short_one_does() {
+    // A search that is not about linear would not end on these.
+    let words = "a ".repeat(10_000);
+    for source in ["{run} {run} {run} x", "{} {} {} x", "{lazy}{own}{} x", "{} {} {json} x"] {
+        assert_eq!(arguments(source, &format!("x {words}")), Ok(None), "{source}");
+        let holed = format!("x {words}{HOLE}");
+        assert_eq!(compile(source).unwrap().spans(&holed, Holes::Part), None, "{source}");
+    }
+    let found = arguments("{} {} b {}", &format!("a a b {words}")).unwrap().unwrap();
+    assert_eq!(found, ["a", "a", &words]);
+}
+
+#[test]
+fn json_is_told_from_brackets_beside_any_parameter() {
+    let found = arguments("{own} {} {json} {}", r#"a is ["]"] or [no] x"#);
+    assert_eq!(found.unwrap().unwrap(), ["a", "is", r#"["]"]"#, "or [no] x"]);
+    assert_eq!(arguments("{own} {json}", "a [no]"), Ok(None));
+    assert_eq!(arguments("{json},{json}", "12,true").unwrap().unwrap(), ["12", "true"]);
+}
+
+#[test]
+fn a_placeholder_fills_a_custom_parameter_or_its_digits() {
+    let spans = |source, text: String| compile(source).unwrap().spans(&text, Holes::Whole);
+    assert_eq!(spans("{sum}!", format!("{HOLE} c!")), Some(vec![Some(0..5)]));
+    assert_eq!(spans("{first} {}", format!("a b {HOLE}")), Some(vec![Some(0..1), Some(2..7)]));
+    assert_eq!(spans("{first}", format!("{HOLE}")), Some(vec![Some(0..3)]));
+}
 
 proptest! {
     #![proptest_config(seeded(300))]
@@ -87,29 +135,53 @@ proptest! {
         texts in vec("[ab 1é-]{0,6}", 40),
     ) {
         let (source, regex): (String, String) = parts.into_iter().unzip();
-        let regex = anchored(&regex).unwrap();
+        let regex = regex::Regex::new(&format!("^{regex}$")).unwrap();
+        let matcher = compile(&source).unwrap();
+        let words = Words::required_by(&source, false, true);
         for text in texts {
-            let groups = |found: regex::Captures| found.iter().skip(1).flatten().map(|it| it.as_str().to_owned()).collect();
-            prop_assert_eq!(arguments(&source, &text), Ok(regex.captures(&text).map(groups)), "{}", text);
+            let spans = matcher.spans(&text, Holes::None).filter(|_| passes_filter(words, &text));
+            prop_assert_eq!(spans, groups(&regex, &text), "{}", text);
         }
     }
 
     #[test]
-    fn the_word_filter_never_rules_out_a_match(
+    fn a_built_in_parameter_accepts_what_its_regular_expression_does(
+        index in 0..BUILT_IN.len(),
+        flavor in select(&[Flavor::Native, Flavor::CucumberRs][..]),
+        texts in vec(r#"([-+.e1 "'\\é]|inf|NaN|true){0,5}"#, 50),
+    ) {
+        let parameter = BUILT_IN[index].1.clone().in_flavor(flavor);
+        let regex = regex::Regex::new(&format!("^{}$", parameter.hir(Holes::None))).unwrap();
+        for text in texts {
+            let (accepts, is_match) = (parameter.accepts(&text), regex.is_match(&text));
+            let is_lenient = is_match && matches!(parameter, Parameter::Json);
+            prop_assert!(accepts == is_match || is_lenient, "{:?} on {:?}", parameter, text);
+        }
+    }
+
+    #[test]
+    fn a_regular_expression_matches_as_the_regex_crate_has_it(
         parts in vec(select(REGEX_PARTS), 1..6),
-        texts in vec("[abA ]{0,5}", 100),
+        is_anchored: bool,
+        texts in vec("[abAé ]{0,5}", 100),
     ) {
         let source = parts.concat();
-        let Ok(regex) = anchored(&source) else { return Ok(()) };
-        for text in texts.iter().filter(|text| regex.is_match(text)) {
-            prop_assert!(passes_filter(&source, true, text), "{:?} on {:?}", source, text);
+        let matcher = Matcher::of_regex(&source, is_anchored);
+        prop_assert_eq!(matcher.is_ok(), regex::Regex::new(&source).is_ok());
+        let Ok(matcher) = matcher else { return Ok(()) };
+        let whole = if is_anchored { format!("^(?:{source})$") } else { source.clone() };
+        let regex = regex::Regex::new(&whole).unwrap();
+        let words = Words::required_by(&source, true, is_anchored);
+        for text in texts {
+            let spans = matcher.spans(&text, Holes::None).filter(|_| passes_filter(words, &text));
+            prop_assert_eq!(spans, groups(&regex, &text), "{:?} on {:?}", source, text);
         }
     }
 
     #[test]
     fn a_suggested_pattern_matches_its_step(text in r#"[a-cé0-9 ."'(){}/\\-]{1,20}"#) {
         let (pattern, types) = generalise(text.trim());
-        let found = arguments(&pattern, text.trim());
-        prop_assert_eq!(found.map(|it| it.map(|it| it.len())), Ok(Some(types.len())), "{}", pattern);
+        let found = arguments(&pattern, text.trim()).map(|it| it.map(|it| it.len()));
+        prop_assert_eq!(found, Ok(Some(types.len())), "{}", pattern);
     }
 }

@@ -23,10 +23,11 @@ impl Words {
     }
 
     /// Words that every text that matches must hold; it may miss some, but never invents one.
-    pub fn required_by(pattern: &str, is_regex: bool) -> Self {
+    pub fn required_by(pattern: &str, is_regex: bool, is_anchored: bool) -> Self {
         let bytes = pattern.as_bytes();
         let (mut words, mut hash, mut index) = (0, 0, 0);
-        let (mut depth, mut is_plain) = (0_i32, true);
+        let (mut depth, mut is_plain) = (0_i32, is_anchored);
+        let mut ends_a_word = is_anchored;
         while index < bytes.len() {
             match (bytes[index], is_regex) {
                 (b' ', _) if depth == 0 => {
@@ -48,8 +49,8 @@ impl Words {
                     return Self(0);
                 }
                 (b'[', true) => (index, is_plain) = (end_of_class(bytes, index), false),
-                (b'^', true) if index == 0 => {}
-                (b'$', true) if index + 1 == bytes.len() => {}
+                (b'^', true) if index == 0 => is_plain = true,
+                (b'$', true) if index + 1 == bytes.len() => ends_a_word = true,
                 (b'\\', _) => (index, is_plain) = (index + 1, false),
                 (b'(' | b'{', _) => (depth, is_plain) = (depth + 1, false),
                 (b')' | b'}', _) => {
@@ -60,7 +61,7 @@ impl Words {
             }
             index += 1;
         }
-        Self(if is_plain { words | bits(hash) } else { words })
+        Self(if is_plain && ends_a_word { words | bits(hash) } else { words })
     }
 }
 
@@ -72,7 +73,7 @@ fn bits(hash: u64) -> u128 {
 }
 
 /// The index of the `]` that closes the character class at `start`.
-fn end_of_class(bytes: &[u8], start: usize) -> usize {
+pub(super) fn end_of_class(bytes: &[u8], start: usize) -> usize {
     let mut index = start + 1 + usize::from(bytes.get(start + 1) == Some(&b'^'));
     // A `]` that comes first is a member of the class.
     index += usize::from(bytes.get(index) == Some(&b']'));
