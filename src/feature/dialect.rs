@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
 
+use crate::diagnostic::nearest;
+
 const DIALECTS: &str = include_str!("dialects.txt");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,9 +72,13 @@ impl Dialect {
         Some(Arc::new(Self { code, sections, outlines, steps }))
     }
 
-    pub fn codes() -> impl Iterator<Item = &'static str> {
+    pub fn help_for_unknown(code: &str) -> String {
         let dialects = DIALECTS.lines().filter(|line| !line.starts_with('#'));
-        dialects.filter_map(|line| line.split('|').next())
+        let codes: Vec<_> = dialects.filter_map(|line| line.split('|').next()).collect();
+        match nearest(code, codes.iter().copied()) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None => format!("the languages are {}", codes.join(", ")),
+        }
     }
 
     /// One spelling of a step's keyword.

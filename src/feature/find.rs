@@ -101,8 +101,15 @@ impl Roots {
                 format!("{shown} is a symlink loop: it leads back to {}", self.show(ancestor));
             return Some(Problem::new(message).help("remove the link"));
         }
+        let is_dangling = error.depth() > 0 && path.is_symlink() && !path.exists();
+        if is_dangling && !is_feature(path) {
+            return None;
+        }
         let cause = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
         let problem = Problem::new(format!("cannot read {shown}: {cause}"));
+        if is_dangling {
+            return Some(problem.help("the link leads nowhere; mend or remove it"));
+        }
         (!is_editor_litter(path)).then(|| {
             problem.help("check the path; a relative one starts at the folder of Cargo.toml")
         })

@@ -1,8 +1,9 @@
 //! Finds feature files and reads them as Cucumber does.
 //!
-//! The `gherkin` crate builds the tree. [`scan`] hands it lines that it reads correctly, and
-//! [`tree`] puts back what was kept aside. Each correction is marked `Correction:` where it is
-//! made, so that it can go when the crate no longer needs it.
+//! [`scan`] reads every line: keywords, tags, descriptions, steps, tables and doc strings, and
+//! makes every error. The `gherkin` crate gets the headings, in English, and nests them; [`tree`]
+//! hangs the rest on its tree. A comment that starts with `Correction:` names what the crate gets
+//! wrong, and so why that work is done here.
 
 #[allow(dead_code)]
 mod ast;

@@ -6,20 +6,25 @@
 use std::sync::Arc;
 
 use super::dialect::{Dialect, Section};
-use super::document::{Heading, Row, Source, Step, Tag};
+use super::document::{DocText, Flavor, Heading, Row, Source, Step, Tag};
 use super::line::{self, Line};
 use super::step_argument;
 use super::typos::{self, Description, SourceLine};
-use crate::diagnostic::{Problem, nearest};
+use crate::diagnostic::Problem;
 
 /// The crate's time is quadratic in the lines of one scenario, which cannot be cut into chunks.
 const MAX_PARTS_OF_A_SCENARIO: usize = 2_000;
 const MAX_WARNINGS: usize = 20;
 
-/// A line for the crate to parse, with all that is kept aside for it.
-pub(super) enum Item {
-    Heading { section: Section, heading: Heading, table: Vec<Row> },
-    Step(Step),
+/// A heading for the crate to nest, with all that is kept aside for it.
+pub(super) struct Item {
+    pub section: Section,
+    pub heading: Heading,
+    /// Correction: the crate refuses a step without text, and mistakes the meaning of `*`, and of
+    /// `And` after a background.
+    pub steps: Vec<Step>,
+    /// Of an Examples block.
+    pub table: Vec<Row>,
 }
 
 pub(super) struct Scanned {
@@ -46,7 +51,7 @@ pub(super) fn scan(source: &Source) -> Result<Scanned, Problem> {
     let mut scanner = Scanner {
         source,
         scanned: Scanned {
-            dialect: Dialect::english(),
+            dialect: source.language.clone().unwrap_or_else(Dialect::english),
             items: Vec::new(),
             comments: Vec::new(),
             warnings: Vec::new(),
@@ -93,7 +98,9 @@ impl<'a> Scanner<'a> {
                 self.is_table_closed = false;
                 let (text, line) = (text.to_owned(), line.number);
                 let step = Step { keyword, spelling, text, line, table: Vec::new(), doc: None };
-                self.scanned.items.push(Item::Step(step));
+                if let Some(item) = self.scanned.items.last_mut() {
+                    item.steps.push(step);
+                }
                 Ok(())
             }
             Line::Row if self.open_table().is_some() => self.row(line),
@@ -127,12 +134,8 @@ impl<'a> Scanner<'a> {
         let Some(code) = code else { return Ok(()) };
         self.scanned.comments.pop();
         self.scanned.dialect = Dialect::named(code).ok_or_else(|| {
-            let codes = Dialect::codes().collect::<Vec<_>>().join(", ");
-            let help = nearest(code, Dialect::codes()).map_or_else(
-                || format!("the languages are {codes}"),
-                |known| format!("did you mean `{known}`?"),
-            );
-            self.source.problem(line.number, format!("unknown language `{code}`")).help(help)
+            let problem = self.source.problem(line.number, format!("unknown language `{code}`"));
+            problem.help(Dialect::help_for_unknown(code))
         })?;
         Ok(())
     }
@@ -159,7 +162,7 @@ impl<'a> Scanner<'a> {
             tags: self.take_tags()?,
             lines: first_line..first_line,
         };
-        self.scanned.items.push(Item::Heading { section, heading, table: Vec::new() });
+        self.scanned.items.push(Item { section, heading, steps: Vec::new(), table: Vec::new() });
         self.section = Some(section);
         self.description = Some(Description { section, heading: line, lines: Vec::new() });
         Ok(())
@@ -194,18 +197,24 @@ impl<'a> Scanner<'a> {
     }
 
     fn open_table(&mut self) -> Option<&mut Vec<Row>> {
-        match self.scanned.items.last_mut()? {
-            Item::Step(step) if !self.is_table_closed => Some(&mut step.table),
-            Item::Heading { section: Section::Examples, table, .. } => Some(table),
-            _ => None,
+        let item = self.scanned.items.last_mut()?;
+        match item.steps.last_mut() {
+            Some(step) => (!self.is_table_closed).then_some(&mut step.table),
+            None => (item.section == Section::Examples).then_some(&mut item.table),
         }
     }
 
     fn row(&mut self, line: SourceLine<'a>) -> Result<(), Problem> {
         self.close_description(Some(line))?;
         let source = self.source;
-        let (cells, ignored) = step_argument::cells(line.raw.trim());
+        let (mut cells, mut ignored) = step_argument::cells(line.raw.trim());
         let Some(table) = self.open_table() else { return Ok(()) };
+        // cucumber-rs drops the cells past the first row's.
+        if let (Flavor::CucumberRs, Some(first)) = (source.flavor, table.first())
+            && cells.len() > first.cells.len()
+        {
+            ignored = cells.split_off(first.cells.len()).join(" | ");
+        }
         if let Some(first) = table.first().filter(|first| first.cells.len() != cells.len()) {
             let (found, wanted) = (cells.len(), first.cells.len());
             let message = format!(
@@ -226,7 +235,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn takes_doc_string(&self) -> bool {
-        matches!(self.scanned.items.last(), Some(Item::Step(step)) if step.doc.is_none())
+        let step = self.scanned.items.last().and_then(|item| item.steps.last());
+        step.is_some_and(|step| step.doc.is_none())
     }
 
     fn doc_string(
@@ -236,13 +246,17 @@ impl<'a> Scanner<'a> {
         following: &mut impl Iterator<Item = &'a str>,
     ) -> Result<(), Problem> {
         let lines = following.inspect(|_| self.scanned.last_line += 1);
-        let doc = step_argument::doc_string(line.raw, line.number, fence, lines);
-        let doc = doc.ok_or_else(|| {
+        let doc = match self.source.flavor {
+            Flavor::Native => step_argument::doc_string(line.raw, fence, lines),
+            Flavor::CucumberRs => step_argument::raw_doc_string(line.raw, fence, lines),
+        };
+        let (content, media_type) = doc.ok_or_else(|| {
             let message = format!("the file ends inside the doc string of line {}", line.number);
             let help = format!("close it with {fence} on a line of its own");
             self.source.problem(self.scanned.last_line + 1, message).help(help)
         })?;
-        if let Some(Item::Step(step)) = self.scanned.items.last_mut() {
+        if let Some(step) = self.scanned.items.last_mut().and_then(|item| item.steps.last_mut()) {
+            let doc = DocText { content, media_type, delimiter: fence, line: line.number };
             step.doc = Some(Box::new(doc));
             self.is_table_closed = !step.table.is_empty();
         }
@@ -263,11 +277,12 @@ impl<'a> Scanner<'a> {
     fn close_description(&mut self, next: Option<SourceLine<'a>>) -> Result<(), Problem> {
         let Some(description) = self.description.take() else { return Ok(()) };
         let source = self.source;
-        if let Some(Item::Heading { heading, .. }) = self.scanned.items.last_mut() {
+        if let Some(Item { heading, .. }) = self.scanned.items.last_mut() {
             heading.description = description.text(source);
         }
         for typo in description.typos(next, &self.scanned.dialect) {
-            if typo.is_certain {
+            // cucumber-rs runs such a file, so its suites get a warning.
+            if typo.is_certain && source.flavor == Flavor::Native {
                 return Err(typo.problem(source));
             }
             self.warn(|| typo.problem(source));

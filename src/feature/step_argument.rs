@@ -3,8 +3,6 @@
 //! Correction: the crate drops surplus cells, refuses a lone backslash, gives rows no line
 //! numbers, and garbles a doc string's indentation, escapes and media type.
 
-use super::document::DocText;
-
 /// The cells of a row, and the text after its last `|`, which Cucumber ignores.
 pub(super) fn cells(row: &str) -> (Vec<String>, String) {
     let mut cells = Vec::new();
@@ -53,31 +51,44 @@ pub(crate) fn escape_cell(value: &str) -> (String, bool) {
     (typed, is_faithful)
 }
 
-/// Takes a doc string's lines, up to its closing fence; `None` when the file ends first.
+/// Takes a doc string's lines, up to its closing fence, and gives its content and media type.
+/// `None` when the file ends first.
 pub(super) fn doc_string<'a>(
     opening: &str,
-    line_number: usize,
-    fence: &'static str,
+    fence: &str,
     lines: impl Iterator<Item = &'a str>,
-) -> Option<DocText> {
+) -> Option<(String, Option<String>)> {
     let indent = indentation(opening);
     let media_type = opening.trim().strip_prefix(fence)?.trim();
     let escaped_fence: String = fence.chars().flat_map(|c| ['\\', c]).collect();
     let mut content = Vec::new();
     for line in lines {
         if line.trim_start().starts_with(fence) {
-            return Some(DocText {
-                content: content.join("\n"),
-                media_type: (!media_type.is_empty()).then(|| media_type.to_owned()),
-                delimiter: fence,
-                line: line_number,
-            });
+            let media_type = (!media_type.is_empty()).then(|| media_type.to_owned());
+            return Some((content.join("\n"), media_type));
         }
         let mut chars = line.chars();
         chars.by_ref().take(indent.min(indentation(line))).for_each(drop);
         content.push(chars.as_str().replace(&escaped_fence, fence));
     }
     None
+}
+
+/// A doc string as cucumber-rs has it: all between the fences, less its common indentation.
+pub(super) fn raw_doc_string<'a>(
+    opening: &str,
+    fence: &str,
+    mut lines: impl Iterator<Item = &'a str>,
+) -> Option<(String, Option<String>)> {
+    let mut raw = String::new();
+    let mut line = opening.trim_start().strip_prefix(fence)?;
+    loop {
+        if let Some((last, _)) = line.split_once(fence) {
+            return Some((textwrap::dedent(&(raw + last)), None));
+        }
+        raw.extend([line, "\n"]);
+        line = lines.next()?;
+    }
 }
 
 pub(super) fn indentation(line: &str) -> usize {

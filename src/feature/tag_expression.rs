@@ -22,6 +22,11 @@ pub(crate) struct TagExpression {
 
 impl TagExpression {
     pub fn parse(text: &str) -> Result<Self, Problem> {
+        if let Some(meant) = in_words(text) {
+            let message =
+                format!("the tag expression `{text}` has signs for operators: write `{meant}`");
+            return Err(Problem::new(message));
+        }
         Self::read(text).map_err(|cause| {
             Problem::new(format!("the tag expression `{text}` {cause}"))
                 .help("join tags with `and`, `or`, `not` and parentheses: `@smoke and not @slow`")
@@ -94,6 +99,41 @@ impl Tag {
     }
 }
 
+/// `text` with words for the signs of older Cucumbers and of code, if it has any: `~@a,@b`.
+fn in_words(text: &str) -> Option<String> {
+    const SIGNS: [(&str, &str); 7] = [
+        ("~", "not"),
+        ("!", "not"),
+        (",", "or"),
+        ("||", "or"),
+        ("|", "or"),
+        ("&&", "and"),
+        ("&", "and"),
+    ];
+    let (mut meant, mut has_signs) = (String::new(), false);
+    let mut rest = text.trim();
+    while let Some(c) = rest.chars().next() {
+        let is_in_word = meant.ends_with(|c: char| !c.is_whitespace() && c != '(');
+        let sign = SIGNS.iter().find_map(|(sign, word)| Some((rest.strip_prefix(sign)?, *word)));
+        let sign = sign.map(|(after, word)| (after.trim_start(), word));
+        // A sign may also be a part of a tag, as in `@R&D` or `@now!`.
+        let sign = sign.filter(|(after, word)| {
+            !is_in_word || (*word != "not" && after.starts_with(['@', '~', '!', '(']))
+        });
+        if let Some((after, word)) = sign {
+            let space = if is_in_word { " " } else { "" };
+            meant.push_str(&format!("{space}{word} "));
+            (rest, has_signs) = (after, true);
+        } else {
+            let arguments = split_arguments(rest).filter(|_| is_in_word && !meant.ends_with("not"));
+            let (kept, after) = arguments.unwrap_or(rest.split_at(c.len_utf8()));
+            meant.push_str(kept);
+            rest = after;
+        }
+    }
+    has_signs.then_some(meant)
+}
+
 /// The first word of `text` with its escapes undone, and the text after it.
 fn next_word(text: &str) -> Result<(String, &str), String> {
     if text.starts_with(['(', ')']) {
@@ -121,4 +161,29 @@ fn next_word(text: &str) -> Result<(String, &str), String> {
         }
     }
     Ok((word, ""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn signs_are_refused_with_the_words_for_them() {
+        for (typed, meant) in [
+            ("~@old", "not @old"),
+            ("@a,@b", "@a or @b"),
+            ("@a, ~@b", "@a or not @b"),
+            ("!(@a || @b)&&@c", "not (@a or @b) and @c"),
+            ("@a and ~wip", "@a and not wip"),
+        ] {
+            let message = TagExpression::parse(typed).unwrap_err().message;
+            assert!(message.ends_with(&format!("write `{meant}`")), "{message}");
+        }
+    }
+
+    #[test]
+    fn signs_inside_a_tag_are_part_of_it() {
+        let expression = TagExpression::parse("@R&D or @now! or @flags(a, @b) or @v1,2").unwrap();
+        assert!(expression.tag_names().eq(["R&D", "now!", "flags(a, @b)", "v1,2"]));
+    }
 }

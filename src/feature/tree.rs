@@ -1,4 +1,4 @@
-//! Has the `gherkin` crate build the tree, then puts back what was kept aside.
+//! Has the `gherkin` crate nest the headings, then puts back what was kept aside.
 
 use std::iter::Peekable;
 use std::vec::IntoIter;
@@ -6,7 +6,7 @@ use std::vec::IntoIter;
 use gherkin::{GherkinEnv, LineCol};
 
 use super::dialect::Section;
-use super::document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step};
+use super::document::{Document, Examples, Heading, Rule, Scenario, Source, Step};
 use super::scan::{Item, Scanned};
 use crate::diagnostic::Problem;
 
@@ -30,7 +30,7 @@ pub(super) fn build(source: Source, scanned: Scanned) -> Result<Document, Proble
     };
     let mut items = items.into_iter().peekable();
     while let Some(first) = items.peek() {
-        let line = first.line();
+        let line = first.heading.line;
         let mut chunk = Chunk::cut(&mut items, &document);
         if chunk.parse_into(&mut document).is_none() || chunk.lines.iter().any(Option::is_some) {
             let problem = document.source.problem(line, "the lines from here on could not be read");
@@ -40,20 +40,10 @@ pub(super) fn build(source: Source, scanned: Scanned) -> Result<Document, Proble
     Ok(document)
 }
 
-impl Item {
-    fn line(&self) -> usize {
-        match self {
-            Self::Heading { heading, .. } => heading.line,
-            Self::Step(step) => step.line,
-        }
-    }
-}
-
 /// Extends each heading's lines to the next heading that is not nested in it.
 fn close_line_ranges(items: &mut [Item], last_line: usize) {
     let mut ends = [last_line + 1; 4];
-    for item in items.iter_mut().rev() {
-        let Item::Heading { section, heading, .. } = item else { continue };
+    for Item { section, heading, .. } in items.iter_mut().rev() {
         let depth = match section {
             Section::Feature => 0,
             Section::Rule => 1,
@@ -83,18 +73,10 @@ impl Chunk {
         }
         while let Some(mut item) = items.next_if(|item| {
             chunk.lines.len() < CHUNK_LINES
-                || !matches!(item, Item::Heading { section: Section::Scenario | Section::Rule, .. })
+                || !matches!(item.section, Section::Scenario | Section::Rule)
         }) {
-            let (keyword, text) = match &mut item {
-                Item::Heading { section, heading, .. } => (english(*section), &mut heading.title),
-                // Correction: the crate refuses a step without text, but trims this space away.
-                Item::Step(step) if step.text.is_empty() => ("* \u{a0}", &mut step.text),
-                // Correction: the crate mistakes the meaning of `*`, and of `And` after a
-                // background, so a step's own keyword stays with its item.
-                Item::Step(step) => ("* ", &mut step.text),
-            };
-            let text = std::mem::take(text);
-            chunk.push(keyword, &text, Some(item));
+            let title = std::mem::take(&mut item.heading.title);
+            chunk.push(english(item.section), &title, Some(item));
         }
         chunk
     }
@@ -112,7 +94,7 @@ impl Chunk {
 
     fn parse_into(&mut self, document: &mut Document) -> Option<()> {
         let feature = gherkin::Feature::parse(&self.text, GherkinEnv::default()).ok()?;
-        if let Some((heading, _)) = self.heading(feature.position, feature.name) {
+        if let Some(Item { heading, .. }) = self.take(feature.position, feature.name) {
             document.feature = heading;
             (document.background_heading, document.background) =
                 self.background(feature.background)?;
@@ -121,7 +103,7 @@ impl Chunk {
             document.scenarios.push(self.scenario(scenario, None)?);
         }
         for rule in feature.rules {
-            if let Some((heading, _)) = self.heading(rule.position, rule.name) {
+            if let Some(Item { heading, .. }) = self.take(rule.position, rule.name) {
                 let (background_heading, background) = self.background(rule.background)?;
                 document.rules.push(Rule { heading, background_heading, background });
             }
@@ -133,13 +115,10 @@ impl Chunk {
         Some(())
     }
 
-    fn take(&mut self, position: LineCol) -> Option<Item> {
-        self.lines.get_mut(position.line.checked_sub(1)?)?.take()
-    }
-
-    fn heading(&mut self, position: LineCol, title: String) -> Option<(Heading, Vec<Row>)> {
-        let Item::Heading { heading, table, .. } = self.take(position)? else { return None };
-        Some((Heading { title, ..heading }, table))
+    fn take(&mut self, position: LineCol, title: String) -> Option<Item> {
+        let mut item = self.lines.get_mut(position.line.checked_sub(1)?)?.take()?;
+        item.heading.title = title;
+        Some(item)
     }
 
     fn background(
@@ -147,27 +126,19 @@ impl Chunk {
         background: Option<gherkin::Background>,
     ) -> Option<(Option<Heading>, Vec<Step>)> {
         let Some(background) = background else { return Some((None, Vec::new())) };
-        let (heading, _) = self.heading(background.position, background.name)?;
-        Some((Some(heading), self.steps(background.steps)?))
+        let Item { heading, steps, .. } = self.take(background.position, background.name)?;
+        Some((Some(heading), steps))
     }
 
     fn scenario(&mut self, scenario: gherkin::Scenario, rule: Option<usize>) -> Option<Scenario> {
-        let (heading, _) = self.heading(scenario.position, scenario.name)?;
+        let Item { heading, steps, .. } = self.take(scenario.position, scenario.name)?;
         let mut examples = Vec::new();
         for block in scenario.examples {
-            let (heading, table) = self.heading(block.position, block.name.unwrap_or_default())?;
+            let title = block.name.unwrap_or_default();
+            let Item { heading, table, .. } = self.take(block.position, title)?;
             examples.push(Examples { heading, table });
         }
-        Some(Scenario { heading, rule, steps: self.steps(scenario.steps)?, examples })
-    }
-
-    fn steps(&mut self, parsed: Vec<gherkin::Step>) -> Option<Vec<Step>> {
-        let mut steps = Vec::with_capacity(parsed.len());
-        for gherkin::Step { position, value, .. } in parsed {
-            let Item::Step(step) = self.take(position)? else { return None };
-            steps.push(Step { text: value, ..step });
-        }
-        Some(steps)
+        Some(Scenario { heading, rule, steps, examples })
     }
 }
 

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::directives::{Directives, flags};
 use super::placeholder::{fill, fill_step};
 use crate::diagnostic::Problem;
-use crate::feature::{Document, Examples, Heading, Keyword, Row, Rule, Scenario, Step, Tag};
+use crate::feature::{
+    Document, Examples, Flavor, Heading, Keyword, Row, Rule, Scenario, Step, Tag,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
@@ -117,6 +119,25 @@ impl Case {
         self.headings().flat_map(|heading| &heading.tags).filter(is_ours).collect()
     }
 
+    /// Whether `tag` has the meaning that we give it, if we give it one.
+    ///
+    /// In a cucumber-rs suite, a bare `@flaky` or `@ignore` is a label of the team's own, and the
+    /// front end reads `@retry` and `@serial`.
+    pub(super) fn heeds(&self, tag: &Tag) -> bool {
+        if self.document.source.flavor == Flavor::Native {
+            return true;
+        }
+        let has_arguments = tag.text.contains('(');
+        match tag.name() {
+            "ignore" | "retry" => false,
+            "property" | "commands" => {
+                has_arguments || matches!(self.shape, Shape::Property { .. })
+            }
+            "exclusive" | "expectedFailure" => true,
+            name => has_arguments && !name.starts_with("retry."),
+        }
+    }
+
     /// The backgrounds' steps, then the scenario's. A property's keep their placeholders.
     pub fn steps(&self) -> Vec<PlannedStep> {
         let own = &self.scenario().steps;
@@ -125,16 +146,22 @@ impl Case {
         if own.is_empty() {
             return planned;
         }
-        let mut role = Role::Any;
+        // cucumber-rs reads `*`, and an `And` that comes first under its heading, as `Given`.
+        let is_native = self.document.source.flavor == Flavor::Native;
+        let any = if is_native { Role::Any } else { Role::Given };
+        let mut role = any;
         for (steps, is_background) in
             [(&self.document.background[..], true), (of_rule, true), (own, false)]
         {
+            if !is_native {
+                role = any;
+            }
             for step in steps {
                 role = match step.keyword {
                     Keyword::Given => Role::Given,
                     Keyword::When => Role::When,
                     Keyword::Then => Role::Then,
-                    Keyword::Any => Role::Any,
+                    Keyword::Any => any,
                     Keyword::And => role,
                 };
                 let step = match self.row() {
@@ -162,7 +189,7 @@ impl Case {
     /// Why the trial is left out unless ignored tests are asked for, if so.
     pub fn reason_to_ignore(&self) -> Option<String> {
         let mut tags = self.headings().flat_map(|heading| &heading.tags);
-        if let Some(ignore) = tags.find(|tag| tag.name() == "ignore") {
+        if let Some(ignore) = tags.find(|tag| tag.name() == "ignore" && self.heeds(tag)) {
             return Some(ignore.text.clone());
         }
         // A malformed tag may be why it looks empty, so that must fail.

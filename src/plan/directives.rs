@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::case::{Case, Shape};
+use super::placeholder::uses;
 use super::property_settings::{COMMANDS_USAGE, Commands, PROPERTY_USAGE, PropertySettings};
 use super::tag_arguments::{inside, pairs};
 use crate::diagnostic::Problem;
@@ -59,7 +60,7 @@ impl Directives {
         let mut directives = Self::default();
         for heading in case.headings() {
             let mut settled: Vec<(&str, &Tag)> = Vec::new();
-            for tag in &heading.tags {
+            for tag in heading.tags.iter().filter(|tag| case.heeds(tag)) {
                 let setting = directives.apply(tag).map_err(|cause| problem(tag, cause))?;
                 let Some(setting) = setting else { continue };
                 let contradicts =
@@ -72,7 +73,7 @@ impl Directives {
         }
         match directives.tag_without_effect(case) {
             Some((tag, cause)) => Err(problem(tag, cause.to_owned())),
-            None => Ok(directives),
+            None => forgotten_property_tag(case).map_or(Ok(directives), Err),
         }
     }
 
@@ -114,7 +115,7 @@ impl Directives {
     fn tag_without_effect<'a>(&self, case: &'a Case) -> Option<(&'a Tag, &'static str)> {
         // A tag on a feature or a rule is for those of its scenarios that can use it.
         let own = case.headings().skip(1 + usize::from(case.rule().is_some()));
-        let own: Vec<_> = own.flat_map(|heading| &heading.tags).collect();
+        let own: Vec<_> = own.flat_map(|it| &it.tags).filter(|tag| case.heeds(tag)).collect();
         let named = |name| own.iter().copied().find(|tag| tag.name() == name);
         match case.shape {
             Shape::Row { .. } => None,
@@ -131,6 +132,18 @@ impl Directives {
             }
         }
     }
+}
+
+/// A header of generators, such as `n: 0..=9` for `<n>`, that nothing samples.
+fn forgotten_property_tag(case: &Case) -> Option<Problem> {
+    let Shape::NoRows { .. } = case.shape else { return None };
+    let header = case.examples()?.table.first()?;
+    let with_generator = header.cells.iter().filter_map(|cell| cell.split_once(':'));
+    let names: Vec<_> = with_generator.map(|(name, _)| name.trim_end().to_owned()).collect();
+    let used = uses(case.scenario(), &names).iter().position(|uses| *uses > 0)?;
+    let message = format!("the column `{}` has a generator, but nothing samples it", names[used]);
+    let problem = case.document.source.problem(header.line, message);
+    Some(problem.help("add `@property` above the outline"))
 }
 
 pub(super) fn flags(tag: &Tag) -> Result<BTreeMap<String, String>, String> {

@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use super::case::{Case, Shape};
 use super::directives::{Directives, flags};
+use super::placeholder::uses;
 use crate::diagnostic::Problem;
 use crate::feature::Document;
 
 const MAX_TRIALS_OF_A_FILE: usize = 100_000;
+/// These bound the text that takes the place of placeholders.
+const MAX_MIB_OF_A_ROW: usize = 16;
+const MAX_MIB_OF_A_FILE: usize = 256;
 
 /// The cases of one Examples block, or of a scenario that has none.
 struct Family {
@@ -19,7 +23,7 @@ struct Family {
 
 pub(crate) fn expand(document: &Arc<Document>) -> Result<Vec<Case>, Problem> {
     let mut families = Vec::new();
-    let mut count = 0_usize;
+    let (mut count, mut bytes) = (0_usize, 0);
     for (index, scenario) in document.scenarios.iter().enumerate() {
         let blocks = (0..scenario.examples.len()).map(Some);
         for block in blocks.chain(scenario.examples.is_empty().then_some(None)) {
@@ -31,6 +35,7 @@ pub(crate) fn expand(document: &Arc<Document>) -> Result<Vec<Case>, Problem> {
                 let problem = document.source.problem(scenario.heading.line, message);
                 return Err(problem.help("split the file, or let a `@property` sample the rows"));
             }
+            bytes = with_filled_bytes(bytes, &family)?;
             families.push(family);
         }
     }
@@ -47,6 +52,29 @@ pub(crate) fn expand(document: &Arc<Document>) -> Result<Vec<Case>, Problem> {
         }
     }
     Ok(cases)
+}
+
+/// Adds the size of what the family's rows put in, without making it.
+fn with_filled_bytes(mut total: usize, family: &Family) -> Result<usize, Problem> {
+    let case = &family.first;
+    let Some(examples) = case.examples().filter(|_| case.row().is_some()) else { return Ok(total) };
+    let uses = uses(case.scenario(), &case.columns);
+    for row in &examples.table[1..] {
+        let sizes = row.cells.iter().zip(&uses).map(|(cell, uses)| uses.saturating_mul(cell.len()));
+        let bytes = sizes.fold(0, usize::saturating_add);
+        total = total.saturating_add(bytes.saturating_mul(family.variants.len()));
+        let (subject, limit) = if bytes > MAX_MIB_OF_A_ROW << 20 {
+            ("this row's", MAX_MIB_OF_A_ROW)
+        } else if total > MAX_MIB_OF_A_FILE << 20 {
+            ("this file's", MAX_MIB_OF_A_FILE)
+        } else {
+            continue;
+        };
+        let message = format!("{subject} placeholders expand past the limit of {limit} MiB");
+        let problem = case.document.source.problem(row.line, message);
+        return Err(problem.help("use long values less often, or let a step read them from a file"));
+    }
+    Ok(total)
 }
 
 fn family(document: &Arc<Document>, scenario: usize, block: Option<usize>) -> Family {

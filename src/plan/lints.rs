@@ -1,12 +1,13 @@
 //! What Gherkin allows but is most likely a slip that leaves a test green. Each is a warning.
 
+use std::collections::HashSet;
+
 use super::directives::TAGS;
-use super::placeholder::{Piece, bracketed_names, pieces, texts_of};
+use super::placeholder::{bracketed_names, texts_of, uses};
 use super::{Case, Shape};
 use crate::diagnostic::{Problem, nearest};
 use crate::feature::{Document, Tag};
 
-/// Showing a warning costs a search for its line.
 const MAX_LINTS: usize = 20;
 
 struct Lint {
@@ -27,6 +28,7 @@ pub(crate) fn lints(document: &Document, cases: &[Case]) -> Vec<Problem> {
     for block in cases.chunk_by(|a, b| a.innermost_line() == b.innermost_line()) {
         let case = &block[0];
         let tags = case.headings().flat_map(|heading| &heading.tags);
+        let tags = tags.filter(|tag| case.heeds(tag));
         for lint in tags.filter_map(|tag| of_tag(tag, case)).chain(of_columns(case)) {
             if lints.len() < MAX_LINTS
                 && !lints.iter().any(|it| it.line == lint.line && it.cause == lint.cause)
@@ -62,42 +64,46 @@ fn of_tag(tag: &Tag, case: &Case) -> Option<Lint> {
 }
 
 fn of_columns(case: &Case) -> Option<Lint> {
-    let (columns, scenario) = (&case.columns, case.scenario());
-    let texts =
-        || scenario.steps.iter().flat_map(|step| texts_of(step).map(|text| (step.line, text)));
-    let stray = |is_typo: &dyn Fn(&str) -> bool| {
-        texts().find_map(|(line, text)| {
-            Some((line, bracketed_names(text).find(|name| is_typo(name))?))
-        })
-    };
-    let as_text = |(line, name), help: String| Lint {
-        line,
-        cause: format!("`<{name}>` names no column, so it is plain text"),
-        help,
-    };
+    let scenario = case.scenario();
     match case.shape {
         // Under a plain `Scenario:`, angle brackets are more likely markup.
         Shape::Plain if case.document.dialect.outlines.contains(&scenario.heading.keyword) => {
-            stray(&|_| true).map(|found| as_text(found, "add an Examples block".into()))
+            Some(plain_text(bracketed(case).next()?, "add an Examples block".into()))
         }
-        Shape::Row { .. } => columns.iter().enumerate().find_map(|(index, column)| {
-            if columns[..index].contains(column) {
-                let cause = format!(
-                    "the column `{column}` is in the header twice, and only the first is used"
-                );
-                return Some(Lint {
-                    line: case.examples()?.table[0].line,
-                    cause,
-                    help: "rename one".into(),
-                });
-            }
-            let found = stray(&|name| {
-                !columns.iter().any(|it| it == name) && nearest(name, [column.as_str()]).is_some()
-            })?;
-            let is_used =
-                texts().any(|(_, text)| pieces(text, columns).contains(&Piece::Column(index)));
-            (!is_used).then(|| as_text(found, format!("did you mean `<{column}>`?")))
-        }),
+        Shape::Row { .. } => repeated_column(case).or_else(|| misspelt_placeholder(case)),
         _ => None,
     }
+}
+
+fn repeated_column(case: &Case) -> Option<Lint> {
+    let mut seen = HashSet::new();
+    let column = case.columns.iter().find(|column| !seen.insert(*column))?;
+    let cause = format!("the column `{column}` is in the header twice, and only the first is used");
+    Some(Lint { line: case.examples()?.table[0].line, cause, help: "rename one".into() })
+}
+
+fn misspelt_placeholder(case: &Case) -> Option<Lint> {
+    let columns = || case.columns.iter().map(String::as_str);
+    let mut seen: HashSet<_> = columns().collect();
+    let strays: Vec<_> =
+        bracketed(case).filter(|(_, name)| seen.insert(name)).take(MAX_LINTS).collect();
+    if strays.is_empty() {
+        return None;
+    }
+    let uses = uses(case.scenario(), &case.columns);
+    let unused = || columns().zip(&uses).filter(|(_, uses)| **uses == 0).map(|(name, _)| name);
+    strays.into_iter().find_map(|stray| {
+        Some(plain_text(stray, format!("did you mean `<{}>`?", nearest(stray.1, unused())?)))
+    })
+}
+
+/// The words of the steps that look like placeholders, each with its step's line.
+fn bracketed(case: &Case) -> impl Iterator<Item = (usize, &str)> {
+    case.scenario().steps.iter().flat_map(|step| {
+        texts_of(step).flat_map(|text| bracketed_names(text)).map(|name| (step.line, name))
+    })
+}
+
+fn plain_text((line, name): (usize, &str), help: String) -> Lint {
+    Lint { line, cause: format!("`<{name}>` names no column, so it is plain text"), help }
 }

@@ -1,6 +1,6 @@
 //! `<column>` placeholders.
 
-use crate::feature::Step;
+use crate::feature::{Scenario, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Piece<'a> {
@@ -13,17 +13,41 @@ pub(crate) fn pieces<'a>(text: &'a str, columns: &[String]) -> Vec<Piece<'a>> {
     let mut pieces = Vec::new();
     let mut done = 0;
     for (start, _) in text.match_indices('<') {
-        let inside = &text[start + 1..];
-        let is_named = |name: &String| {
-            inside.strip_prefix(name.as_str()).is_some_and(|rest| rest.starts_with('>'))
-        };
-        if let Some(column) = columns.iter().position(is_named).filter(|_| start >= done) {
+        if start >= done
+            && let Some(column) = column_named(&text.as_bytes()[start + 1..], columns)
+        {
             pieces.extend([Piece::Text(&text[done..start]), Piece::Column(column)]);
             done = start + columns[column].len() + 2;
         }
     }
     pieces.push(Piece::Text(&text[done..]));
     pieces
+}
+
+/// The first column whose name, and then `>`, `inside` starts with.
+fn column_named(inside: &[u8], columns: &[String]) -> Option<usize> {
+    // Each placeholder passes each column here; an iterator costs triple in the dev profile.
+    let mut column = 0;
+    while column < columns.len() {
+        let name = columns[column].as_bytes();
+        if name.len() < inside.len() && inside[name.len()] == b'>' && inside.starts_with(name) {
+            return Some(column);
+        }
+        column += 1;
+    }
+    None
+}
+
+/// How often each column stands in the title and the steps of `scenario`.
+pub(super) fn uses(scenario: &Scenario, columns: &[String]) -> Vec<usize> {
+    let mut uses = vec![0; columns.len()];
+    let texts = scenario.steps.iter().flat_map(texts_of).chain([&scenario.heading.title]);
+    for piece in texts.flat_map(|text| pieces(text, columns)) {
+        if let Piece::Column(column) = piece {
+            uses[column] += 1;
+        }
+    }
+    uses
 }
 
 /// Puts `values` in place of the placeholders. A value is never searched for placeholders itself.

@@ -141,7 +141,10 @@ proptest! {
 
     #[test]
     fn a_printed_feature_reads_back_the_same(
-        scenarios in vec((vec("@[a-z]{1,4}", 0..3), "[A-Z][a-z :]{0,9}[a-z]", vec(step(), 1..5)), 0..20),
+        scenarios in vec(
+            (vec("@[a-z]{1,4}", 0..3), "[A-Z][a-z :]{0,9}[a-z]", vec(step(), 1..5)),
+            0..20,
+        ),
         line_end in select(&["\n", "\r\n", "\r"][..]),
         seed: u64,
     ) {

@@ -96,9 +96,9 @@ pub(crate) struct Registered<Signature: Erased> {
 
 impl<Signature: Erased> Registered<Signature> {
     #[track_caller]
-    pub fn new(kind: impl Into<HookKind>, function: Box<Signature::Function>) -> Self {
+    pub fn new(kind: HookKind, function: Box<Signature::Function>) -> Self {
         let place: Place = Location::caller();
-        Self { function, stage: Stage::Hook(kind.into(), Some(place)), tags: None }
+        Self { function, stage: Stage::Hook(kind, Some(place)), tags: None }
     }
 
     pub fn only_for(self, tags: Option<TagExpression>) -> Self {
@@ -149,19 +149,4 @@ pub(crate) struct Hooks {
     pub after_scenario: Vec<AfterHook<Scenario>>,
     pub before_step: Vec<BeforeHook<Step>>,
     pub after_step: Vec<AfterHook<Step>>,
-}
-
-impl From<&str> for HookKind {
-    fn from(name: &str) -> Self {
-        match name {
-            "before_all hook" => Self::BeforeAll,
-            "after_all hook" => Self::AfterAll,
-            "before_feature hook" => Self::BeforeFeature,
-            "after_feature hook" => Self::AfterFeature,
-            "before_scenario hook" => Self::BeforeScenario,
-            "after_scenario hook" => Self::AfterScenario,
-            "before_step hook" => Self::BeforeStep,
-            _ => Self::AfterStep,
-        }
-    }
 }

@@ -3,7 +3,7 @@
 mod argument;
 mod automaton;
 mod binding;
-mod cells;
+mod cell;
 mod error;
 pub(crate) mod executor;
 mod expression;
@@ -14,6 +14,7 @@ mod matcher;
 mod parameter;
 mod pattern;
 mod registry;
+mod row;
 mod set;
 mod shape;
 mod suggest;

@@ -14,6 +14,7 @@ use crate::diagnostic::Problem;
 use crate::feature::{Flavor, Source};
 use crate::plan::{PlannedStep, Role, bracketed_names, shorten};
 
+const PENDING: &str = r#"pending("not yet written")"#;
 const NEAREST_SHOWN: usize = 3;
 const LEAST_SIMILARITY: f64 = 0.5;
 /// Edit distance is quadratic, and the start of a long step is enough to go by.
@@ -123,7 +124,7 @@ impl Registry {
         if planned.step.doc.is_some() {
             arguments.push_str(", _doc: gherkin_trials::DocString");
         }
-        format!(".{}({pattern:?}, |{arguments}| todo!())", method(planned.role))
+        format!(".{}({pattern:?}, |{arguments}| gherkin_trials::{PENDING})", method(planned.role))
     }
 
     fn snippet_with_attribute(&self, planned: &PlannedStep, text: &str) -> String {
@@ -132,7 +133,8 @@ impl Registry {
             arguments.push_str(", step: &cucumber::gherkin::Step");
         }
         let (attribute, line) = (method(planned.role), planned.step.line);
-        format!("#[{attribute}(expr = {pattern:?})]\n  fn step_{line}({arguments}) {{ todo!() }}")
+        let function = format!("fn step_{line}({arguments}) {{ cucumber::{PENDING} }}");
+        format!("#[{attribute}(expr = {pattern:?})]\n  {function}")
     }
 
     fn pattern_and_arguments(&self, text: &str) -> (String, String) {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 
-use super::cells::{CellError, RowDeserializer};
+use super::cell::CellError;
 use super::error::Error;
+use super::row;
 use crate::feature::Row;
 
 /// The data table under a step.
@@ -72,13 +73,12 @@ impl Table {
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<Vec<T>, Error> {
         let Some(header) = self.rows.first() else { return Ok(Vec::new()) };
         let typed = |(row, cells): (usize, &Vec<String>)| {
-            T::deserialize(RowDeserializer::new(header, cells))
-                .map_err(|error| self.locate(row, error))
+            row::deserialize(header, cells).map_err(|error| self.locate(row, error))
         };
         self.rows.iter().enumerate().skip(1).map(typed).collect()
     }
 
-    fn locate(&self, row: usize, CellError { column, cause }: CellError) -> Error {
+    fn locate(&self, row: usize, CellError { column, cause, .. }: CellError) -> Error {
         let typed_row = if self.is_transposed { column.unwrap_or(0) } else { row };
         let (file, line) = (&self.file, self.lines[typed_row]);
         let column = column.map(|column| format!(", column `{}`", self.rows[0][column]));

@@ -13,6 +13,7 @@ use crate::diagnostic::Problem;
 use crate::feature::TagExpression;
 use crate::harness::Settings;
 use crate::property::Key;
+use crate::result::HookKind;
 use crate::run::{Factory, Feature, Hook, Outcome, Scenario, Step};
 use crate::run::{Fixtures, Hooks, Registered, WorldFactory, world_factory};
 use crate::step::{Pattern, RustType, StepFn, Steps};
@@ -175,6 +176,8 @@ impl<W: 'static> Suite<W> {
 /// first asks for it, once even if threads race. A factory is sync or async and returns a `Result`.
 impl<W: 'static> Suite<W> {
     /// Adds a fixture that the whole process shares. Under nextest a process is one trial.
+    ///
+    /// The factory takes nothing, or [`&GlobalFixtures`](crate::GlobalFixtures) to use others.
     #[track_caller]
     pub fn global_fixture<T: Any + Send + Sync, M>(
         mut self,
@@ -212,28 +215,28 @@ impl<W: 'static> Suite<W> {
     /// Runs before the first trial of the process.
     #[track_caller]
     pub fn before_all<M>(mut self, hook: impl Hook<fn(), M>) -> Self {
-        self.hooks.before_all.push(Registered::new("before_all hook", hook.erase()));
+        self.hooks.before_all.push(Registered::new(HookKind::BeforeAll, hook.erase()));
         self
     }
 
     /// Runs after the last trial of the process, before the global fixtures are torn down.
     #[track_caller]
     pub fn after_all<M>(mut self, hook: impl Hook<fn(&Outcome), M>) -> Self {
-        self.hooks.after_all.push(Registered::new("after_all hook", hook.erase()));
+        self.hooks.after_all.push(Registered::new(HookKind::AfterAll, hook.erase()));
         self
     }
 
     /// Runs before the first trial of each feature file.
     #[track_caller]
     pub fn before_feature<M>(mut self, hook: impl Hook<fn(&Feature), M>) -> Self {
-        self.hooks.before_feature.push(Registered::new("before_feature hook", hook.erase()));
+        self.hooks.before_feature.push(Registered::new(HookKind::BeforeFeature, hook.erase()));
         self
     }
 
     /// Runs after the last trial of each feature file, before its fixtures are torn down.
     #[track_caller]
     pub fn after_feature<M>(mut self, hook: impl Hook<fn(&Feature, &Outcome), M>) -> Self {
-        self.hooks.after_feature.push(Registered::new("after_feature hook", hook.erase()));
+        self.hooks.after_feature.push(Registered::new(HookKind::AfterFeature, hook.erase()));
         self
     }
 
@@ -253,7 +256,7 @@ impl<W: 'static> Suite<W> {
         let tags = self.accept(TagExpression::parse(tags));
         self.hooks
             .before_scenario
-            .push(Registered::new("before_scenario hook", hook.erase()).only_for(tags));
+            .push(Registered::new(HookKind::BeforeScenario, hook.erase()).only_for(tags));
         self
     }
 
@@ -273,21 +276,21 @@ impl<W: 'static> Suite<W> {
         let tags = self.accept(TagExpression::parse(tags));
         self.hooks
             .after_scenario
-            .push(Registered::new("after_scenario hook", hook.erase()).only_for(tags));
+            .push(Registered::new(HookKind::AfterScenario, hook.erase()).only_for(tags));
         self
     }
 
     /// Runs before each step, except those that `@commands(threads=N)` runs at the same time.
     #[track_caller]
     pub fn before_step<M>(mut self, hook: impl Hook<fn(&mut W, &Step), M>) -> Self {
-        self.hooks.before_step.push(Registered::new("before_step hook", hook.erase()));
+        self.hooks.before_step.push(Registered::new(HookKind::BeforeStep, hook.erase()));
         self
     }
 
     /// Runs after each step that [`before_step`](Self::before_step) runs before.
     #[track_caller]
     pub fn after_step<M>(mut self, hook: impl Hook<fn(&mut W, &Step, &Outcome), M>) -> Self {
-        self.hooks.after_step.push(Registered::new("after_step hook", hook.erase()));
+        self.hooks.after_step.push(Registered::new(HookKind::AfterStep, hook.erase()));
         self
     }
 }

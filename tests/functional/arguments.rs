@@ -69,3 +69,11 @@ fn placeholders_fill_tables_and_doc_strings() {
     );
     assert_eq!(ran.passes().said(), [r#"[["1"]]"#, r#"Some("json") " 1!""#]);
 }
+
+#[test]
+fn a_parameters_first_alternative_wins_in_a_scenario_and_in_a_sample() {
+    assert_eq!(run("* I look left hand side").passes().said(), ["left/hand side"]);
+    let package =
+        Package::with_property("@property(samples=1)", "* I look <a> side", "a: /left hand/");
+    assert_eq!(package.run(&[]).passes().said(), ["left/hand side"]);
+}

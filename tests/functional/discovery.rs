@@ -194,3 +194,47 @@ fn input_past_a_limit_is_refused() {
         .shows("at most 2000 steps");
     Package::empty().run(&["--tags", &"(".repeat(50_000)]).fails().shows("limit of 32 levels");
 }
+
+#[test]
+fn generators_without_the_property_tag_fail() {
+    let package = Package::with_property("", "* the byte <n>", "n: 0..=9");
+    package.run(&[]).fails().shows("x.feature:5").shows("add `@property`");
+    Package::with_property("", "* the byte <n>", "n | Note: none").run(&[]).passes();
+}
+
+#[test]
+fn placeholders_that_would_fill_the_memory_are_refused() {
+    let outline = |uses, rows| {
+        let rows = format!("| {} |\n", "x".repeat(200_000)).repeat(rows);
+        let step = "<a>".repeat(uses);
+        Package::with(&format!("Scenario: S\n* {step}\nExamples:\n| a |\n{rows}")).run(&[])
+    };
+    outline(20_000, 1).fails().shows("x.feature:6").shows("past the limit of 16 MiB");
+    outline(80, 20).fails().shows("x.feature:22").shows("past the limit of 256 MiB");
+}
+
+#[test]
+fn a_misspelt_placeholder_is_found_among_a_thousand_columns() {
+    let each = |write: fn(usize) -> String| (0..1000).map(write).collect::<String>();
+    let steps = each(|n| format!("* I say \"<column{n}>\"\n")).replace("<column999", "<colunm999");
+    let (header, row) = (each(|n| format!("column{n}|")), each(|n| format!("{n}|")));
+    let ran = Package::with(&format!("Scenario: S\n{steps}Examples:\n|{header}\n|{row}")).run(&[]);
+    assert_eq!(ran.passes().shows("did you mean `<column999>`?").said()[998], "998");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_dangling_symlink_fails_only_if_it_is_a_feature_file() {
+    let package = Package::numbered(1);
+    std::os::unix::fs::symlink("gone", package.path("features/latest.log")).unwrap();
+    package.run(&[]).passes();
+    std::os::unix::fs::symlink("gone", package.path("features/y.feature")).unwrap();
+    package.run(&[]).fails().shows("y.feature").shows("the link leads nowhere");
+}
+
+#[test]
+fn the_old_signs_of_tag_expressions_are_refused_with_the_mend() {
+    let package = Package::numbered(1);
+    package.run(&["--tags", "~@old"]).fails().shows("`not @old`");
+    package.run(&["--tags", "@a,@b"]).fails().shows("`@a or @b`");
+}

@@ -61,7 +61,11 @@ fn the_snippet_for_an_undefined_step_compiles_and_matches() {
         }};
     }
     #[rustfmt::skip]
-    let snippet = compiled!(.when("I buy {int} {string} \\(at {float}\\) and\\/or:", |_world: &mut World, _arg1: i64, _arg2: String, _arg3: f64, _table: gherkin_trials::Table| todo!()));
+    let snippet = compiled!(.when(
+        "I buy {int} {string} \\(at {float}\\) and\\/or:",
+        |_world: &mut World, _arg1: i64, _arg2: String, _arg3: f64, _table: gherkin_trials::Table|
+            gherkin_trials::pending("not yet written")
+    ));
     let ran =
         Package::with("Scenario: S\nWhen I buy 3 \"figs\" (at 1.5) and/or:\n|a|").run(&[]).fails();
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
@@ -81,7 +85,7 @@ fn bad_definitions_stop_the_suite_at_start_up_but_not_one_trial() {
         let ran =
             package.run(arguments).fails().shows("defined twice").shows("`{colour}` is unknown");
         let ran = ran.shows("has 2 parameter(s), but its function takes 1");
-        assert_eq!(ran.stderr.matches("tests/specimen/main.rs:").count(), 6, "{}", ran.stderr);
+        assert_eq!(ran.stderr.matches("tests/specimen/main.rs:").count(), 8, "{}", ran.stderr);
         assert_eq!(ran.stdout, "");
     }
     package.run(&["--exact", "x::S"]).passes();
@@ -149,4 +153,16 @@ fn steps_lists_each_definition_with_its_uses() {
             && line("`the byte").contains("arguments.rs:")
     );
     assert!(line("`a step passes`").starts_with("unused") && ran.said().is_empty());
+}
+
+#[test]
+fn one_function_for_two_keywords_is_not_ambiguous_under_a_star() {
+    assert_eq!(Package::with("Scenario: S\n* a wave").run(&[]).passes().said(), ["a wave"]);
+    Package::with("Scenario: S\n* a nod").run(&[]).fails().shows("ambiguous");
+}
+
+#[test]
+fn an_undefined_step_names_the_regex_that_matches_a_part_of_it() {
+    let ran = Package::with("Scenario: S\n* all the digits 12 are here").run(&[]).fails();
+    ran.shows("must match the whole step").shows(r"regex `the digits (\d+)`");
 }

@@ -43,8 +43,20 @@ async fn drinks(_: &mut World, name: String, count: i32) {
     say(format!("{name} drinks {count}"));
 }
 
+fn waves(_: &mut World) {
+    say("a wave");
+}
+
 pub fn steps() -> Steps<World> {
     Steps::new()
+        .given("a wave", waves)
+        .then("a wave", waves)
+        .given("a nod", |_: &mut World| {})
+        .then("a nod", |_: &mut World| {})
+        .parameter_type("side", "left|left hand")
+        .step("I look {side} {}", |_: &mut World, side: String, rest: String| {
+            say(format!("{side}/{rest}"));
+        })
         .step("{word} eats {int}", eats)
         .step("{word} drinks {int}", drinks)
         .step("the byte {int}", |_: &mut World, byte: u8| say(byte))
