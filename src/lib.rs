@@ -88,6 +88,29 @@ pub use step::{DocString, Error, Json, Pattern, Rows, Steps, Table, regex};
 pub use step::{StepArgument, StepFn, StepResult};
 pub use suite::Suite;
 
+/// Defines a `Given` step for every suite of its world, from any module or crate of the binary.
+///
+/// The pattern is a Cucumber Expression, as `"..."` or `expr = "..."`, or `regex = r"..."`. The
+/// function is any that [`Suite::given`] takes. Both are checked at compile time.
+///
+/// ```
+/// #[gherkin_trials::given("a bill of {int} cents")]
+/// fn a_bill(bill: &mut u32, cents: u32) {
+///     *bill = cents;
+/// }
+/// ```
+#[cfg(feature = "macros")]
+pub use gherkin_trials_macros::given;
+/// Defines a step for any keyword, as [`given`] does.
+#[cfg(feature = "macros")]
+pub use gherkin_trials_macros::step;
+/// Defines a `Then` step, as [`given`] does.
+#[cfg(feature = "macros")]
+pub use gherkin_trials_macros::then;
+/// Defines a `When` step, as [`given`] does.
+#[cfg(feature = "macros")]
+pub use gherkin_trials_macros::when;
+
 #[doc(hidden)]
 pub mod unstable;
 

@@ -10,7 +10,8 @@ use crate::diagnostic::{Excerpt, Problem};
 
 /// Whose conventions hold where cucumber-rs has its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Flavor {
+#[doc(hidden)]
+pub enum Flavor {
     #[default]
     Native,
     CucumberRs,
@@ -51,12 +52,16 @@ impl Source {
 
     /// The text of a line, counted from 1; empty past the end.
     pub fn line(&self, number: usize) -> &str {
+        self.text[self.start_of(number)..].lines().next().unwrap_or_default()
+    }
+
+    /// Where a line starts in the text.
+    pub fn start_of(&self, line: usize) -> usize {
         let starts = self.line_starts.get_or_init(|| {
             let after_ends = self.text.match_indices('\n').map(|(end, _)| end + 1);
             std::iter::once(0).chain(after_ends).collect()
         });
-        let start = starts.get(number.saturating_sub(1));
-        start.and_then(|&start| self.text[start..].lines().next()).unwrap_or_default()
+        starts.get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
     }
 
     /// The column of the heading, step, row or doc string on a line, in characters from 1.

@@ -4,10 +4,12 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::document::Source;
+use super::dialect::Dialect;
+use super::document::{Flavor, Source};
 use crate::diagnostic::Problem;
 
 const MAX_FILE_MIB: u64 = 16;
@@ -17,6 +19,8 @@ pub(crate) struct Roots {
     paths: Vec<PathBuf>,
     /// Paths are shown relative to this folder.
     base: PathBuf,
+    flavor: Flavor,
+    language: Option<Arc<Dialect>>,
 }
 
 pub(crate) struct FeatureFile {
@@ -24,11 +28,17 @@ pub(crate) struct FeatureFile {
     /// The path under its root.
     pub relative: PathBuf,
     pub shown: String,
+    flavor: Flavor,
+    language: Option<Arc<Dialect>>,
 }
 
 impl Roots {
     pub fn new(paths: Vec<PathBuf>, base: PathBuf) -> Self {
-        Self { paths, base }
+        Self { paths, base, flavor: Flavor::Native, language: None }
+    }
+
+    pub fn read_as(self, flavor: Flavor, language: Option<Arc<Dialect>>) -> Self {
+        Self { flavor, language, ..self }
     }
 
     /// Every feature file, sorted within each root, and what went wrong on the way.
@@ -86,7 +96,8 @@ impl Roots {
             Ok(relative) if !relative.as_os_str().is_empty() => relative.to_owned(),
             _ => path.file_name().unwrap_or_default().into(),
         };
-        FeatureFile { shown: self.show(&path), relative, path }
+        let (flavor, language) = (self.flavor, self.language.clone());
+        FeatureFile { shown: self.show(&path), relative, path, flavor, language }
     }
 
     fn show(&self, path: &Path) -> String {
@@ -143,7 +154,11 @@ impl FeatureFile {
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(unreadable)?;
-        let source = |text| Source::new(self.path.clone(), shown.clone(), text);
+        let source = |text| {
+            let mut source = Source::new(self.path.clone(), shown.clone(), text);
+            (source.flavor, source.language) = (self.flavor, self.language.clone());
+            source
+        };
         String::from_utf8(bytes).map(source).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();

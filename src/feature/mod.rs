@@ -19,10 +19,9 @@ mod typos;
 
 #[allow(unused_imports)]
 pub(crate) use ast::Ast;
-pub(crate) use dialect::{Keyword, Section};
-pub(crate) use document::{
-    Document, Examples, Flavor, Heading, Row, Rule, Scenario, Source, Step, Tag,
-};
+pub(crate) use dialect::{Dialect, Keyword, Section};
+pub use document::Flavor;
+pub(crate) use document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step, Tag};
 pub(crate) use find::{FeatureFile, Roots};
 pub(crate) use step_argument::escape_cell;
 pub(crate) use tag_expression::TagExpression;

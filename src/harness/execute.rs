@@ -1,13 +1,15 @@
 //! Runs one case, as its tags and the options ask.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::discovery::Entry;
 use super::options::Options;
 use super::project::Project;
 use super::report_paths::ReportPaths;
+use super::shell::Shell;
 use super::status::expect_failure;
+use super::tally::Tally;
 use super::warnings::unused_arguments;
 use crate::diagnostic::Problem;
 use crate::plan::{Case, Directives, Shape, one_line};
@@ -25,6 +27,7 @@ pub(super) struct Executor {
     pub project: Project,
     pub paths: ReportPaths,
     pub terminal: Terminal,
+    pub tally: Option<Arc<Mutex<Tally>>>,
 }
 
 /// What the reports and the console need of a trial.
@@ -133,6 +136,10 @@ impl Executor {
     /// The command that runs `entry` again as it ran now.
     pub fn rerun(&self, entry: &Entry, trial: &TrialResult) -> String {
         let options = &self.options;
+        if let Some(test) = &options.host_test {
+            let command = ["cargo", "test", "--", "--exact", test].map(String::from);
+            return Shell::of_this_system().join(command.iter());
+        }
         let mut arguments = vec!["--exact".to_owned(), entry.name.clone()];
         let mut add = |flag: &str, value: Option<String>| {
             arguments.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));

@@ -6,8 +6,9 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;
-use std::sync::Once;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Once, OnceLock};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -24,6 +25,7 @@ static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 static MUST_FAIL: AtomicBool = AtomicBool::new(false);
 /// A thread is in `exit` or about to abort, and will end the process itself.
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
+static LAST_CHECK: OnceLock<fn() -> Result<(), String>> = OnceLock::new();
 /// A forked child inherits the handler, but is no run of ours.
 static OWNER: AtomicU32 = AtomicU32::new(0);
 
@@ -69,6 +71,10 @@ fn exiting(status: Option<c_int>) {
     }
     let shown = status.map_or_else(String::new, |status| format!("({status})"));
     before_the_end(format!("`process::exit{shown}` was called"));
+    if let Some(Err(complaint)) = LAST_CHECK.get().map(|check| check()) {
+        writeln!(io::stderr(), "{complaint}").ok();
+        MUST_FAIL.store(true, SeqCst);
+    }
     // Only the lowest byte of a status is passed on.
     let fails_anyway = status.is_some_and(|status| status & 0xff != 0);
     if MUST_FAIL.load(SeqCst) && !fails_anyway {
@@ -102,6 +108,12 @@ fn wait_for_every_run() {
 pub(super) fn fail_at_exit() {
     install();
     MUST_FAIL.store(true, SeqCst);
+}
+
+/// Makes the process fail if, when it ends, `check` has a complaint.
+pub(super) fn check_at_exit(check: fn() -> Result<(), String>) {
+    install();
+    LAST_CHECK.get_or_init(|| check);
 }
 
 /// While it lives, an `exit` cuts the run short and fails.

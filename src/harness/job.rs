@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::discovery::Entry;
 use super::options::{Ignored, Options};
+use crate::feature::Flavor;
 use crate::plan::Directives;
 use crate::result::TestStepResult;
 use crate::run::{Activity, FeatureTier, GlobalTier};
@@ -56,6 +57,17 @@ impl Job {
     pub fn directives(&self) -> Option<&Directives> {
         let case = self.entry.case().filter(|_| self.tier.is_some())?;
         (*case.directives).as_ref().ok()
+    }
+
+    /// Jobs start by rank, and then in the order of the files.
+    pub fn rank(&self, threads: usize) -> i8 {
+        let Some(directives) = self.directives().filter(|it| it.is_exclusive) else { return 0 };
+        match self.entry.case().map(|case| case.document.source.flavor) {
+            // cucumber-rs runs its `@serial` scenarios first.
+            Some(Flavor::CucumberRs) => -1,
+            // Each would otherwise make all threads wait for the slowest trial before it.
+            _ => i8::from(threads > 1 && directives.serial.is_empty()),
+        }
     }
 
     /// Leaves each outer tier, once, and tears down those that this was the last trial of.

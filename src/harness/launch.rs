@@ -3,15 +3,13 @@
 //! No trial runs on the calling thread. It stays free to cut the run short, and whatever it has
 //! entered, such as `#[tokio::main]`, cannot make one mode of running differ from another.
 
-use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use anstream::ColorChoice;
-use libtest_mimic::{Arguments, ColorSetting, Completion, Failed, FormatSetting, Trial};
+use libtest_mimic::{Arguments, ColorSetting, FormatSetting, Trial};
 
 use super::FAILURE;
 use super::cut_short::cut_short;
@@ -19,11 +17,11 @@ use super::exit_guard::{self, UnfinishedRun};
 use super::options::{Format, Options};
 use super::session::Session;
 use super::signals::Signals;
+use super::workers::{Workers, spawn};
 use crate::diagnostic::Problem;
 use crate::interrupt;
 use crate::result::Totals;
-use crate::run::{catch_runner, install_panic_hook, thread_builder};
-use crate::sync::lock;
+use crate::run::{catch_runner, install_panic_hook};
 
 /// No trial has a control character in its name.
 const FILTERED_OUT: &str = "\0";
@@ -31,8 +29,8 @@ const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 const POLL: Duration = Duration::from_millis(25);
 /// `timeout` and its kin signal both the process and its group, which is one request.
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(100);
-
-type Verdict = Result<Completion, Failed>;
+/// Beyond this many, a verdict may be printed a little late.
+const MOST_PRINTERS: usize = 64;
 
 /// Does not return if the run is cut short.
 pub(super) fn launch(session: Session) -> Result<Totals, Vec<Problem>> {
@@ -65,21 +63,14 @@ pub(super) fn launch(session: Session) -> Result<Totals, Vec<Problem>> {
     run.end_process(status)
 }
 
-/// Its name, which is short enough for the system to keep, tells which trial started a thread.
-fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
-    static THREADS: AtomicUsize = AtomicUsize::new(1);
-    let number = THREADS.fetch_add(1, Ordering::Relaxed);
-    thread_builder().name(format!("trials-{number}")).spawn(work)
-}
-
 fn run_trials(session: &Arc<Session>) {
-    let idle: Arc<Mutex<Vec<Worker>>> = Arc::default();
+    let workers = Workers::new(session);
     let trials = session.jobs.iter().enumerate().map(|(index, job)| {
-        let (session, idle) = (Arc::clone(session), Arc::clone(&idle));
+        let (session, workers) = (Arc::clone(session), Arc::clone(&workers));
         Trial::ignorable_test(job.entry.name.clone(), move || {
             let verdict = match session.threads {
                 1 => session.trial(index),
-                _ => on_a_worker(&session, index, &idle),
+                _ => workers.verdict(index),
             };
             // From here on, whoever cuts the run short does the printing.
             while interrupt::cause().is_some() {
@@ -93,47 +84,12 @@ fn run_trials(session: &Arc<Session>) {
     let arguments = arguments(&session.executor.options, session.threads);
     // The session keeps its own totals, which hold when a run is cut short too.
     let _ = libtest_mimic::run(&arguments, trials.chain(stand_ins).collect());
-    for Worker { jobs, thread, .. } in lock(&idle).drain(..) {
-        drop(jobs);
-        thread.join().ok();
-    }
-}
-
-/// Stands in for one of libtest-mimic's threads, whose stacks are small and cannot be set.
-struct Worker {
-    jobs: Sender<usize>,
-    verdicts: Receiver<Verdict>,
-    thread: JoinHandle<()>,
-}
-
-impl Worker {
-    fn start(session: Arc<Session>) -> io::Result<Self> {
-        let ((jobs, given), (decided, verdicts)) = (mpsc::channel(), mpsc::channel());
-        let work = move || given.iter().for_each(|index| drop(decided.send(session.trial(index))));
-        Ok(Self { jobs, verdicts, thread: spawn(work)? })
-    }
-}
-
-fn on_a_worker(session: &Arc<Session>, index: usize, idle: &Mutex<Vec<Worker>>) -> Verdict {
-    let worker = lock(idle).pop();
-    let verdict =
-        worker.map_or_else(|| Worker::start(Arc::clone(session)), Ok).and_then(|worker| {
-            worker.jobs.send(index).map_err(io::Error::other)?;
-            let verdict = worker.verdicts.recv().map_err(io::Error::other)?;
-            lock(idle).push(worker);
-            Ok(verdict)
-        });
-    verdict.unwrap_or_else(|error| {
-        interrupt::request(format!(
-            "a thread for trials failed ({error}); try fewer --test-threads"
-        ));
-        Err(Failed::without_message())
-    })
+    workers.join();
 }
 
 fn arguments(options: &Options, threads: usize) -> Arguments {
     Arguments {
-        test_threads: Some(threads),
+        test_threads: Some(threads.min(MOST_PRINTERS)),
         skip: vec![FILTERED_OUT.into()],
         exact: true,
         format: (options.format != Format::Pretty).then_some(FormatSetting::Terse),

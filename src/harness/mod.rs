@@ -6,6 +6,7 @@ mod execute;
 mod exit_guard;
 mod file_locks;
 mod filter;
+mod front_end;
 mod help;
 mod ide_index;
 mod job;
@@ -17,17 +18,25 @@ mod project;
 mod property;
 mod report_paths;
 mod reporters;
+mod runs;
 mod selection;
 mod session;
 mod shell;
 mod signals;
 mod status;
 mod stubs;
+mod tally;
+mod terms;
 mod turns;
 mod warnings;
+mod workers;
+
+pub use front_end::{FrontEnd, host_test};
+pub use tally::{Counts, Tally};
+pub use terms::Terms;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use self::discovery::IgnoreIf;
@@ -37,7 +46,9 @@ use self::project::Project;
 use self::report_paths::ReportPaths;
 use self::selection::{Selection, select};
 use self::session::Session;
+use self::terms::Judge;
 use crate::diagnostic::Problem;
+use crate::feature::{Dialect, Flavor};
 use crate::plan::Criteria;
 use crate::property::Generators;
 use crate::report::{Terminal, text};
@@ -58,33 +69,86 @@ pub(crate) struct Settings {
     pub test_threads: Option<usize>,
     pub log_level: Option<String>,
     pub ide_index: Option<PathBuf>,
+    pub flavor: Flavor,
+    /// Of the files without a `# language:` line.
+    pub language: Option<Arc<Dialect>>,
+    /// What a front end adds to `--help`.
+    pub help: &'static str,
+    pub tally: Option<Arc<Mutex<Tally>>>,
     /// Mistakes in the builder's arguments, which stop the suite at start-up.
     pub problems: Vec<Problem>,
 }
 
 /// Gives the exit status.
-pub(crate) fn run(engine: Engine, mut settings: Settings) -> u8 {
-    let (mut options, mistake) = Options::read();
-    options.threads = options.threads.or(settings.test_threads);
-    options.log_level = options.log_level.or(settings.log_level.take());
-    let (terminal, is_nextest) = (Terminal(options.color), options.is_nextest);
-    let project = Project::current();
-    // Before anything else can fail, so that no report of an earlier run is left to look green.
-    let paths = match options.mode {
-        Mode::Run | Mode::Merge => ReportPaths::claim(&options, &project),
-        Mode::List | Mode::Steps | Mode::StepMap | Mode::Help => Ok(ReportPaths::default()),
-    };
-    let paths = mistake.map_or(paths, Err).map_err(|problem| vec![problem]);
-    let status = paths.and_then(|paths| start(engine, settings, options, project, paths));
-    let status = status.unwrap_or_else(|problems| {
-        terminal.err(&text::errors(&problems));
-        FAILURE
-    });
-    // nextest sees only the exit status, which a `main` that drops ours would make a pass.
-    if is_nextest && status != SUCCESS {
-        exit_guard::fail_at_exit();
+pub(crate) fn run(engine: Engine, settings: Settings) -> u8 {
+    let (options, mistake) = Options::read(std::env::args_os().skip(1));
+    PendingRun::new(engine, settings, options, mistake, None).finish()
+}
+
+/// A run that has done all but run its trials, which any thread may do.
+struct PendingRun {
+    next: Result<Next, Vec<Problem>>,
+    terminal: Terminal,
+    is_nextest: bool,
+}
+
+enum Next {
+    Exit(u8),
+    Launch(Box<Session>),
+}
+
+impl PendingRun {
+    fn new(
+        engine: Engine,
+        mut settings: Settings,
+        mut options: Options,
+        mistake: Option<Problem>,
+        judge: Option<Judge>,
+    ) -> Self {
+        options.threads = options.threads.or(settings.test_threads);
+        options.log_level = options.log_level.or(settings.log_level.take());
+        let project = Project::current();
+        // Under nextest the filters tell one process's reports from another's.
+        options.filters.extend(options.host_test.clone());
+        // Before anything else can fail, so that no report of an earlier run is left to look green.
+        let paths = match options.mode {
+            Mode::Run | Mode::Merge => ReportPaths::claim(&options, &project),
+            Mode::List | Mode::Steps | Mode::StepMap | Mode::Help => Ok(ReportPaths::default()),
+        };
+        // For all else, it is the `#[test]` that nextest runs.
+        if options.host_test.is_some() {
+            (options.filters, options.is_nextest) = (Vec::new(), false);
+        }
+        let (terminal, is_nextest) = (Terminal(options.color), options.is_nextest);
+        let paths = mistake.map_or(paths, Err).map_err(|problem| vec![problem]);
+        let next = paths.and_then(|paths| start(engine, settings, options, project, paths, judge));
+        Self { next, terminal, is_nextest }
     }
-    status
+
+    fn has_trials(&self) -> bool {
+        matches!(self.next, Ok(Next::Launch(_)))
+    }
+
+    /// Gives the exit status.
+    fn finish(self) -> u8 {
+        let status = self.next.and_then(|next| match next {
+            Next::Exit(status) => Ok(status),
+            Next::Launch(session) => Ok(status_of(launch::launch(*session)?.failed == 0)),
+        });
+        let status = status.unwrap_or_else(|problems| {
+            self.terminal.err(&text::errors(&problems));
+            FAILURE
+        });
+        // nextest sees only the exit status, which a `main` that drops ours would make a pass.
+        if self.is_nextest && status != SUCCESS {
+            exit_guard::fail_at_exit();
+        }
+        status
+    }
+}
+
+fn status_of(has_passed: bool) -> u8 {
+    if has_passed { SUCCESS } else { FAILURE }
 }
 
 fn start(
@@ -93,36 +157,39 @@ fn start(
     options: Options,
     project: Project,
     paths: ReportPaths,
-) -> Result<u8, Vec<Problem>> {
+    judge: Option<Judge>,
+) -> Result<Next, Vec<Problem>> {
     let terminal = Terminal(options.color);
     match options.mode {
         Mode::Help => {
-            terminal.out(&help::text());
-            return Ok(SUCCESS);
+            terminal.out([&help::text(), settings.help].join("\n\n").trim_end());
+            return Ok(Next::Exit(SUCCESS));
         }
         Mode::Merge => {
             let has_passed = reporters::merge(&options, &paths)?;
-            return Ok(if has_passed { SUCCESS } else { FAILURE });
+            return Ok(Next::Exit(status_of(has_passed)));
         }
         _ => check(&engine, &mut settings, &options)?,
     }
-    let selection = select(&settings, &options, &project, terminal);
+    let adjust = |entries: &mut [_]| {
+        judge.inspect(|judge| judge.apply(entries, &engine.registry, &options, &project));
+    };
+    let selection = select(&settings, &options, &project, terminal, adjust);
     let Selection { entries, filtered_out } = selection.map_err(|problem| vec![problem])?;
     match options.mode {
         Mode::List => listing::trials(&entries, &options),
         Mode::Steps => listing::steps(&entries, &engine.registry, terminal)?,
         Mode::StepMap => reporters::step_map(&entries, &engine.registry, &options, &project)?,
         Mode::Run | Mode::Merge | Mode::Help => {
-            let (Settings { generators, timeout, .. }, engine) = (settings, Arc::new(engine));
+            let (Settings { generators, timeout, tally, .. }, engine) =
+                (settings, Arc::new(engine));
             let executor =
-                Executor { engine, generators, timeout, options, project, paths, terminal };
+                Executor { engine, generators, timeout, options, project, paths, terminal, tally };
             let session = Session::open(executor, entries, filtered_out);
-            if launch::launch(session.map_err(|problem| vec![problem])?)?.failed > 0 {
-                return Ok(FAILURE);
-            }
+            return Ok(Next::Launch(Box::new(session.map_err(|problem| vec![problem])?)));
         }
     }
-    Ok(SUCCESS)
+    Ok(Next::Exit(SUCCESS))
 }
 
 fn check(engine: &Engine, settings: &mut Settings, options: &Options) -> Result<(), Vec<Problem>> {

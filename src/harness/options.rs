@@ -62,6 +62,13 @@ pub(super) struct Options {
     pub logfile: Option<PathBuf>,
     pub is_nextest: bool,
 
+    /// The `#[test]` that the run is a part of.
+    pub host_test: Option<String>,
+    /// The number of a front end's run that is not the first of its `main`.
+    pub later_run: Option<usize>,
+    /// Trials overlap only while they wait.
+    pub shares_baton: bool,
+
     pub criteria: Criteria,
     pub features: Vec<PathBuf>,
     pub dry_run: bool,
@@ -93,10 +100,10 @@ struct Pending {
 
 impl Options {
     /// Also gives the first mistake. Reading goes on after it, to learn where old reports lie.
-    pub fn read() -> (Self, Option<Problem>) {
+    pub fn read(arguments: impl IntoIterator<Item = OsString>) -> (Self, Option<Problem>) {
         let is_nextest = variable("NEXTEST").is_some_and(|value| value == "1");
         let mut options = Self { is_nextest, ..Self::default() };
-        let (mut parser, mut pending) = (Parser::from_env(), Pending::default());
+        let (mut parser, mut pending) = (Parser::from_args(arguments), Pending::default());
         let mut mistakes = Vec::new();
         while let Some(argument) = parser.next().transpose() {
             let flag = match argument {

@@ -85,6 +85,16 @@ impl Project {
         Shell::of_this_system().join(words.iter().chain(arguments))
     }
 
+    /// Whether the manifest gives this target `harness = false`.
+    pub fn has_own_main(&self) -> bool {
+        let manifest = fs::read_to_string(self.package.join("Cargo.toml")).unwrap_or_default();
+        let code = manifest.lines().filter_map(|line| line.split('#').next());
+        let code = code.collect::<String>().replace([' ', '\t'], "").replace('\'', "\"");
+        let name = format!("name=\"{}\"", self.target);
+        let mut tables = code.split("[[").flat_map(|table| table.split('{'));
+        tables.any(|it| it.contains("harness=false") && it.replace('-', "_").contains(&name))
+    }
+
     /// A target without libtest's harness is always named in the manifest.
     fn target_as_declared(&self) -> String {
         let manifest = fs::read_to_string(self.package.join("Cargo.toml")).unwrap_or_default();

@@ -31,6 +31,9 @@ pub(super) fn open(executor: &Executor) -> Result<Vec<Box<dyn Reporter>>, Proble
     if let Some(path) = &paths.junit {
         reporters.push(Box::new(Junit::new(Destination::File(path.clone()))));
     }
+    if let Some(tally) = &executor.tally {
+        reporters.push(Box::new(tally.clone()));
+    }
     Ok(reporters)
 }
 

@@ -6,7 +6,7 @@ use super::filter::Filter;
 use super::ide_index::IdeIndex;
 use super::options::{Mode, Options};
 use super::project::Project;
-use super::warnings;
+use super::{runs, warnings};
 use crate::diagnostic::Problem;
 use crate::report::{Terminal, text};
 
@@ -20,10 +20,12 @@ pub(super) fn select(
     options: &Options,
     project: &Project,
     terminal: Terminal,
+    adjust: impl FnOnce(&mut [Entry]),
 ) -> Result<Selection, Problem> {
     let paths = project.feature_paths(&settings.features, &options.features);
     let criteria = options.criteria.clone().or(settings.criteria.clone());
-    let mut discovery = Discovery::new(project.roots(paths.clone()), criteria, &settings.ignore_if);
+    let roots = project.roots(paths.clone()).read_as(settings.flavor, settings.language.clone());
+    let mut discovery = Discovery::new(roots, criteria, &settings.ignore_if);
     let index = settings.ide_index.as_deref().filter(|_| options.features.is_empty());
     let index = index.map(|path| IdeIndex::new(path, project)).transpose()?;
     let mut warnings = Vec::new();
@@ -35,7 +37,7 @@ pub(super) fn select(
     let may_read_one_file =
         options.names_its_trials() && !(index.is_some() && options.shows_stubs());
     let named = if may_read_one_file { discovery.holding(&options.filters)? } else { None };
-    let (entries, total) = match named {
+    let (mut entries, total) = match named {
         Some(entries) => {
             let total = discovery.count_if_small(&paths);
             if total.is_none() && !options.is_nextest {
@@ -60,6 +62,7 @@ pub(super) fn select(
             (entries, total)
         }
     };
+    adjust(&mut entries);
     let mut entries = Filter { options, project }.select(entries, &mut warnings)?;
     let filtered_out = total.saturating_sub(entries.len());
     // nextest runs what a listing names, and this name is no sign of a narrower run.
@@ -77,5 +80,6 @@ pub(super) fn select(
     } else if options.mode != Mode::List {
         warnings.iter().for_each(|warning| terminal.err(&text::warning(warning)));
     }
+    runs::add_suffixes(&mut entries, options);
     Ok(Selection { entries, filtered_out })
 }

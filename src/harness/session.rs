@@ -68,11 +68,8 @@ impl Session {
         if let Some(seed) = options.shuffle_seed {
             fastrand::Rng::with_seed(seed).shuffle(&mut jobs);
             executor.terminal.err(&format!("shuffle seed: {seed}"));
-        } else if threads > 1 {
-            // Each would otherwise make all threads wait for the slowest trial before it.
-            jobs.sort_by_key(|job| {
-                job.directives().is_some_and(|it| it.is_exclusive && it.serial.is_empty())
-            });
+        } else {
+            jobs.sort_by_key(|job| job.rank(threads));
         }
         let manner = Manner {
             is_detailed: reporters.iter().any(|reporter| reporter.wants_details()),
@@ -136,7 +133,10 @@ impl Session {
         }
         let is_strict = self.executor.options.is_strict;
         let judge_warnings = |trial: &mut TrialResult| {
-            trial.warnings.extend(activity.take_stray_panics());
+            // Inside a `#[test]`, they may as well be those of other tests.
+            if self.executor.options.host_test.is_none() {
+                trial.warnings.extend(activity.take_stray_panics());
+            }
             if is_strict {
                 apply_strict(trial);
             }

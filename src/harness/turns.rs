@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use super::job::Job;
 use crate::diagnostic::Problem;
+use crate::step::baton;
 use crate::sync::lock;
 
 /// How long a step that outlived its timeout may keep others waiting before they fail.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-#[derive(Clone)]
 struct Claim {
     trial: String,
     groups: BTreeSet<String>,
@@ -66,11 +66,16 @@ impl Turns {
     }
 
     pub fn wait(&self, index: usize) -> Result<(), Problem> {
+        if first_in_the_way(&lock(&self.claims), index).is_none() {
+            return Ok(());
+        }
+        baton::while_waiting(|| self.wait_for_earlier(index))
+    }
+
+    fn wait_for_earlier(&self, index: usize) -> Result<(), Problem> {
         let mut claims = lock(&self.claims);
-        let Some(own) = claims.get(&index).cloned() else { return Ok(()) };
         loop {
-            let mut earlier = claims.range(..index).map(|(_, claim)| claim);
-            let Some(other) = earlier.find(|other| other.excludes(&own)) else { return Ok(()) };
+            let Some(other) = first_in_the_way(&claims, index) else { return Ok(()) };
             let waited = other.abandoned.map_or(Duration::ZERO, |since| since.elapsed());
             let Some(wait) = PATIENCE.checked_sub(waited) else {
                 let message = format!(
@@ -90,6 +95,11 @@ impl Turns {
             claim.abandoned = Some(Instant::now());
         }
     }
+}
+
+fn first_in_the_way(claims: &BTreeMap<usize, Claim>, index: usize) -> Option<&Claim> {
+    let own = claims.get(&index)?;
+    claims.range(..index).map(|(_, claim)| claim).find(|other| other.excludes(own))
 }
 
 impl Drop for Turn {

@@ -40,7 +40,8 @@ pub(crate) struct Case {
 
 /// Which definitions a step may match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+#[doc(hidden)]
+pub enum Role {
     Given,
     When,
     Then,
@@ -48,7 +49,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    pub fn keyword(self) -> Keyword {
+    pub(crate) fn keyword(self) -> Keyword {
         match self {
             Self::Given => Keyword::Given,
             Self::When => Keyword::When,
@@ -57,7 +58,7 @@ impl Role {
         }
     }
 
-    pub fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         matches!((self, other), (Self::Any, _) | (_, Self::Any)) || self == other
     }
 }

@@ -15,7 +15,8 @@ mod round_trip;
 mod select;
 mod tag_arguments;
 
-pub(crate) use case::{Case, PlannedStep, Role, Shape};
+pub use case::Role;
+pub(crate) use case::{Case, PlannedStep, Shape};
 pub(crate) use directives::{Attempts, Directives, checked_timeout, positive, timeout};
 pub(crate) use expand::expand;
 pub(crate) use hash::StableHash;

@@ -53,7 +53,7 @@ impl fmt::Debug for Feature {
 
 /// The scenario, row or property that is about to run, in one flag variant.
 pub struct Scenario {
-    pub(super) case: Case,
+    pub(crate) case: Case,
     pub(super) name: String,
     pub(super) feature: Arc<Feature>,
 }

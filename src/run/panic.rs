@@ -213,5 +213,8 @@ fn users_frames(backtrace: &Backtrace) -> String {
     let panicking = ["rust_begin_unwind", "core::panicking::", "panicking::begin_panic"];
     let lines = lines.into_iter().skip_while(|line| !of(&panicking, line));
     let lines = lines.skip_while(|line| !is_frame(line) || of(&panicking, line));
-    lines.take_while(|line| !of(&["gherkin_trials::"], line)).collect::<Vec<_>>().join("\n")
+    lines
+        .take_while(|line| !of(&["gherkin_trials::", "__INVENTORY"], line))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

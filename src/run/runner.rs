@@ -14,8 +14,9 @@ use super::script::{BoundScenario, Script};
 use super::tier::FeatureTier;
 use super::trace::{Run, Trace};
 use super::watchdog::watch;
+use crate::feature::Flavor;
 use crate::plan::{Attempts, Case};
-use crate::step::Registry;
+use crate::step::{Registry, baton};
 
 /// All of a suite's own code.
 pub(crate) struct Engine {
@@ -76,16 +77,24 @@ impl Runner {
         loop {
             match self.settings.attempts {
                 Attempts::UntilOnePasses(most)
-                    if run.attempts < most && run.trace.only_failed_step().is_some() =>
+                    if run.attempts < most && self.is_worth_a_retry(&run.trace) =>
                 {
                     run.retried.push(std::mem::take(&mut run.trace));
-                    std::thread::sleep(self.settings.retry_delay);
+                    baton::while_waiting(|| std::thread::sleep(self.settings.retry_delay));
                 }
                 Attempts::AllMustPass(all) if run.attempts < all && run.trace.is_pass() => {}
                 _ => return run,
             }
             run.trace = self.attempt(script);
             run.attempts += 1;
+        }
+    }
+
+    fn is_worth_a_retry(&self, trace: &Trace) -> bool {
+        match self.bound.document.source.flavor {
+            Flavor::Native => trace.only_failed_step().is_some(),
+            // It retries after a hook's failure too.
+            Flavor::CucumberRs => trace.failures().any(|(_, failure)| failure.is_of_the_code()),
         }
     }
 

@@ -11,10 +11,12 @@ use std::str::{FromStr, ParseBoolError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::error::CallError;
 use super::parameter::Parameter;
 use super::pattern::Matcher;
 use super::table::{Rows, Table};
-use crate::feature::Step;
+use crate::feature::{Source, Step};
+use crate::plan::{Role, fill};
 
 /// A type that a step function can take after the world.
 ///
@@ -31,6 +33,8 @@ use crate::feature::Step;
     note = "an argument is `FromStr` (so `String`, not `&str`), `Table`, `Rows<T>` or `DocString`"
 )]
 pub trait StepArgument<Marker>: Sized + 'static {
+    #[doc(hidden)]
+    const IS_PARAMETER: bool = true;
     #[doc(hidden)]
     fn kind() -> ArgumentKind;
     #[doc(hidden)]
@@ -81,11 +85,36 @@ pub struct Inputs<'a> {
     pub(super) matcher: &'a Matcher,
     pub(super) captures: &'a [Capture],
     pub(super) values: &'a [String],
-    pub(super) step: &'a Step,
-    pub(super) file: &'a str,
+    pub(super) columns: &'a [String],
+    /// Its text may still hold placeholders.
+    pub(crate) step: &'a Step,
+    pub(crate) role: Role,
+    pub(crate) source: &'a Source,
 }
 
+#[doc(hidden)]
 impl Inputs<'_> {
+    pub fn parse<T: FromStr<Err: Debug> + 'static>(&self, index: usize) -> Result<T, CallError> {
+        if index >= self.captures.len() {
+            let (taken, given) = (index + 1, self.captures.len());
+            let cause =
+                format!("the function takes argument {taken}, but its pattern gives {given}");
+            return Err(CallError::Unfit(cause));
+        }
+        <T as StepArgument<Required>>::extract(self, index).map_err(CallError::Unfit)
+    }
+
+    pub fn parse_from<T: FromStr<Err: Debug> + 'static>(
+        &self,
+        first: usize,
+    ) -> Result<Vec<T>, CallError> {
+        (first..self.captures.len()).map(|index| self.parse(index)).collect()
+    }
+
+    pub(crate) fn step_text(&self) -> String {
+        fill(&self.step.text, self.columns, self.values)
+    }
+
     fn text(&self, index: usize) -> Option<&str> {
         match &self.captures[index] {
             Capture::Text(text) => Some(text),
@@ -110,7 +139,7 @@ impl Inputs<'_> {
         if self.step.table.is_empty() {
             return Err("the step function takes a table, but the step has none".into());
         }
-        Ok(Table::new(&self.step.table, self.file))
+        Ok(Table::new(&self.step.table, &self.source.shown))
     }
 }
 
@@ -165,6 +194,8 @@ impl<T: FromStr<Err: Debug> + 'static> StepArgument<Optional> for Option<T> {
 }
 
 impl StepArgument<Attached> for Table {
+    const IS_PARAMETER: bool = false;
+
     fn kind() -> ArgumentKind {
         ArgumentKind::Table
     }
@@ -175,6 +206,8 @@ impl StepArgument<Attached> for Table {
 }
 
 impl<T: DeserializeOwned + 'static> StepArgument<Attached> for Rows<T> {
+    const IS_PARAMETER: bool = false;
+
     fn kind() -> ArgumentKind {
         ArgumentKind::Table
     }
@@ -185,6 +218,8 @@ impl<T: DeserializeOwned + 'static> StepArgument<Attached> for Rows<T> {
 }
 
 impl StepArgument<Attached> for DocString {
+    const IS_PARAMETER: bool = false;
+
     fn kind() -> ArgumentKind {
         ArgumentKind::DocString
     }

@@ -138,7 +138,7 @@ impl BoundStep {
     /// Fails when no definition accepts the text that `values` give.
     pub fn resolve<'a>(
         &'a self,
-        columns: &[String],
+        columns: &'a [String],
         values: &'a [String],
         registry: &'a Registry,
         source: &'a Source,
@@ -158,7 +158,7 @@ impl BoundStep {
         let filled = self.has_placeholders_below.then(|| fill_step(step, columns, values).into());
         let matcher = registry.matcher(definition)?;
         let definition = &registry.definitions[definition];
-        Ok(Resolved { definition, matcher, captures, values, step, filled, file: &source.shown })
+        Ok(Resolved { definition, matcher, captures, values, columns, bound: self, filled, source })
     }
 
     fn match_again(
@@ -238,16 +238,19 @@ pub(crate) struct Resolved<'a> {
     matcher: &'a Matcher,
     captures: Cow<'a, [Capture]>,
     values: &'a [String],
-    step: &'a Step,
-    /// `step` with the values in its table or doc string. Boxed, since every sample moves this.
+    columns: &'a [String],
+    bound: &'a BoundStep,
+    /// The step with the values in its table or doc string. Boxed, since every sample moves this.
     filled: Option<Box<Step>>,
-    file: &'a str,
+    source: &'a Source,
 }
 
 impl Resolved<'_> {
     fn inputs(&self) -> Inputs<'_> {
-        let Self { matcher, captures, values, step, filled, file, .. } = self;
-        Inputs { matcher, captures, values, step: filled.as_deref().unwrap_or(step), file }
+        let Self { matcher, captures, values, bound, filled, source, columns, .. } = self;
+        let (step, role) = (filled.as_deref().unwrap_or(&bound.planned.step), bound.planned.role);
+        let columns = if bound.uses.is_empty() { &[] } else { *columns };
+        Inputs { matcher, captures, values, columns, step, role, source }
     }
 
     /// Makes every argument without calling the function.

@@ -35,6 +35,7 @@ impl std::error::Error for Error {}
 ///
 /// Public only to appear in the hidden methods of public traits, which it thereby seals.
 #[derive(Debug)]
+#[doc(hidden)]
 pub enum CallError {
     Returned(String),
     /// An argument could not be made from the step, so the function was not called.
@@ -42,8 +43,9 @@ pub enum CallError {
     TimedOut,
 }
 
+#[doc(hidden)]
 impl CallError {
-    pub(crate) fn returned(error: impl fmt::Display) -> Self {
+    pub fn returned(error: impl fmt::Display) -> Self {
         // The alternate form makes `anyhow` and its kin show their causes.
         Self::Returned(format!("{error:#}"))
     }

@@ -1,12 +1,14 @@
 //! Runs users' futures on smol, up to the thread's deadline or until the run is cut short.
 
 use std::cell::{Cell, RefCell};
+use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use smol::future::{or, pending};
 
+use super::baton;
 use super::error::CallError;
 use crate::interrupt;
 use crate::sync::lock;
@@ -66,14 +68,15 @@ pub(crate) fn off_the_clock<T>(work: impl FnOnce() -> T) -> T {
     output
 }
 
-pub(crate) fn block_on<T>(future: impl Future<Output = T>) -> Result<T, CallError> {
+#[doc(hidden)]
+pub fn block_on<T>(future: impl Future<Output = T>) -> Result<T, CallError> {
     let mut output = None;
     drive(pin!(async { output = Some(future.await) }));
     output.ok_or(CallError::TimedOut)
 }
 
 /// Not generic, so that the executor is compiled once and not for each step.
-fn drive(future: Pin<&mut dyn Future<Output = ()>>) {
+fn drive(mut future: Pin<&mut dyn Future<Output = ()>>) {
     let (deadline, is_shielded) = (DEADLINE.with_borrow(Clone::clone), IS_SHIELDED.get());
     let passed = async {
         match &deadline {
@@ -83,7 +86,16 @@ fn drive(future: Pin<&mut dyn Future<Output = ()>>) {
     };
     let interrupted =
         async { if is_shielded { pending().await } else { interrupt::requested().await } };
-    smol::block_on(or(future, or(passed, interrupted)));
+    let in_turns = poll_fn(|context| {
+        baton::take_back();
+        let progress = future.as_mut().poll(context);
+        if progress.is_pending() {
+            baton::put_down();
+        }
+        progress
+    });
+    smol::block_on(or(in_turns, or(passed, interrupted)));
+    baton::take_back();
 }
 
 /// Runs teardown, whose futures are not cancelled when the run is cut short.

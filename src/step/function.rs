@@ -3,11 +3,13 @@
 //! The world's type is erased too, so the engine is compiled once and not in each user's crate.
 
 use std::any::{Any, TypeId};
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
 
-use super::argument::{ArgumentKind, Inputs, StepArgument};
+use super::argument::{ArgumentKind, DocString, Inputs, Required, StepArgument};
 use super::error::CallError;
 use super::executor::block_on;
+use super::table::Table;
 
 /// What a step, hook or clean-up may return: `()`, or `Result<(), E>` where `E: Display`.
 ///
@@ -64,6 +66,9 @@ impl StepResult for <fn() -> ! as Returns>::Output {
     note = "it must be `Fn + Send + Sync + 'static`; taking `&{W}` needs `{W}: Sync`"
 )]
 pub trait StepFn<W, Marker>: Send + Sync + 'static {
+    /// For each argument after the world, whether a parameter of the pattern fills it.
+    #[doc(hidden)]
+    const ARE_PARAMETERS: &[bool];
     #[doc(hidden)]
     fn erase(self) -> Function;
 }
@@ -76,10 +81,28 @@ type Called = Result<(), CallError>;
 type ExclusiveBody = dyn Fn(&mut World, &Inputs) -> Called + Send + Sync;
 type SharedBody = dyn Fn(&World, &Inputs) -> Called + Send + Sync;
 
+#[doc(hidden)]
 pub struct Function {
     pub(super) arguments: Vec<Argument>,
     pub(super) body: Body,
     pub(super) identity: Option<TypeId>,
+}
+
+impl Function {
+    /// A function that makes its own arguments: `captures`, and perhaps the whole step.
+    pub fn new<W: 'static>(
+        captures: &[fn() -> Argument],
+        takes_step: bool,
+        body: impl Fn(&mut W, &Inputs) -> Called + Send + Sync + 'static,
+    ) -> Self {
+        let mut arguments: Vec<_> = captures.iter().map(|capture| capture()).collect();
+        if takes_step {
+            let below = [Argument::of::<Table, _>(), Argument::of::<DocString, _>()];
+            arguments.extend(below.map(|it| Argument { check: |_, _| Ok(()), ..it }));
+        }
+        let body = move |world: &mut World, inputs: &Inputs| body(downcast_world(world), inputs);
+        Self { arguments, body: Body::Exclusive(Box::new(body)), identity: None }
+    }
 }
 
 /// A named function, or a closure that captures nothing, is the only value of its type.
@@ -87,15 +110,21 @@ fn identity<F: 'static>() -> Option<TypeId> {
     (size_of::<F>() == 0).then(TypeId::of::<F>)
 }
 
-pub(super) struct Argument {
-    pub kind: ArgumentKind,
+#[doc(hidden)]
+pub struct Argument {
+    pub(super) kind: ArgumentKind,
     /// Makes the argument and drops it, to find an unfit text without running the step.
-    pub check: fn(&Inputs, usize) -> Result<(), String>,
+    pub(super) check: fn(&Inputs, usize) -> Result<(), String>,
 }
 
+#[doc(hidden)]
 impl Argument {
     fn of<A: StepArgument<Marker>, Marker>() -> Self {
         Self { kind: A::kind(), check: |inputs, index| A::extract(inputs, index).map(drop) }
+    }
+
+    pub fn parsed<T: FromStr<Err: Debug> + 'static>() -> Self {
+        Self::of::<T, Required>()
     }
 }
 
@@ -130,6 +159,8 @@ macro_rules! step_fn {
         where
             F: $Fn(&mut W, $($A),*) -> R + Send + Sync + 'static,
         {
+            const ARE_PARAMETERS: &[bool] = &[$($A::IS_PARAMETER),*];
+
             fn erase(self) -> Function {
                 let body = move |world: &mut World, _inputs: &Inputs| -> Called {
                     let output = self(
@@ -151,6 +182,8 @@ macro_rules! step_fn {
         where
             F: $Fn(&W, $($A),*) -> R + Send + Sync + 'static,
         {
+            const ARE_PARAMETERS: &[bool] = &[$($A::IS_PARAMETER),*];
+
             fn erase(self) -> Function {
                 let body = move |world: &World, _inputs: &Inputs| -> Called {
                     let output = self(

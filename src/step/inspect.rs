@@ -7,7 +7,7 @@ use super::parameter::{Custom, Holes, Parameter};
 use super::registry::Registry;
 use super::set::{Definition, ParameterType};
 use crate::diagnostic::Problem;
-use crate::plan::Role;
+use crate::plan::{PlannedStep, Role, pieces};
 
 /// A definition that matches a step.
 pub(crate) struct StepMatch<'a> {
@@ -48,6 +48,18 @@ impl Registry {
     /// The user's own, in the order of their registration.
     pub fn parameter_types(&self) -> &[ParameterType] {
         &self.parameter_types
+    }
+
+    /// Of the steps that hold none of `columns`, the first that no definition matches.
+    pub fn first_undefined(
+        &self,
+        steps: Vec<PlannedStep>,
+        columns: &[String],
+    ) -> Option<PlannedStep> {
+        steps.into_iter().find(|PlannedStep { step, role, .. }| {
+            (columns.is_empty() || pieces(&step.text, columns).len() == 1)
+                && self.candidates(*role, &step.text, Holes::None).is_ok_and(|it| it.is_empty())
+        })
     }
 
     /// Every definition that matches: none for an undefined step, several for an ambiguous one.

@@ -1,7 +1,10 @@
 //! Step definitions: patterns, typed arguments, and matching steps to them.
 
 mod argument;
+#[cfg(feature = "macros")]
+mod attribute;
 mod automaton;
+pub(crate) mod baton;
 mod binding;
 mod cell;
 mod error;
@@ -31,12 +34,15 @@ pub use pattern::{Pattern, regex};
 pub use set::Steps;
 pub use table::{Rows, Table};
 
+// Only `unstable` exports these.
+#[cfg(feature = "macros")]
+pub use attribute::Attribute;
+pub use {argument::Inputs, error::CallError, function::Argument, function::Function, set::Place};
+
 pub(crate) use argument::RustType;
 pub(crate) use binding::{BoundStep, ColumnUse, Resolved};
-pub(crate) use error::CallError;
 pub(crate) use function::{Async, Blocking, ShareWorld, World, downcast_world};
 pub(crate) use registry::Registry;
-pub(crate) use set::Place;
 #[allow(unused_imports)]
 pub(crate) use {
     inspect::{MatchedArgument, StepMatch},

@@ -15,7 +15,7 @@ pub struct Pattern {
     pub(super) is_regex: bool,
     pub(super) flavor: Flavor,
     /// The names and regular expressions of parameter types that only this pattern knows.
-    pub(super) parameter_types: Vec<(&'static str, &'static str)>,
+    pub(super) parameter_types: &'static [(&'static str, &'static str)],
 }
 
 /// Marks a pattern as a regular expression, in the syntax of the `regex` crate.
@@ -42,7 +42,7 @@ impl From<&str> for Pattern {
 
 impl From<String> for Pattern {
     fn from(source: String) -> Self {
-        Self { source, is_regex: false, flavor: Flavor::Native, parameter_types: Vec::new() }
+        Self { source, is_regex: false, flavor: Flavor::Native, parameter_types: &[] }
     }
 }
 

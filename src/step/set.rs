@@ -12,7 +12,7 @@ use crate::diagnostic::Problem;
 use crate::plan::Role;
 
 /// Where in the user's Rust code something was registered.
-pub(crate) type Place = &'static Location<'static>;
+pub type Place = &'static Location<'static>;
 
 /// Step definitions for the world `W`, to keep in a module or share between crates.
 ///
@@ -107,8 +107,18 @@ impl<W> Steps<W> {
     }
 
     #[track_caller]
-    fn define(mut self, role: Role, pattern: Pattern, function: Function) -> Self {
-        let (place, matcher) = (Location::caller(), OnceLock::new());
+    fn define(self, role: Role, pattern: Pattern, function: Function) -> Self {
+        self.define_at(Location::caller(), role, pattern, function)
+    }
+
+    pub(super) fn define_at(
+        mut self,
+        place: Place,
+        role: Role,
+        pattern: Pattern,
+        function: Function,
+    ) -> Self {
+        let matcher = OnceLock::new();
         self.definitions.steps.push(Definition { role, place, pattern, function, matcher });
         self
     }

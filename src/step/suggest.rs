@@ -117,7 +117,7 @@ impl Registry {
 
     /// Rust code that defines the step, whose text is `text`.
     pub fn snippet(&self, planned: &PlannedStep, text: &str) -> String {
-        let (pattern, mut arguments) = self.pattern_and_arguments(text);
+        let (pattern, mut arguments) = pattern_and_arguments(text, &self.world_name());
         if !planned.step.table.is_empty() {
             arguments.push_str(", _table: gherkin_trials::Table");
         }
@@ -128,7 +128,10 @@ impl Registry {
     }
 
     fn snippet_with_attribute(&self, planned: &PlannedStep, text: &str) -> String {
-        let (pattern, mut arguments) = self.pattern_and_arguments(text);
+        // The front end wraps the suite's world in a type of its own.
+        let wrapped = self.world_name();
+        let world = wrapped.strip_prefix("Stage<").and_then(|rest| rest.strip_suffix('>'));
+        let (pattern, mut arguments) = pattern_and_arguments(text, world.unwrap_or(&wrapped));
         if !planned.step.table.is_empty() || planned.step.doc.is_some() {
             arguments.push_str(", step: &cucumber::gherkin::Step");
         }
@@ -136,15 +139,15 @@ impl Registry {
         let function = format!("fn step_{line}({arguments}) {{ cucumber::{PENDING} }}");
         format!("#[{attribute}(expr = {pattern:?})]\n  {function}")
     }
+}
 
-    fn pattern_and_arguments(&self, text: &str) -> (String, String) {
-        let (pattern, types) = generalise(text);
-        let mut arguments = format!("_world: &mut {}", self.world_name());
-        for (index, rust_type) in types.into_iter().enumerate() {
-            arguments.push_str(&format!(", _arg{}: {rust_type}", index + 1));
-        }
-        (pattern, arguments)
+fn pattern_and_arguments(text: &str, world: &str) -> (String, String) {
+    let (pattern, types) = generalise(text);
+    let mut arguments = format!("_world: &mut {world}");
+    for (index, rust_type) in types.into_iter().enumerate() {
+        arguments.push_str(&format!(", _arg{}: {rust_type}", index + 1));
     }
+    (pattern, arguments)
 }
 
 /// What word processors put in place of quotes, spaces and minus signs.

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::Suite;
 use crate::diagnostic::Problem;
-use crate::feature::TagExpression;
-use crate::harness;
+use crate::feature::{Flavor, TagExpression};
+use crate::harness::{self, Settings};
 use crate::plan::checked_timeout;
 use crate::run::{Engine, Scenario};
 use crate::step::Registry;
@@ -67,9 +67,17 @@ impl<W: 'static> Suite<W> {
     }
 
     fn run_for_status(self) -> u8 {
+        let (engine, settings) = self.into_parts(Flavor::Native);
+        harness::run(engine, settings)
+    }
+
+    pub(crate) fn into_parts(self, flavor: Flavor) -> (Engine, Settings) {
         let Self { steps, world, hooks, fixtures, settings } = self;
-        let registry = Registry::new(steps.definitions, type_name::<W>());
-        harness::run(Engine { registry, world, hooks, fixtures: Arc::new(fixtures) }, settings)
+        #[cfg(feature = "macros")]
+        let steps = steps.with_attributes();
+        let (registry, fixtures) =
+            (Registry::new(steps.definitions, type_name::<W>()), Arc::new(fixtures));
+        (Engine { registry, world, hooks, fixtures }, Settings { flavor, ..settings })
     }
 }
 

@@ -1,0 +1,90 @@
+//! What the attributes and derives expand to. **Unstable**, and no public API.
+
+use std::any::TypeId;
+use std::fmt::Display;
+use std::pin::Pin;
+
+pub use gherkin_trials::unstable::{Argument, Attribute, Flavor, Role, submit};
+use gherkin_trials::unstable::{CallError, Function, Inputs, block_on};
+
+pub use crate::Parameter;
+use crate::World;
+use crate::stage::Stage;
+
+type Called = Result<(), CallError>;
+
+pub fn world_id<W: World>() -> TypeId {
+    TypeId::of::<Stage<W>>()
+}
+
+/// Generic over the world alone, so that a suite compiles it once and not for each step.
+#[track_caller]
+pub fn function<W: World>(
+    captures: &[fn() -> Argument],
+    takes_step: bool,
+    call: fn(&mut W, &Inputs) -> Called,
+) -> Function {
+    let place = std::panic::Location::caller();
+    Function::new(captures, takes_step, move |stage: &mut Stage<W>, inputs| {
+        stage.step(place, |world| call(world, inputs))
+    })
+}
+
+pub fn wait<T>(step: Pin<&mut dyn Future<Output = T>>) -> Result<T, CallError> {
+    block_on(step)
+}
+
+pub fn judge(output: impl StepOutput) -> Called {
+    output.into_result()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a step cannot return `{Self}`",
+    note = "return `()`, or a `Result` whose error is `Display`"
+)]
+pub trait StepOutput {
+    fn into_result(self) -> Called;
+}
+
+impl StepOutput for () {
+    fn into_result(self) -> Called {
+        Ok(())
+    }
+}
+
+impl<T, E: Display> StepOutput for Result<T, E> {
+    fn into_result(self) -> Called {
+        self.map(drop).map_err(CallError::returned)
+    }
+}
+
+/// What the function of `#[world(init = ...)]` may return. `Marker` keeps the four kinds apart.
+#[diagnostic::on_unimplemented(
+    message = "the `init` function of `{W}` cannot return `{Self}`",
+    note = "return the world, or a `Result` of it whose error is `Display`; it may be async"
+)]
+pub trait Init<W, Marker> {
+    fn into_world(self) -> impl Future<Output = Result<W, String>>;
+}
+
+pub struct Bare;
+pub struct Fallible;
+pub struct Async<Marker>(Marker);
+
+impl<W> Init<W, Bare> for W {
+    async fn into_world(self) -> Result<W, String> {
+        Ok(self)
+    }
+}
+
+impl<W, E: Display> Init<W, Fallible> for Result<W, E> {
+    async fn into_world(self) -> Result<W, String> {
+        self.map_err(|error| format!("{error:#}"))
+    }
+}
+
+impl<W, Marker, F: Future<Output: Init<W, Marker>>> Init<W, Async<Marker>> for F {
+    async fn into_world(self) -> Result<W, String> {
+        self.await.into_world().await
+    }
+}

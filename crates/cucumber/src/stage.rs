@@ -1,0 +1,159 @@
+//! The engine's world: the suite's own, inside the runtime that awaits the run.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::panic::{self, AssertUnwindSafe};
+use std::pin::Pin;
+use std::sync::Arc;
+
+use futures_lite::FutureExt;
+use gherkin::{Feature, Rule, Scenario};
+use gherkin_trials::unstable::{Place, clean_up};
+use gherkin_trials::{Cleanup, Outcome, note};
+use tokio::runtime::{EnterGuard, Handle};
+
+use crate::World;
+use crate::event::{Info, Location, ScenarioFinished, StepError};
+use crate::tree::{Branch, Features};
+
+pub type HookFuture<'a> = Pin<Box<dyn Future<Output = ()> + 'a>>;
+
+pub type Before<W> = dyn for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> HookFuture<'a>
+    + Send
+    + Sync;
+
+pub type After<W> = dyn for<'a> Fn(
+        &'a Feature,
+        Option<&'a Rule>,
+        &'a Scenario,
+        &'a ScenarioFinished,
+        Option<&'a mut W>,
+    ) -> HookFuture<'a>
+    + Send
+    + Sync;
+
+thread_local! {
+    static FLAGS: RefCell<BTreeMap<String, String>> = RefCell::default();
+}
+
+/// What all scenarios of a run share.
+pub struct Shared<W> {
+    pub runtime: Option<Handle>,
+    pub before: Option<Box<Before<W>>>,
+    pub after: Option<Box<After<W>>>,
+    pub features: Features,
+}
+
+impl<W> Shared<W> {
+    fn enter(&self) -> Option<EnterGuard<'_>> {
+        self.runtime.as_ref().map(Handle::enter)
+    }
+
+    async fn call_after(&self, branch: Branch, ending: ScenarioFinished, world: Option<&mut W>) {
+        let _entered = self.enter();
+        if let Some(after) = &self.after {
+            after(&branch.feature, branch.rule(), &branch.scenario, &ending, world).await;
+        }
+    }
+}
+
+pub struct Stage<W> {
+    /// Taken only to be dropped inside the runtime.
+    world: Option<W>,
+    shared: Arc<Shared<W>>,
+    latest_step: Option<Place>,
+}
+
+impl<W: World> Stage<W> {
+    pub async fn new(
+        shared: &Arc<Shared<W>>,
+        scenario: &gherkin_trials::Scenario,
+    ) -> Result<Self, String> {
+        FLAGS.with_borrow_mut(|flags| flags.clone_from(scenario.flags()));
+        let _entered = shared.enter();
+        let made = async { W::new().await.map_err(|error| format!("{error:#}")) };
+        let (cause, payload) = match AssertUnwindSafe(made).catch_unwind().await {
+            Ok(Ok(world)) => {
+                let shared = Arc::clone(shared);
+                return Ok(Self { world: Some(world), shared, latest_step: None });
+            }
+            Ok(Err(cause)) => (cause, None),
+            Err(payload) => ("making the world panicked".to_owned(), Some(payload)),
+        };
+        // The engine calls no hook without a world, but cucumber-rs does.
+        if shared.after.is_some() {
+            let ending = ScenarioFinished::BeforeHookFailed(info(&cause));
+            shared.call_after(shared.features.branch(scenario), ending, None).await;
+        }
+        payload.map_or(Err(cause), |payload| panic::resume_unwind(payload))
+    }
+
+    pub fn step<T>(&mut self, place: Place, call: impl FnOnce(&mut W) -> T) -> T {
+        self.latest_step = Some(place);
+        let _entered = self.shared.enter();
+        call(self.world.as_mut().expect("the world stays until it is dropped"))
+    }
+
+    pub async fn before(&mut self, scenario: &gherkin_trials::Scenario) {
+        let (branch, _entered) = (self.shared.features.branch(scenario), self.shared.enter());
+        if let (Some(before), Some(world)) = (&self.shared.before, &mut self.world) {
+            before(&branch.feature, branch.rule(), &branch.scenario, world).await;
+        }
+    }
+
+    pub async fn after(&mut self, scenario: &gherkin_trials::Scenario, outcome: &Outcome) {
+        let ending = match (outcome, self.latest_step) {
+            (Outcome::Passed, _) => ScenarioFinished::StepPassed,
+            (Outcome::Failed { message, .. }, None) => {
+                ScenarioFinished::BeforeHookFailed(info(message))
+            }
+            (Outcome::Failed { message, .. }, Some(at)) => {
+                let place = Location { path: at.file(), line: at.line(), column: at.column() };
+                ScenarioFinished::StepFailed(None, Some(place), StepError::Panic(info(message)))
+            }
+            _ => ScenarioFinished::StepSkipped,
+        };
+        let branch = self.shared.features.branch(scenario);
+        self.shared.call_after(branch, ending, self.world.as_mut()).await;
+    }
+
+    /// For `-vv`.
+    pub fn show_if_failed(&mut self, _: &gherkin_trials::Scenario, outcome: &Outcome)
+    where
+        W: Debug,
+    {
+        if let (true, Some(world)) = (outcome.is_failed(), &self.world) {
+            note(format!("{world:#?}"));
+        }
+    }
+}
+
+impl<W> Drop for Stage<W> {
+    fn drop(&mut self) {
+        let _entered = self.shared.enter();
+        self.world = None;
+    }
+}
+
+#[expect(clippy::arc_with_non_send_sync, reason = "it is cucumber-rs's type")]
+fn info(message: &str) -> Info {
+    Arc::new(message.to_owned())
+}
+
+/// The value of a key in the scenario's `@flags` tag, for a step, a hook or the making of a world.
+///
+/// A bare key has the value `"true"`.
+pub fn flag(key: &str) -> Option<String> {
+    FLAGS.with_borrow(|flags| flags.get(key).cloned())
+}
+
+/// Runs `cleanup` when the scenario ends, as [`gherkin_trials::defer`] does, in the same runtime.
+#[track_caller]
+pub fn defer<M>(cleanup: impl Cleanup<M>) {
+    let runtime = Handle::try_current().ok();
+    gherkin_trials::defer(move || {
+        let _entered = runtime.as_ref().map(Handle::enter);
+        clean_up(cleanup)
+    });
+}

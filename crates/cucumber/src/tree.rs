@@ -1,0 +1,38 @@
+//! The `gherkin` types that hooks and filters are given.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use gherkin::{Feature, Rule, Scenario};
+use gherkin_trials::unstable::{gherkin_feature, gherkin_scenario};
+
+/// Each is made when a hook or a filter first needs it.
+#[derive(Default)]
+pub struct Features(Mutex<HashMap<PathBuf, Arc<Feature>>>);
+
+/// A scenario and what it stands under.
+pub struct Branch {
+    pub feature: Arc<Feature>,
+    rule: Option<usize>,
+    pub scenario: Scenario,
+}
+
+impl Features {
+    pub fn branch(&self, of: &gherkin_trials::Scenario) -> Branch {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let feature = known.entry(of.file().into()).or_insert_with(|| gherkin_feature(of).into());
+        let (scenario, rule) = gherkin_scenario(of);
+        Branch { feature: Arc::clone(feature), rule, scenario }
+    }
+}
+
+impl Branch {
+    pub fn rule(&self) -> Option<&Rule> {
+        self.rule.map(|index| &self.feature.rules[index])
+    }
+
+    pub fn ask<T>(&self, question: impl Fn(&Feature, Option<&Rule>, &Scenario) -> T) -> T {
+        question(&self.feature, self.rule(), &self.scenario)
+    }
+}

@@ -1,0 +1,95 @@
+//! What a cucumber-rs suite gains, and where it is told more than before.
+
+use crate::support::{Package, Ran};
+
+const PASSES: &str = "Scenario: A\nThen it holds less than 1\n";
+const FAILS: &str = "Scenario: B\nWhen I take 7 cents\nThen it holds less than 1\n";
+
+fn run(body: &str) -> Ran {
+    Package::with("", body).run(&[])
+}
+
+#[test]
+fn a_property_takes_its_columns_types_from_the_steps_and_shrinks() {
+    let steps = "Given <n> is even\nWhen I take <n> cents\nThen it holds less than 99";
+    let ran = run(&format!("@property(seed=1)\nScenario: P\n{steps}\nExamples:\n| n |")).fails();
+    ran.shows("it holds 100").shows("1 scenario(s) failed");
+}
+
+#[test]
+fn the_step_of_a_sample_has_its_values() {
+    let steps = "Then the step with <n> is told so:\n| <n> |";
+    run(&format!("@property\nScenario: P\n{steps}\nExamples:\n| n |")).passes().shows("1 passed");
+}
+
+#[test]
+fn commands_find_a_sequence() {
+    let steps = "When I take <n> cents\nThen it holds less than 300";
+    let ran = run(&format!("@property(seed=1) @commands\nScenario: P\n{steps}\nExamples:\n| n |"));
+    ran.fails().shows("it holds 300");
+}
+
+#[test]
+fn each_flags_tag_is_a_run() {
+    let ran = run("@flags(mode=a) @flags(other)\nScenario: S\nThen the flag is told").passes();
+    assert_eq!(ran.said(), ["None", "Some(\"a\")"]);
+}
+
+#[test]
+fn a_deferred_clean_up_has_the_runtime() {
+    assert_eq!(run("Scenario: S\nGiven a clean-up needs tokio").passes().said(), ["cleaned up"]);
+}
+
+#[test]
+fn an_undefined_step_is_the_reason_to_ignore_and_has_a_snippet() {
+    let package = Package::with("", &format!("Scenario: S\nWhen I pay 3\n{PASSES}"));
+    let ran = package.run(&[]).passes().shows("1 passed; 0 failed; 1 ignored");
+    ran.shows("undefined step `I pay 3` at ").shows("x.feature:3");
+    package.run(&["--list", "--ignored"]).passes().shows("x::S: test\n\n1 test");
+    for flag in ["--ignored", "--strict"] {
+        let ran = package.run(&[flag]).fails().shows(r#"#[when(expr = "I pay {int}")]"#);
+        ran.shows("(_world: &mut Till, _arg1: i64)");
+    }
+}
+
+#[test]
+fn a_malformed_retry_tag_fails_its_scenario() {
+    run(&format!("@retry(two)\n{PASSES}")).fails().shows("x.feature:3").shows("`@retry(2)`");
+}
+
+#[test]
+fn a_failure_names_the_attribute_and_with_vv_the_world() {
+    let package = Package::with("", FAILS);
+    package.run(&["-vv"]).fails().shows("cents: 7").shows("tests/specimen.rs:");
+    assert!(!package.run(&[]).fails().text.contains("cents: 7"));
+    package.run(&["--steps"]).passes().shows("tests/specimen.rs:");
+}
+
+#[test]
+fn a_failure_that_nothing_reads_is_warned_of() {
+    Package::with("result unread", FAILS).run(&[]).passes().shows("call `run_and_exit`");
+}
+
+#[test]
+fn the_default_command_line_still_takes_libtests_arguments() {
+    let package = Package::with("default cli", &format!("{PASSES}{FAILS}"));
+    package.run(&["--exact", "x::A"]).passes().shows("1 passed");
+    package.run(&["--url", "x::A"]).fails().shows("left to the program").shows("1 failed");
+}
+
+#[test]
+fn bad_values_of_flags_are_refused() {
+    let package = Package::with("", PASSES);
+    for flags in [&["-c", "0"][..], &["--retry"], &["--retry-after=1"], &["-i", "*.none"]] {
+        package.run(flags).fails().shows("cannot use `-");
+    }
+    package.run(&["--help"]).passes().shows("--retry-after TIME").shows("--junit");
+}
+
+#[test]
+#[cfg(feature = "tracing")]
+fn init_tracing_puts_logs_in_the_report() {
+    let body = "Scenario: S\nGiven a warning is logged\nThen it holds less than 0";
+    Package::with("tracing", body).run(&[]).fails().shows("the drawer is open");
+    assert!(!run(body).fails().text.contains("the drawer is open"));
+}

@@ -1,0 +1,6 @@
+Feature: Plain
+  Scenario: One
+    Given plain one
+
+  Scenario: Two
+    Given plain two

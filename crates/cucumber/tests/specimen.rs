@@ -1,0 +1,84 @@
+//! A suite for what goes beyond cucumber-rs. `SPECIMEN` picks a way to run `features/`.
+
+use std::fmt::Display;
+use std::time::Duration;
+use std::{env, fs};
+
+use cucumber::gherkin::Step;
+use cucumber::{World, assume, given, then, when};
+
+#[derive(Debug, Default, World)]
+struct Till {
+    cents: u64,
+}
+
+fn say(line: impl Display) {
+    eprintln!("said: {line}");
+}
+
+#[when(regex = r"I take (\d+) cents")]
+fn take(till: &mut Till, cents: u8) {
+    till.cents += u64::from(cents);
+}
+
+#[given(expr = "{int} is even")]
+fn even(_: &mut Till, number: u8) {
+    assume(number.is_multiple_of(2));
+}
+
+#[then(expr = "it holds less than {int}")]
+async fn holds(till: &mut Till, limit: u64) {
+    assert!(till.cents < limit, "it holds {}", till.cents);
+}
+
+#[then(expr = "the step with {int} is told so:")]
+fn told(_: &mut Till, number: i16, step: &Step) {
+    assert_eq!(step.value, format!("the step with {number} is told so:"));
+    assert_eq!(step.table().unwrap().rows, [[number.to_string()]]);
+}
+
+#[then("the flag is told")]
+fn flagged(_: &mut Till) {
+    say(format!("{:?}", cucumber::flag("mode")));
+}
+
+#[given("a clean-up needs tokio")]
+fn deferred(_: &mut Till) {
+    cucumber::defer(async || {
+        tokio::time::sleep(Duration::from_millis(1)).await;
+        say("cleaned up");
+    });
+}
+
+#[given("a warning is logged")]
+fn logs(_: &mut Till) {
+    tracing::warn!("the drawer is open");
+}
+
+#[given("nothing else has the drawer")]
+async fn drawer(_: &mut Till) -> std::io::Result<()> {
+    fs::File::create_new("drawer")?;
+    tokio::time::sleep(Duration::from_millis(100)).await;
+    fs::remove_file("drawer")
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    println!("main starts");
+    let run = Till::cucumber();
+    match env::var("SPECIMEN").unwrap_or_default().as_str() {
+        "two runs" => {
+            Till::filter_run("features", |_, _, it| it.tags.is_empty()).await;
+            if env::var("STOP").is_err() {
+                Till::filter_run("features", |_, _, it| !it.tags.is_empty()).await;
+            }
+        }
+        "result unread" => drop(run.run("features").await),
+        "one at a time" => run.max_concurrent_scenarios(1).run_and_exit("features").await,
+        "default cli" => run.with_default_cli().run_and_exit("features").await,
+        #[cfg(feature = "tracing")]
+        "tracing" => run.init_tracing().run_and_exit("features").await,
+        _ => run.run_and_exit("features").await,
+    }
+    println!("main ends");
+}

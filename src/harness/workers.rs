@@ -1,0 +1,90 @@
+//! The threads that run trials side by side.
+//!
+//! libtest-mimic's own have small stacks that cannot be set, so they only wait for the verdicts.
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::thread::JoinHandle;
+
+use libtest_mimic::{Completion, Failed};
+
+use super::session::Session;
+use crate::interrupt;
+use crate::run::{catch_runner, thread_builder};
+use crate::step::baton::{self, Baton};
+use crate::sync::lock;
+
+pub(super) type Verdict = Result<Completion, Failed>;
+
+pub(super) struct Workers {
+    session: Arc<Session>,
+    /// The job that starts next.
+    next: AtomicUsize,
+    verdicts: Vec<(Mutex<Option<Verdict>>, Condvar)>,
+    baton: Option<Arc<Baton>>,
+    first: OnceLock<Mutex<Option<JoinHandle<()>>>>,
+}
+
+impl Workers {
+    pub fn new(session: &Arc<Session>) -> Arc<Self> {
+        Arc::new(Self {
+            session: Arc::clone(session),
+            next: AtomicUsize::new(0),
+            verdicts: session.jobs.iter().map(|_| Default::default()).collect(),
+            baton: session.executor.options.shares_baton.then(Arc::default),
+            first: OnceLock::new(),
+        })
+    }
+
+    /// The first call starts the trials, so none runs before libtest-mimic has announced them.
+    pub fn verdict(self: &Arc<Self>, index: usize) -> Verdict {
+        self.first.get_or_init(|| Mutex::new(self.start(1)));
+        let (verdict, decided) = &self.verdicts[index];
+        let verdict = decided.wait_while(lock(verdict), |verdict| verdict.is_none());
+        verdict.unwrap_or_else(PoisonError::into_inner).take().expect("it was waited for")
+    }
+
+    pub fn join(&self) {
+        let first = self.first.get().and_then(|first| lock(first).take());
+        first.map(JoinHandle::join);
+    }
+
+    fn start(self: &Arc<Self>, number: usize) -> Option<JoinHandle<()>> {
+        let workers = Arc::clone(self);
+        let thread = spawn(move || catch_runner(|| workers.work(number)));
+        let refuse = |error| {
+            interrupt::request(format!(
+                "a thread for trials failed ({error}); try fewer --test-threads"
+            ));
+        };
+        thread.map_err(refuse).ok()
+    }
+
+    /// Each worker starts the next once it has work, so scenarios that never put down the baton
+    /// all run on one thread.
+    fn work(self: &Arc<Self>, number: usize) {
+        self.baton.iter().for_each(baton::join);
+        let (mut needs_successor, mut successor) = (number < self.session.threads, None);
+        loop {
+            baton::take_to_start();
+            let index = self.next.fetch_add(1, Ordering::SeqCst);
+            let Some((verdict, decided)) = self.verdicts.get(index) else { break };
+            if std::mem::take(&mut needs_successor) {
+                successor = self.start(number + 1);
+            }
+            let ending = self.session.trial(index);
+            *lock(verdict) = Some(ending);
+            decided.notify_one();
+        }
+        baton::put_down();
+        successor.map(JoinHandle::join);
+    }
+}
+
+/// Its name, which is short enough for the system to keep, tells which trial started a thread.
+pub(super) fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    static THREADS: AtomicUsize = AtomicUsize::new(1);
+    let number = THREADS.fetch_add(1, Ordering::Relaxed);
+    thread_builder().name(format!("trials-{number}")).spawn(work)
+}
