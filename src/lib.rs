@@ -82,6 +82,8 @@ mod suite;
 pub use proptest;
 
 pub use property::sized;
+#[cfg(feature = "tracing")]
+pub use run::tracing_layer;
 pub use run::{Cleanup, Factory, Feature, GlobalFixtures, Hook, Outcome, Scenario, Step};
 pub use run::{assume, attach, classify, collect, cover, defer, note, observe, pending, skip};
 pub use step::{DocString, Error, Json, Pattern, Rows, Steps, Table, regex};
@@ -124,6 +126,8 @@ mod testing;
 #[doc = include_str!("../docs/properties.md")]
 #[doc = include_str!("../docs/stateful.md")]
 #[doc = include_str!("../docs/fixtures-and-hooks.md")]
+#[doc = include_str!("../docs/reports.md")]
+#[cfg_attr(feature = "tracing", doc = include_str!("../docs/logs.md"))]
 #[doc = include_str!("../docs/ides.md")]
 #[doc = include_str!("../docs/from-cucumber-rs.md")]
 struct Manual;

@@ -5,7 +5,6 @@
 //! hangs the rest on its tree. A comment that starts with `Correction:` names what the crate gets
 //! wrong, and so why that work is done here.
 
-#[allow(dead_code)]
 mod ast;
 mod dialect;
 mod document;
@@ -17,7 +16,6 @@ mod tag_expression;
 mod tree;
 mod typos;
 
-#[allow(unused_imports)]
 pub(crate) use ast::Ast;
 pub(crate) use dialect::{Dialect, Keyword, Section};
 pub use document::Flavor;

@@ -18,6 +18,7 @@ pub(crate) struct TagExpression {
     /// `None` for the empty expression, which everything matches.
     operation: Option<TagOperation>,
     operands: Vec<String>,
+    pub text: String,
 }
 
 impl TagExpression {
@@ -64,7 +65,7 @@ impl TagExpression {
         }
         let operation = (!words.is_empty()).then(|| words.join(" ").parse()).transpose();
         let operation = operation.map_err(|_| "lacks a tag or an operator")?;
-        Ok(Self { operation, operands })
+        Ok(Self { operation, operands, text: text.trim().to_owned() })
     }
 
     /// The tags that it names, without their `@`, as [`Tag::answers_to`] takes them.

@@ -1,16 +1,15 @@
-//! `--list` and `--steps`, which run nothing.
+//! `--list`, which runs nothing.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::discovery::{Entry, Subject};
+use super::discovery::Entry;
 use super::options::{Format, Options};
-use crate::diagnostic::Problem;
-use crate::plan::{Case, Shape};
-use crate::report::Terminal;
-use crate::report::{events, text};
-use crate::result::DefinitionUsage;
-use crate::step::{BoundStep, Registry};
+use super::project::Project;
+use super::{describe, report_paths};
+use crate::plan::Case;
+use crate::report::{Messages, Reporter, events};
+use crate::result::{OriginKind, RunInfo, RunResult, Timing, Totals, TrialInfo, TrialResult};
+use crate::run::Engine;
 
 pub(super) fn trials(entries: &[Entry], options: &Options) {
     let lines = if options.format == Format::Json {
@@ -43,49 +42,33 @@ fn listed(entry: &Entry) -> events::Listed<'_> {
     }
 }
 
-/// Fails if a file could not be read, since its steps would be missing from the counts.
-pub(super) fn steps(
+/// nextest starts no process for an ignored trial, so its listing leaves their messages.
+///
+/// It must not fail: each trial tells if the folder cannot be written.
+pub(super) fn leave_ignored(
     entries: &[Entry],
-    registry: &Registry,
-    terminal: Terminal,
-) -> Result<(), Vec<Problem>> {
-    let (mut uses, mut problems) = (HashSet::new(), Vec::new());
-    for entry in entries {
-        match &entry.subject {
-            Subject::Case { case, .. } => {
-                let file = &case.document.source.path;
-                uses.extend(definitions(case, registry).map(|(line, found)| (file, line, found)));
-            }
-            Subject::BrokenFile { problem, .. } => problems.push(problem.clone()),
-            Subject::Problems(more) => problems.extend(more.iter().cloned()),
-            Subject::StaleIndex(_) => {}
-        }
+    engine: &Engine,
+    options: &Options,
+    project: &Project,
+) {
+    let Some(path) = report_paths::of_listing(options, project) else { return };
+    let is_ignored = |(_, entry): &(usize, &Entry)| entry.reason_to_ignore.is_some();
+    let ignored: Vec<_> = entries.iter().enumerate().filter(is_ignored).collect();
+    let kind = OriginKind::Listing { runnable: entries.len() - ignored.len() };
+    let suite = describe::suite(describe::origin(kind, options, project), engine, entries, project);
+    let (owner, clock, mut messages) = (suite.origin.owner(), Timing::start(), Messages::new(path));
+    let run = RunInfo { trials: ignored.len(), suite: Some(suite), warnings: Vec::new() };
+    if messages.run_started(&run).is_err() {
+        return;
     }
-    let usages = registry.definitions.iter().map(|definition| DefinitionUsage {
-        signature: definition.signature(),
-        place: definition.place.to_string(),
-        uses: 0,
-    });
-    let (mut usages, mut unmatched) = (usages.collect::<Vec<_>>(), 0);
-    for (_, _, definition) in uses {
-        match definition {
-            Some(index) => usages[index].uses += 1,
-            None => unmatched += 1,
-        }
+    for (number, entry) in ignored {
+        let mut trial = TrialResult::new(TrialInfo {
+            owner: owner.clone(),
+            pickle: entry.case().map(|case| describe::pickle(case, engine, None)),
+            ..describe::trial(number, entry, true, project)
+        });
+        trial.skip(entry.reason_to_ignore.clone().unwrap_or_default());
+        messages.trial_ended(&trial);
     }
-    terminal.out(&text::usage(&usages, unmatched));
-    if problems.is_empty() { Ok(()) } else { Err(problems) }
-}
-
-/// The line of each step, and its definition if it has just one.
-fn definitions(case: &Case, registry: &Registry) -> impl Iterator<Item = (usize, Option<usize>)> {
-    let source = &case.document.source;
-    case.steps().into_iter().map(move |planned| {
-        let line = planned.step.line;
-        let bound = match case.shape {
-            Shape::Plain | Shape::Row { .. } => BoundStep::literal(planned, registry, source),
-            _ => BoundStep::template(planned, &case.columns, |_| true, registry, source),
-        };
-        (line, bound.ok().and_then(|bound| bound.definition))
-    })
+    messages.run_ended(&RunResult { totals: Totals::default(), timing: clock() }).ok();
 }

@@ -1,6 +1,7 @@
 //! The test binary: options, discovery, trials and the process. Only it knows libtest-mimic.
 
 mod cut_short;
+mod describe;
 mod discovery;
 mod execute;
 mod exit_guard;
@@ -12,6 +13,8 @@ mod ide_index;
 mod job;
 mod launch;
 mod listing;
+mod log_level;
+mod merge;
 mod options;
 mod progress;
 mod project;
@@ -24,6 +27,7 @@ mod session;
 mod shell;
 mod signals;
 mod status;
+mod step_map;
 mod stubs;
 mod tally;
 mod terms;
@@ -100,13 +104,12 @@ enum Next {
 impl PendingRun {
     fn new(
         engine: Engine,
-        mut settings: Settings,
+        settings: Settings,
         mut options: Options,
         mistake: Option<Problem>,
         judge: Option<Judge>,
     ) -> Self {
         options.threads = options.threads.or(settings.test_threads);
-        options.log_level = options.log_level.or(settings.log_level.take());
         let project = Project::current();
         // Under nextest the filters tell one process's reports from another's.
         options.filters.extend(options.host_test.clone());
@@ -166,7 +169,7 @@ fn start(
             return Ok(Next::Exit(SUCCESS));
         }
         Mode::Merge => {
-            let has_passed = reporters::merge(&options, &paths)?;
+            let has_passed = merge::merge(&options, &paths)?;
             return Ok(Next::Exit(status_of(has_passed)));
         }
         _ => check(&engine, &mut settings, &options)?,
@@ -177,10 +180,14 @@ fn start(
     let selection = select(&settings, &options, &project, terminal, adjust);
     let Selection { entries, filtered_out } = selection.map_err(|problem| vec![problem])?;
     match options.mode {
-        Mode::List => listing::trials(&entries, &options),
-        Mode::Steps => listing::steps(&entries, &engine.registry, terminal)?,
-        Mode::StepMap => reporters::step_map(&entries, &engine.registry, &options, &project)?,
+        Mode::List => {
+            listing::leave_ignored(&entries, &engine, &options, &project);
+            listing::trials(&entries, &options);
+        }
+        Mode::Steps => step_map::print_usage(&entries, &engine.registry, &project, terminal)?,
+        Mode::StepMap => step_map::write(&entries, &engine.registry, &options, &project)?,
         Mode::Run | Mode::Merge | Mode::Help => {
+            log_level::apply(&options, settings.log_level.take()).map_err(|it| vec![it])?;
             let (Settings { generators, timeout, tally, .. }, engine) =
                 (settings, Arc::new(engine));
             let executor =

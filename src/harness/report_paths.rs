@@ -4,12 +4,16 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, io};
 
-use super::options::{Options, variable};
+use super::options::{Mode, Options, variable};
 use super::project::Project;
-use crate::atomic_file::write_atomically;
+use crate::atomic_file::{is_special, write_atomically};
 use crate::diagnostic::Problem;
 use crate::plan::{StableHash, slug};
+use crate::report::{Html, Stream, cannot_write};
+use crate::result::OriginKind;
 use crate::sync::lock;
+
+const MESSAGES: &str = "ndjson";
 
 /// All absolute, since a step may change the working folder.
 #[derive(Default)]
@@ -25,15 +29,13 @@ impl ReportPaths {
     pub fn claim(options: &Options, project: &Project) -> Result<Self, Problem> {
         let claim = |typed: &Option<PathBuf>, extension| {
             let claimed = typed.as_ref().map(|typed| {
-                claim(typed, extension, options, project).map_err(|error| {
-                    Problem::new(format!("cannot write {}: {error}", typed.display()))
-                        .help("name a file in a folder that can be written")
-                })
+                claim(typed, extension, options, project)
+                    .map_err(|error| cannot_write(typed, &error))
             });
             claimed.transpose()
         };
         let (junit, logfile) = (claim(&options.junit, "xml"), claim(&options.logfile, "log"));
-        let (messages, html) = (claim(&options.messages, "ndjson"), claim(&options.html, "html"));
+        let (messages, html) = (claim(&options.messages, MESSAGES), claim(&options.html, "html"));
         Ok(Self { junit: junit?, messages: messages?, html: html?, logfile: logfile? })
     }
 }
@@ -46,20 +48,25 @@ fn claim(
     project: &Project,
 ) -> io::Result<PathBuf> {
     /// A `main` may run several suites.
-    static CLAIMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    let is_folder = typed.is_dir() || typed.to_string_lossy().ends_with(path::is_separator);
-    let owner = format!("{}-{}", known("CARGO_PKG_NAME"), project.target);
-    let owner = owner.trim_start_matches('-');
-    let typed = path::absolute(typed)?;
-    let file = if is_folder { typed.join(format!("{owner}.{extension}")) } else { typed };
-    if file.starts_with("/dev") && !file.starts_with("/dev/shm") || is_special(&file) {
+    static CLAIMED: Mutex<Vec<(PathBuf, String)>> = Mutex::new(Vec::new());
+    let is_merge = options.mode == Mode::Merge;
+    let owner = if is_merge { "merged".into() } else { owner(project) };
+    let (is_folder, file) = (is_folder(typed), path::absolute(file(typed, &owner, extension))?);
+    if is_special(&file) {
         return Ok(file);
     }
-    let run = options.is_nextest.then(|| StableHash::of([known("NEXTEST_RUN_ID")]).short_hex());
+    let run = options.is_nextest.then(mark_of_run);
     let mut claimed = lock(&CLAIMED);
-    let earlier_suites = claimed.iter().filter(|other| **other == file).count();
-    claimed.push(file.clone());
-    if earlier_suites == 0 {
+    if claimed.iter().any(|(other, format)| *other == file && format != extension) {
+        return Err(io::Error::other("another report goes to the same file"));
+    }
+    let earlier_suites = claimed.iter().filter(|(other, _)| *other == file).count();
+    claimed.push((file.clone(), extension.into()));
+    if is_merge && is_to_be_merged(&file, options) {
+        return Err(io::Error::other("it is one of the files to merge"));
+    }
+    // The files beside a merge's own messages may be those that it is to read.
+    if earlier_suites == 0 && !(is_merge && extension == MESSAGES) {
         Sweep { file: &file, extension, is_folder, run: run.as_deref() }.clear(project)?;
     }
     let own = match run {
@@ -82,13 +89,42 @@ fn claim(
     Ok(own)
 }
 
-fn known(name: &str) -> String {
-    variable(name).unwrap_or_default().to_string_lossy().into_owned()
+/// The messages file of nextest's listing. `cargo nextest list` starts no run, and clears nothing.
+pub(super) fn of_listing(options: &Options, project: &Project) -> Option<PathBuf> {
+    let is_whole = options.is_nextest && !options.wants_only_ignored();
+    let typed = options.messages.as_ref().filter(|_| is_whole)?;
+    variable("NEXTEST_RUN_ID")?;
+    let (owner, run) = (owner(project), mark_of_run());
+    let file = Some(file(typed, &owner, MESSAGES)).filter(|file| !is_special(file))?;
+    Some(file.with_extension(format!("{}.{run}.{MESSAGES}", slug(&format!("{owner} listing")))))
 }
 
-/// A pipe or a device, which holds no earlier report.
-fn is_special(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir())
+/// `typed`, or the file of `owner` in it if it is a folder.
+pub(super) fn file(typed: &Path, owner: &str, extension: &str) -> PathBuf {
+    if is_folder(typed) { typed.join(format!("{owner}.{extension}")) } else { typed.to_owned() }
+}
+
+pub(super) fn owner(project: &Project) -> String {
+    format!("{}-{}", known("CARGO_PKG_NAME"), project.target).trim_start_matches('-').to_owned()
+}
+
+fn is_folder(typed: &Path) -> bool {
+    typed.is_dir() || typed.to_string_lossy().ends_with(path::is_separator)
+}
+
+fn mark_of_run() -> String {
+    StableHash::of([known("NEXTEST_RUN_ID")]).short_hex()
+}
+
+fn is_to_be_merged(file: &Path, options: &Options) -> bool {
+    let folder = options.merge.as_ref().and_then(|folder| folder.canonicalize().ok());
+    let is_inside =
+        folder.zip(file.canonicalize().ok()).is_some_and(|(it, file)| file.starts_with(it));
+    is_inside && Stream::read(file).suite.is_some_and(|it| it.origin.kind != OriginKind::Merge)
+}
+
+fn known(name: &str) -> String {
+    variable(name).unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// A link stays, and leads to an empty file.
@@ -114,15 +150,22 @@ impl Sweep<'_> {
         if self.run.is_some() && fs::read_to_string(&marker).ok().as_deref() == self.run {
             return Ok(());
         }
-        remove(self.file)?;
+        self.remove(self.file)?;
         let entries = fs::read_dir(self.file.parent().unwrap_or(self.file)).into_iter().flatten();
         for entry in entries.flatten() {
             if self.is_stale(&entry.file_name().to_string_lossy()) == Some(true) {
-                remove(&entry.path())?;
+                self.remove(&entry.path())?;
             }
         }
         self.run.inspect(|run| drop(fs::write(&marker, run)));
         Ok(())
+    }
+
+    fn remove(&self, report: &Path) -> io::Result<()> {
+        if self.extension == "html" {
+            Html::remove_attachments(report);
+        }
+        remove(report)
     }
 
     /// A process's file is named `STEM.SLUG-HASH.RUN.EXTENSION`, perhaps without the run.

@@ -12,13 +12,15 @@ use super::execute::{Executor, Manner};
 use super::file_locks::FileLocks;
 use super::job::{Job, Phase};
 use super::options::Format;
-use super::reporters;
 use super::turns::Turns;
 use super::warnings::apply_strict;
+use super::{describe, reporters};
 use crate::diagnostic::Problem;
 use crate::interrupt;
 use crate::report::{self, Reporter, text};
-use crate::result::{RunResult, Status, Timing, Totals, TrialInfo, TrialResult};
+use crate::result::{
+    OriginKind, RunInfo, RunResult, Status, Timing, Totals, TrialInfo, TrialResult,
+};
 use crate::run::{Activity, GlobalTier, catch_own};
 use crate::sync::lock;
 
@@ -33,6 +35,8 @@ pub(super) struct Session {
     pub threads: usize,
     pub filtered_out: usize,
     manner: Manner,
+    /// The test target's name, if a report documents the suite.
+    owner: Option<String>,
     turns: Arc<Turns>,
     clock: Box<dyn Fn() -> Timing + Send + Sync>,
     ledger: Mutex<Ledger>,
@@ -52,8 +56,14 @@ impl Session {
         filtered_out: usize,
     ) -> Result<Self, Problem> {
         let (global, options) = (GlobalTier::new(&executor.engine), &executor.options);
-        let mut reporters = reporters::open(&executor)?;
-        let info = reporters::run_info(&executor, &entries);
+        let mut reporters = reporters::open(options, &executor.paths)?;
+        reporters.extend(executor.tally.clone().map(|tally| Box::new(tally) as _));
+        let suite = reporters.iter().any(|reporter| reporter.documents_the_suite()).then(|| {
+            let origin = describe::origin(OriginKind::Run, options, &executor.project);
+            describe::suite(origin, &executor.engine, &entries, &executor.project)
+        });
+        let owner = suite.as_ref().map(|suite| suite.origin.owner());
+        let info = RunInfo { trials: entries.len(), suite, warnings: Vec::new() };
         let mut jobs = Job::all(entries, options, &global);
         if options.is_nextest && jobs.iter().all(|job| job.reason_to_skip.is_some()) {
             let message = format!("no trial to run is named `{}`", options.filters.join("`, `"));
@@ -79,7 +89,18 @@ impl Session {
         let totals = Totals { filtered_out, ..Totals::default() };
         let ledger = Mutex::new(Ledger { reporters, totals, failures: BTreeMap::new() });
         let (turns, clock) = (Turns::of(&jobs), Box::new(Timing::start()));
-        Ok(Self { executor, jobs, global, threads, filtered_out, manner, turns, clock, ledger })
+        Ok(Self {
+            executor,
+            jobs,
+            global,
+            threads,
+            filtered_out,
+            manner,
+            owner,
+            turns,
+            clock,
+            ledger,
+        })
     }
 
     /// Runs and reports one job. Once the run is being cut short, what it returns means nothing.
@@ -201,19 +222,40 @@ impl Session {
     }
 
     pub fn info(&self, Job { number, entry, .. }: &Job, is_detailed: bool) -> TrialInfo {
-        reporters::trial_info(&self.executor, *number, entry, is_detailed)
+        let Executor { engine, project, .. } = &self.executor;
+        let mut info = describe::trial(*number, entry, is_detailed, project);
+        if let Some(owner) = &self.owner {
+            info.owner.clone_from(owner);
+            info.pickle = entry.case().map(|case| describe::pickle(case, engine, None));
+        }
+        info
     }
 
     pub fn announce(&self, trial: &TrialResult) {
         lock(&self.ledger).reporters.iter_mut().for_each(|it| it.trial_started(&trial.info));
     }
 
+    /// Adds what only a failure or a sample needs, and takes away the logs that are not shown.
+    fn complete(&self, job: &Job, trial: &mut TrialResult) {
+        let Executor { engine, options, .. } = &self.executor;
+        if trial.status.is_failure() {
+            if !self.manner.is_detailed {
+                trial.info = self.info(job, true);
+            }
+            trial.rerun = Some(self.executor.rerun(&job.entry, trial));
+        } else if !options.verbose || trial.property.is_some() {
+            trial.drop_logs();
+        }
+        if let (Some(case), Some(_)) = (job.entry.case(), &trial.property)
+            && let Some(pickle) = &mut trial.info.pickle
+        {
+            *pickle = describe::pickle(case, engine, trial.attempts.last());
+        }
+    }
+
     /// Gives the text of a failure that `is_shown` on the console.
     pub fn report(&self, job: &Job, trial: &mut TrialResult, is_shown: bool) -> Option<String> {
-        if trial.status.is_failure() {
-            trial.info = self.info(job, true);
-            trial.rerun = Some(self.executor.rerun(&job.entry, trial));
-        }
+        self.complete(job, trial);
         let report = (is_shown && trial.status.is_failure())
             .then(|| text::report(trial, self.executor.options.verbose));
         let mut ledger = lock(&self.ledger);

@@ -1,6 +1,7 @@
 //! Where a report goes.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use super::streams::ReservedStdout;
 use crate::atomic_file::write_atomically;
@@ -14,7 +15,7 @@ pub(crate) enum Destination {
 
 impl Destination {
     /// Writes the whole report.
-    pub(super) fn write(&self, bytes: &[u8]) -> Result<(), Problem> {
+    pub fn write(&self, bytes: &[u8]) -> Result<(), Problem> {
         match self {
             Self::Stdout(stdout) => {
                 let was_cut_short = interrupt::cause().is_some();
@@ -22,10 +23,14 @@ impl Destination {
                 let closed = interrupt::cause().filter(|_| !was_cut_short);
                 closed.map_or(Ok(()), |cause| Err(Problem::new(cause)))
             }
-            Self::File(path) => write_atomically(path, bytes).map_err(|error| {
-                Problem::new(format!("cannot write {}: {error}", path.display()))
-                    .help("name a file in a folder that can be written")
-            }),
+            Self::File(path) => {
+                write_atomically(path, bytes).map_err(|error| cannot_write(path, &error))
+            }
         }
     }
+}
+
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Problem {
+    Problem::new(format!("cannot write {}: {error}", path.display()))
+        .help("name a file in a folder that can be written")
 }

@@ -5,16 +5,21 @@
 mod console;
 mod destination;
 pub(crate) mod events;
+mod html;
 mod junit;
 mod log_file;
+mod messages;
+pub(crate) mod step_map;
 mod streams;
 pub(crate) mod text;
 
 pub(crate) use console::Console;
-pub(crate) use destination::Destination;
+pub(crate) use destination::{Destination, cannot_write};
 pub(crate) use events::Events;
+pub(crate) use html::Html;
 pub(crate) use junit::Junit;
 pub(crate) use log_file::LogFile;
+pub(crate) use messages::{Messages, Stream};
 pub(crate) use streams::{ReservedStdout, Terminal, are_streams_free_within};
 
 use crate::diagnostic::Problem;
@@ -24,6 +29,11 @@ use crate::result::{RunInfo, RunResult, Status, TrialInfo, TrialResult};
 pub(crate) trait Reporter: Send {
     /// Whether it shows the scenario, steps and times of a plain pass, which cost time to keep.
     fn wants_details(&self) -> bool {
+        false
+    }
+
+    /// Whether it also needs the suite's files and code, and a pickle for each trial.
+    fn documents_the_suite(&self) -> bool {
         false
     }
 
@@ -47,4 +57,11 @@ fn libtest_word(status: Status) -> &'static str {
         Status::Failed | Status::Error => "failed",
         Status::Skipped => "ignored",
     }
+}
+
+/// Takes apart a place in Rust code, `file:line:column`.
+fn file_and_line(place: &str) -> (String, Option<usize>) {
+    let mut parts = place.rsplitn(3, ':').skip(1);
+    let line = parts.next().and_then(|line| line.parse().ok());
+    (parts.next().unwrap_or(place).replace('\\', "/"), line)
 }

@@ -1,12 +1,16 @@
 //! What happened to a step, an attempt, a property, a trial and a run.
 //!
-//! It is all owned, plain and serialisable, and every report is made from it alone.
+//! It is all owned, plain and serialisable, and every report is made from it alone. Messages files
+//! store it for `--merge`: give a new field `#[serde(default)]`, and rename nothing.
 
 mod attempt;
 mod failure;
+mod pickle;
 mod property;
 mod run;
 mod step;
+mod step_map;
+mod suite;
 mod trial;
 
 use std::time::{Duration, SystemTime};
@@ -15,9 +19,12 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use attempt::AttemptResult;
 pub(crate) use failure::{Failure, FailureKind};
+pub(crate) use pickle::*;
 pub(crate) use property::*;
 pub(crate) use run::*;
 pub(crate) use step::*;
+pub(crate) use step_map::*;
+pub(crate) use suite::*;
 pub(crate) use trial::*;
 
 /// How a step, an attempt or a trial went.

@@ -2,12 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Status, Timing};
+use super::{Status, SuiteInfo, Timing};
+use crate::diagnostic::Problem;
 
 /// What is known before the first trial.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RunInfo {
     pub trials: usize,
+    /// Only if a report documents the suite.
+    pub suite: Option<SuiteInfo>,
+    /// Of a merge, whose files may not be all.
+    pub warnings: Vec<Problem>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,12 +37,4 @@ impl Totals {
             Status::Skipped => self.ignored += 1,
         }
     }
-}
-
-/// A step definition, and the steps that use it as they are written, however often they run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct DefinitionUsage {
-    pub signature: String,
-    pub place: String,
-    pub uses: u64,
 }

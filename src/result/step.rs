@@ -1,10 +1,11 @@
 //! One call of users' code. As in Cucumber, a test step is a Gherkin step or a hook.
 
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Status, Timing};
+use super::{Failure, FailureKind, Status, Timing};
 use crate::align::aligned;
 use crate::feature::{Step, escape_cell};
 
@@ -15,12 +16,17 @@ pub(crate) struct TestStepResult {
     /// Taken only when a report shows it.
     pub timing: Option<Timing>,
     pub failure: Option<Failure>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub observations: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub logs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Attachment {
     pub name: String,
     pub media_type: String,
@@ -52,7 +58,7 @@ pub(crate) struct DocStringInfo {
     pub media_type: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct HookInfo {
     pub kind: HookKind,
     /// Where it was registered.
@@ -75,12 +81,49 @@ pub(crate) enum HookKind {
     AfterAll,
     FixtureTeardown,
     FixtureDrop,
+    /// Stands for the trial itself, where a format can lay a failure only to a step or a hook.
+    Runner,
+}
+
+impl HookKind {
+    pub fn is_before(self) -> bool {
+        self <= Self::BeforeStep
+    }
+}
+
+impl Attachment {
+    /// Its bytes, if they read as text.
+    pub fn text(&self) -> Option<&str> {
+        let is_binary = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t' | '\x1b');
+        str::from_utf8(&self.bytes).ok().filter(|text| !text.contains(is_binary))
+    }
 }
 
 impl TestStepResult {
     pub fn new(subject: TestStep, status: Status) -> Self {
-        let (notes, observations, attachments) = Default::default();
-        Self { subject, status, timing: None, failure: None, notes, observations, attachments }
+        let (timing, failure, notes, observations, logs, attachments) = Default::default();
+        Self { subject, status, timing, failure, notes, observations, logs, attachments }
+    }
+
+    /// The failure of a trial in which no step or hook failed.
+    pub fn of_runner(message: String) -> Self {
+        let runner = TestStep::Hook(HookInfo { kind: HookKind::Runner, place: None });
+        let failure = Some(Failure::new(FailureKind::Unfit, message));
+        Self { failure, ..Self::new(runner, Status::Error) }
+    }
+
+    /// Whether it has more to show than its status and its time.
+    pub fn is_notable(&self) -> bool {
+        let texts = [&self.notes, &self.observations, &self.logs];
+        let has_text = texts.iter().any(|lines| !lines.is_empty());
+        self.failure.is_some() || has_text || !self.attachments.is_empty()
+    }
+
+    /// Equal for runs of a hook that differ in nothing but their times.
+    pub fn fingerprint(&self) -> u64 {
+        let failure = self.failure.as_ref().map(|failure| &failure.message);
+        let content = (self.hook(), failure, &self.notes, &self.logs, &self.attachments);
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(content)
     }
 
     pub fn step(&self) -> Option<&StepInfo> {
@@ -153,6 +196,7 @@ impl fmt::Display for HookInfo {
             HookKind::AfterAll => "the after_all hook",
             HookKind::FixtureTeardown => "the fixture teardown",
             HookKind::FixtureDrop => "the drop of the fixture",
+            HookKind::Runner => "the test runner",
         })?;
         self.place.iter().try_for_each(|place| write!(f, " at {place}"))
     }

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{AttemptResult, FailureKind, PropertyResult, Status, TestStepResult, Timing};
+use super::{AttemptResult, FailureKind, Pickle, PropertyResult, Status, TestStepResult, Timing};
 use crate::diagnostic::Problem;
 use crate::feature::Heading;
 use crate::plan::Case;
@@ -21,6 +21,10 @@ pub(crate) struct TrialInfo {
     pub file: Option<String>,
     /// `None` for a trial that stands for a file or a folder.
     pub scenario: Option<ScenarioInfo>,
+    /// As [`Origin::owner`](super::Origin::owner). Only if a report documents the suite.
+    pub owner: String,
+    /// Only if a report documents the suite.
+    pub pickle: Option<Pickle>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +66,11 @@ pub(crate) struct TrialResult {
 }
 
 impl TrialInfo {
+    pub fn new(number: usize) -> Self {
+        let (name, stub, file, scenario, owner, pickle) = Default::default();
+        Self { number, name, stub, file, scenario, owner, pickle }
+    }
+
     pub fn stub_or_name(&self) -> &str {
         self.stub.as_deref().unwrap_or(&self.name)
     }
@@ -99,6 +108,26 @@ impl TrialResult {
             problems: Vec::new(),
             warnings: Vec::new(),
             rerun: None,
+        }
+    }
+
+    /// The steps and hooks of all its attempts, with its set-up and its teardown.
+    pub fn steps(&self) -> impl Iterator<Item = &TestStepResult> {
+        let own = self.attempts.iter().flat_map(|attempt| &attempt.steps);
+        self.set_up.iter().chain(own).chain(&self.teardown)
+    }
+
+    pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut TestStepResult> {
+        let own = self.attempts.iter_mut().flat_map(|attempt| &mut attempt.steps);
+        self.set_up.iter_mut().chain(own).chain(&mut self.teardown)
+    }
+
+    /// Attempts that failed and were retried keep theirs.
+    pub fn drop_logs(&mut self) {
+        self.set_up.iter_mut().chain(&mut self.teardown).for_each(|hook| hook.logs.clear());
+        if let Some(attempt) = self.attempts.last_mut() {
+            attempt.outside_logs.clear();
+            attempt.steps.iter_mut().for_each(|step| step.logs.clear());
         }
     }
 

@@ -147,3 +147,10 @@ impl Activity {
         std::mem::take(&mut lock(&self.stray_panics))
     }
 }
+
+/// The attempts of every trial that is running.
+#[cfg(feature = "tracing")]
+pub(super) fn running_attempts() -> Vec<Arc<AttemptState>> {
+    let running = lock(&RUNNING).clone();
+    running.iter().flat_map(|activity| activity.attempts()).collect()
+}

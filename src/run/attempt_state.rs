@@ -170,3 +170,9 @@ pub(super) fn with_attempt<T>(attempt: Option<Arc<AttemptState>>, work: impl FnO
 pub(super) fn with_current<T>(edit: impl FnOnce(&mut Shared, Stage) -> T) -> Option<T> {
     CURRENT.with_borrow(|attempt| Some(edit(&mut attempt.as_ref()?.lock(), STAGE.get())))
 }
+
+/// The attempt that this thread is running, and where it stands. Safe as the thread ends.
+#[cfg(feature = "tracing")]
+pub(super) fn current() -> Option<(Arc<AttemptState>, Stage)> {
+    Some((CURRENT.try_with(|attempt| attempt.borrow().clone()).ok()??, STAGE.get()))
+}

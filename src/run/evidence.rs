@@ -5,12 +5,20 @@ use std::fmt::Display;
 use std::panic::Location;
 
 use super::attempt_state::with_current;
+use super::logs::Lines;
 use super::panic::leave;
+use super::trace::{Stage, Trace};
 use crate::result::{Attachment, Failure, FailureKind};
 
 thread_local! {
     /// Set while a hook of the feature or the process runs.
-    static OF_OUTER_HOOK: RefCell<Option<Vec<Attachment>>> = const { RefCell::new(None) };
+    static OF_OUTER_HOOK: RefCell<Option<Evidence>> = const { RefCell::new(None) };
+}
+
+#[derive(Default)]
+struct Evidence {
+    attachments: Vec<Attachment>,
+    lines: Lines,
 }
 
 /// Adds a screenshot, a response or any other file to the report of the current step or hook.
@@ -36,15 +44,31 @@ pub fn attach(name: impl Into<String>, media_type: impl Into<String>, bytes: imp
         let stage = shared.step_of_hook.unwrap_or(stage);
         shared.trace.attachments.extend(unplaced.take().map(|attachment| (stage, attachment)));
     });
-    OF_OUTER_HOOK.with_borrow_mut(|all| all.iter_mut().for_each(|all| all.extend(unplaced.take())));
+    OF_OUTER_HOOK.with_borrow_mut(|evidence| {
+        evidence.iter_mut().for_each(|it| it.attachments.extend(unplaced.take()));
+    });
     assert!(unplaced.is_none(), "`attach` works only in a step or a hook, on its own thread");
 }
 
-/// Runs a hook of the feature or the process, and gives what it attached.
-pub(super) fn collect_attachments(hook: impl FnOnce()) -> Vec<Attachment> {
-    OF_OUTER_HOOK.set(Some(Vec::new()));
+/// Runs a hook of the feature or the process, and gives `trace` what it attached and logged.
+pub(super) fn collect_evidence(stage: Stage, trace: &mut Trace, hook: impl FnOnce()) {
+    OF_OUTER_HOOK.set(Some(Evidence::default()));
     hook();
-    OF_OUTER_HOOK.take().unwrap_or_default()
+    let Evidence { attachments, lines } = OF_OUTER_HOOK.take().unwrap_or_default();
+    trace.attachments.extend(attachments.into_iter().map(|attachment| (stage, attachment)));
+    trace.logs.of_stages.push((stage, lines));
+}
+
+/// Gives `line` back unless this thread runs such a hook. It may be called as the thread ends.
+#[cfg(feature = "tracing")]
+pub(super) fn log_for_outer_hook(line: String) -> Option<String> {
+    let mut unplaced = Some(line);
+    let place = |evidence: &RefCell<Option<Evidence>>| {
+        evidence.borrow_mut().as_mut()?.lines.push(unplaced.take()?);
+        Some(())
+    };
+    OF_OUTER_HOOK.try_with(place).ok();
+    unplaced
 }
 
 /// Leaves the current step or hook, and skips the rest of the scenario without failing it.

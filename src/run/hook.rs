@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use super::activity::Activity;
-use super::evidence::collect_attachments;
+use super::evidence::collect_evidence;
 use super::metadata::{Feature, Outcome, Scenario, Step};
 use super::panic::catch;
 use super::trace::{Stage, Trace};
@@ -123,13 +123,12 @@ pub(super) fn call_outside_scenario(
     let (activity, clock) = (Activity::current().unwrap_or_default(), Timing::start());
     activity.set_outer_hook(Some(stage));
     let mut result = Ok(());
-    let attachments = collect_attachments(|| {
+    collect_evidence(stage, trace, || {
         let is_teardown = matches!(stage, Stage::Hook(kind, _) if kind >= HookKind::AfterStep);
         result = if is_teardown { shielded(|| catch(true, work)) } else { catch(true, work) };
     });
     activity.set_outer_hook(None);
     trace.calls.push((stage, clock()));
-    trace.attachments.extend(attachments.into_iter().map(|attachment| (stage, attachment)));
     trace.later_failures.extend(result.err().map(|failure| (stage, failure)));
 }
 

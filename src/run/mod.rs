@@ -4,10 +4,12 @@ mod activity;
 mod attempt;
 mod attempt_state;
 mod context;
+mod declared_hooks;
 mod evidence;
 mod factory;
 mod fixture;
 mod hook;
+mod logs;
 mod metadata;
 mod panic;
 mod race;
@@ -25,12 +27,16 @@ pub use evidence::{attach, pending, skip};
 pub use factory::Factory;
 pub use fixture::GlobalFixtures;
 pub use hook::{Cleanup, Hook};
+#[cfg(feature = "tracing")]
+pub use logs::tracing_layer;
 pub use metadata::{Feature, Outcome, Scenario, Step};
 
 pub(crate) use activity::{Activity, Running};
 pub(crate) use factory::{WorldFactory, world_factory};
 pub(crate) use fixture::Fixtures;
 pub(crate) use hook::{Hooks, Registered};
+#[cfg(feature = "tracing")]
+pub(crate) use logs::{LogLevel, capture_logs};
 pub(crate) use panic::{catch, catch_own, catch_runner, install_panic_hook};
 pub(crate) use runner::{Engine, RunSettings, Runner};
 pub(crate) use script::{BoundScenario, Position, Race, Script, StepGroup};

@@ -8,9 +8,8 @@ impl Run {
     pub fn results(&self, scenario: &BoundScenario, script: &Script) -> Vec<AttemptResult> {
         let attempts = self.retried.iter().zip(1..).chain([(&self.trace, self.attempts)]);
         let result = |(trace, number): (&Trace, u32)| AttemptResult {
-            number,
-            status: trace.status(),
-            steps: test_steps(trace, scenario, script),
+            outside_logs: trace.logs.outside.shown(),
+            ..AttemptResult::new(number, trace.status(), test_steps(trace, scenario, script))
         };
         attempts.map(result).collect()
     }
@@ -81,6 +80,9 @@ impl Entries {
         }
         for (stage, attachment) in &trace.attachments {
             self.edit(*stage, |entry| entry.attachments.push(attachment.clone()));
+        }
+        for (stage, lines) in &trace.logs.of_stages {
+            self.edit(*stage, |entry| entry.logs = lines.shown());
         }
         for (stage, seen) in &trace.observations {
             self.edit(*stage, |entry| entry.observations.push(seen.clone()));

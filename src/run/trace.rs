@@ -3,6 +3,7 @@
 use crate::result::{Attachment, Failure, FailureKind, HookInfo, HookKind, Status, Timing};
 use crate::step::Place;
 
+use super::logs::Logs;
 use super::script::Position;
 
 /// Which piece of users' code was running.
@@ -49,6 +50,7 @@ pub(crate) struct Trace {
     pub notes: Vec<(Stage, String)>,
     pub observations: Vec<(Stage, String)>,
     pub attachments: Vec<(Stage, Attachment)>,
+    pub logs: Logs,
     pub labels: Vec<String>,
     /// The percentage of samples that must have a label.
     pub coverage: Vec<(String, f64)>,

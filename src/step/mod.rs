@@ -11,7 +11,6 @@ mod error;
 pub(crate) mod executor;
 mod expression;
 mod function;
-#[allow(dead_code)]
 mod inspect;
 mod matcher;
 mod parameter;
@@ -42,9 +41,6 @@ pub use {argument::Inputs, error::CallError, function::Argument, function::Funct
 pub(crate) use argument::RustType;
 pub(crate) use binding::{BoundStep, ColumnUse, Resolved};
 pub(crate) use function::{Async, Blocking, ShareWorld, World, downcast_world};
+pub(crate) use inspect::{MatchedArgument, StepMatch};
 pub(crate) use registry::Registry;
-#[allow(unused_imports)]
-pub(crate) use {
-    inspect::{MatchedArgument, StepMatch},
-    set::{Definition, ParameterType},
-};
+pub(crate) use set::{Definition, ParameterType};

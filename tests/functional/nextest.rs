@@ -102,7 +102,7 @@ fn an_archive_runs_from_another_folder() {
 #[test]
 #[ignore = "needs cargo-nextest"]
 fn an_editor_runs_a_stub_through_nextest() {
-    let mut command = cargo(&["nextest", "run", "--color=never", "--test", "shop", "-E"]);
-    command.arg("test(/^scenarios::checkout::an_unknown_item_is_refused$/)");
+    let mut command = cargo(&["nextest", "run", "--color=never", "--test", "shop"]);
+    command.args(["-E", "test(/^scenarios::checkout::an_unknown_item_is_refused$/)"]);
     ran(command.env("GHERKIN_IDE_NAMES", "1")).passes().shows("1 test run: 1 passed");
 }

@@ -14,7 +14,13 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub fn cargo(subcommand: &[&str]) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(ROOT).args(subcommand);
-    cargo.args(cfg!(feature = "tokio").then_some("--features=tokio"));
+    let features = [
+        cfg!(feature = "tokio").then_some("--features=tokio"),
+        cfg!(feature = "tracing").then_some("--features=tracing"),
+        cfg!(feature = "macros").then_some("--features=macros"),
+        cfg!(feature = "fuzz").then_some("--features=fuzz"),
+    ];
+    cargo.args(features.into_iter().flatten());
     // Build scripts watch some of what cargo and nextest set for a test, and would run again.
     let is_ours = |name: &str| {
         ["NEXTEST", "CARGO_PKG", "CARGO_MANIFEST", "GHERKIN"].iter().any(|it| name.starts_with(it))

@@ -1,8 +1,50 @@
-//! Suites that attach, log, skip and are pending.
+//! Suites that attach and log.
+
+mod kit;
+#[cfg(feature = "tracing")]
+mod logs;
+mod showcase;
 
 use std::process::ExitCode;
 
+use gherkin_trials::{DocString, Outcome, Scenario, Suite, attach, pending, skip};
+
+use crate::general::{self, World};
+
 /// `None` if no suite here has this name.
-pub fn run(_name: &str) -> Option<ExitCode> {
-    None
+pub fn run(name: &str) -> Option<ExitCode> {
+    match name.split_once(' ').unwrap_or((name, "")) {
+        ("evidence", _) => Some(suite().run()),
+        ("showcase", _) => Some(showcase::suite().run()),
+        ("kit", sample) => Some(kit::suite(sample).run()),
+        #[cfg(feature = "tracing")]
+        ("logs", set_up) => Some(logs::suite(set_up).run()),
+        _ => None,
+    }
+}
+
+fn suite() -> Suite<World> {
+    general::suite()
+        .before_all(|| attach("start", "text/plain", "the run starts"))
+        .after_scenario_tagged("@screenshot", |_: &mut World, _: &Scenario, _: &Outcome| {
+            attach("screen", "image/png", *b"\x89PNG\r\n\x1a\n");
+        })
+        .step("I attach {string} as {word}", attach_text)
+        .step("I attach {int} bytes as {word}", |_: &mut World, count: usize, kind: String| {
+            attach("bytes", kind, vec![b'x'; count]);
+        })
+        .step("this text:", |_: &mut World, _: DocString| {})
+        .step("this table:", |_: &mut World, _: gherkin_trials::Table| {})
+        .step("I skip", |_: &mut World| -> () { skip("no printer") })
+        .step("I am pending", |_: &mut World| -> () { pending("refunds") })
+        .step("nextest's first attempt {word}", |_: &mut World, how: String| {
+            if std::env::var("NEXTEST_ATTEMPT").is_ok_and(|attempt| attempt == "1") {
+                assert!(how == "aborts", "the first attempt");
+                std::process::abort();
+            }
+        })
+}
+
+fn attach_text(_: &mut World, name: String, media_type: String, text: DocString) {
+    attach(name, media_type, text.to_string());
 }

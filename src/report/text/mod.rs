@@ -9,6 +9,7 @@ mod usage;
 
 pub(crate) use page::{plain, seconds};
 pub(crate) use problem::{errors, warning};
-pub(crate) use property::{labelled_values, passed, progress};
-pub(crate) use trial::{cause, remark, report};
+pub(crate) use property::{falsified, heading as shrinking, labelled_values, passed, progress};
+pub(crate) use tree::OUTSIDE_LOGS;
+pub(crate) use trial::{cause, merged_totals, named_report, property_summary, remark, report};
 pub(crate) use usage::usage;

@@ -23,7 +23,7 @@ pub(crate) fn passed(result: &PropertyResult) -> String {
     format!("{} passed, seed={}", counted(result.passed, "sample"), result.seed)
 }
 
-pub(super) fn falsified(result: &PropertyResult, counterexample: &Counterexample) -> String {
+pub(crate) fn falsified(result: &PropertyResult, counterexample: &Counterexample) -> String {
     let samples = counted(result.passed + 1, "sample");
     let mut text = format!("Falsified after {samples} (seed={})", result.seed);
     if counterexample.shrinking == Shrinking::Replayed {
@@ -168,7 +168,7 @@ impl Page {
     }
 }
 
-fn heading(shrinking: Shrinking) -> String {
+pub(crate) fn heading(shrinking: Shrinking) -> String {
     match shrinking {
         Shrinking::Finished { runs } => {
             format!("Minimal counterexample, after {}:", counted(runs, "shrink run"))

@@ -6,6 +6,7 @@ use crate::result::{Attachment, StepInfo, TestStepResult};
 use crate::result::{AttemptResult, Failure, FailureKind, HeadingInfo, ScenarioInfo, Status};
 
 const STEP: usize = 4;
+pub(crate) const OUTSIDE_LOGS: &str = "Logged meanwhile, outside any scenario";
 
 impl Page {
     /// The feature, rule and scenario, each with its place.
@@ -20,17 +21,26 @@ impl Page {
         add(2, &scenario.heading);
     }
 
-    /// Adds nothing for a hook that did not fail.
-    pub fn hook_failure(&mut self, result: &TestStepResult) {
-        if let (Some(hook), Some(failure)) = (result.hook(), &result.failure) {
+    /// Adds nothing for a hook that neither failed nor logged.
+    pub fn hook(&mut self, result: &TestStepResult) {
+        let Some(hook) = result.hook() else { return };
+        if result.failure.is_some() || !result.logs.is_empty() {
             self.add(
                 STEP,
                 match result.status {
                     Status::Skipped => paint(DIM, format!("- {hook} (skipped)")),
+                    Status::Passed => paint(DIM, format!("✓ {hook}")),
                     _ => paint(RED, format!("✗ {hook}")),
                 },
             );
-            self.failure(STEP + 4, failure);
+            self.logs(STEP + 4, &result.logs);
+            result.failure.iter().for_each(|failure| self.failure(STEP + 4, failure));
+        }
+    }
+
+    fn logs(&mut self, indent: usize, lines: &[String]) {
+        for line in lines.iter().flat_map(|line| line.split('\n')) {
+            self.add(indent, format!("{} {line}", paint(DIM, '│')));
         }
     }
 
@@ -75,7 +85,7 @@ impl Tree<'_> {
         let mut thread = None;
         for result in &attempt.steps {
             let Some(step) = result.step() else {
-                page.hook_failure(result);
+                page.hook(result);
                 continue;
             };
             if let Some(number) = step.thread.filter(|_| step.thread != thread) {
@@ -83,6 +93,11 @@ impl Tree<'_> {
             }
             thread = step.thread;
             self.step(page, if thread.is_some() { STEP + 2 } else { STEP }, step, result);
+        }
+        if !attempt.outside_logs.is_empty() {
+            page.gap();
+            page.add(STEP, paint(DIM, format!("{OUTSIDE_LOGS}:")));
+            page.logs(STEP + 4, &attempt.outside_logs);
         }
         if let Some(text) = attempts(self.attempts) {
             page.gap();
@@ -111,6 +126,7 @@ impl Tree<'_> {
             result.observations.iter().for_each(|seen| page.labelled(indent, CYAN, "saw", seen));
             page.attachments(indent, "attached", result);
         }
+        page.logs(indent, &result.logs);
         if let Some(failure) = &result.failure {
             page.failure(indent, failure);
             if failure.kind == FailureKind::Discarded {

@@ -1,17 +1,17 @@
 //! The text of one trial's result.
 
-use super::page::{BOLD, Page, plain, visible};
+use super::page::{BOLD, GREEN, Page, RED, paint, plain, visible};
 use super::property::{falsified, labelled_values};
 use super::tree::{Tree, attempts};
 use crate::diagnostic::Problem;
-use crate::result::{Conclusion, Status, TestStepResult, TrialResult};
+use crate::result::{Conclusion, Status, TestStepResult, Totals, TrialResult};
 
 /// The whole report. A verbose one has the time of each step.
 pub(crate) fn report(trial: &TrialResult, is_verbose: bool) -> String {
     let mut page = Page::default();
     let scenario = trial.info.scenario.as_ref();
     scenario.iter().for_each(|scenario| page.headings(scenario));
-    trial.set_up.iter().for_each(|hook| page.hook_failure(hook));
+    trial.set_up.iter().for_each(|hook| page.hook(hook));
     let tree = Tree {
         file: scenario.map_or("", |scenario| &scenario.shown_file),
         attempts: &trial.attempts,
@@ -22,11 +22,35 @@ pub(crate) fn report(trial: &TrialResult, is_verbose: bool) -> String {
         Some(property) => page.property(property, &tree),
         None => tree.write(&mut page),
     }
-    trial.teardown.iter().for_each(|hook| page.hook_failure(hook));
+    trial.teardown.iter().for_each(|hook| page.hook(hook));
     page.errors(&trial.problems);
     if let Some(rerun) = &trial.rerun {
         page.gap();
         page.labelled(0, BOLD, "rerun", rerun);
+    }
+    page.finish()
+}
+
+/// Under its name, as libtest prints a failure.
+pub(crate) fn named_report(trial: &TrialResult, is_verbose: bool) -> String {
+    format!("---- {} ----\n{}\n", visible(&trial.info.name), report(trial, is_verbose))
+}
+
+pub(crate) fn merged_totals(Totals { passed, failed, ignored, .. }: Totals) -> String {
+    let verdict = if failed == 0 { paint(GREEN, "ok") } else { paint(RED, "FAILED") };
+    format!("merged result: {verdict}. {passed} passed; {failed} failed; {ignored} ignored")
+}
+
+/// What a property found, without the steps of its sample.
+pub(crate) fn property_summary(trial: &TrialResult) -> String {
+    let (mut page, Some(property)) = (Page::default(), &trial.property) else {
+        return String::new();
+    };
+    let no_steps = Tree { file: "", attempts: &[], shows_notes: false, shows_times: false };
+    page.property(property, &no_steps);
+    page.gap();
+    for column in &property.columns {
+        page.labelled(0, BOLD, &format!("column {}", column.name), &column.generator);
     }
     page.finish()
 }

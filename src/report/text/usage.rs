@@ -2,11 +2,11 @@
 
 use super::page::{Page, YELLOW, counted, paint, visible};
 use crate::align::aligned;
-use crate::result::DefinitionUsage;
+use crate::result::{Binding, DefinitionUsage, StepMap};
 
-/// `unmatched` steps are undefined or ambiguous, or a generated value picks their definition.
-pub(crate) fn usage(definitions: &[DefinitionUsage], unmatched: u64) -> String {
-    let row = |DefinitionUsage { signature, place, uses }: &DefinitionUsage| {
+pub(crate) fn usage(StepMap { steps, definitions }: &StepMap) -> String {
+    let unmatched = steps.iter().filter(|step| step.binding != Binding::Defined).count() as u64;
+    let row = |DefinitionUsage { signature, place, uses, .. }: &DefinitionUsage| {
         let uses = if *uses == 0 { "unused".into() } else { counted(*uses, "use") };
         vec![uses, visible(signature), place.clone()]
     };

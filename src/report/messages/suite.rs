@@ -1,0 +1,117 @@
+//! The messages that describe a suite: its files and its code.
+
+use std::env::consts::{ARCH, OS};
+
+use serde_json::{Value, json};
+
+use super::{Emit, set_some};
+use crate::feature::Ast;
+use crate::plan::StableHash;
+use crate::report::file_and_line;
+use crate::result::{DefinitionInfo, HookInfo, HookKind, ParameterTypeInfo, SourceInfo};
+
+const PROTOCOL_VERSION: &str = "33.0.4";
+
+pub(super) fn meta() -> Value {
+    json!({
+        "protocolVersion": PROTOCOL_VERSION,
+        "implementation": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") },
+        "runtime": { "name": "rust" },
+        "os": { "name": OS },
+        "cpu": { "name": ARCH },
+    })
+}
+
+/// What the pickles of a file need of it.
+pub(super) struct Feature {
+    pub number: usize,
+    pub uri: String,
+    pub language: String,
+    /// Without its JSON, which has been written.
+    pub ast: Ast,
+    /// The column at which each line's text starts.
+    pub columns: Vec<usize>,
+}
+
+impl Feature {
+    /// Emits a file's source, then its syntax tree or why it has none.
+    pub fn read(number: usize, source: &SourceInfo, emit: Emit) -> Option<Self> {
+        let (uri, media_type) = (&source.file, "text/x.cucumber.gherkin+plain");
+        emit("source", json!({ "uri": uri, "data": source.text, "mediaType": media_type }));
+        let document = match source.document() {
+            Ok(document) => document,
+            Err(problem) => {
+                let place = reference(uri, problem.excerpt.map(|excerpt| excerpt.line));
+                emit("parseError", json!({ "source": place, "message": problem.message }));
+                return None;
+            }
+        };
+        let mut nodes = 0;
+        let mut ast = Ast::of(&document, uri, &mut || {
+            nodes += 1;
+            format!("f{number}-{nodes}")
+        });
+        emit("gherkinDocument", ast.json.take());
+        let lines = 0..=source.text.lines().count();
+        let columns = lines.map(|line| document.source.column(line)).collect();
+        let language = document.dialect.code.to_string();
+        Some(Self { number, uri: uri.clone(), language, ast, columns })
+    }
+}
+
+pub(super) fn definition(
+    DefinitionInfo { id, pattern, is_regex, place }: &DefinitionInfo,
+) -> Value {
+    let kind = if *is_regex { "REGULAR_EXPRESSION" } else { "CUCUMBER_EXPRESSION" };
+    json!({
+        "id": id,
+        "pattern": { "source": pattern, "type": kind },
+        "sourceReference": source_reference(place),
+    })
+}
+
+pub(super) fn parameter_type(number: usize, kind: &ParameterTypeInfo) -> Value {
+    json!({
+        "id": format!("type{number}"),
+        "name": kind.name,
+        "regularExpressions": [kind.regex],
+        "preferForRegularExpressionMatch": false,
+        "useForSnippets": true,
+        "sourceReference": source_reference(&kind.place),
+    })
+}
+
+pub(super) fn hook_id(hook: &HookInfo) -> String {
+    format!("h{}", StableHash::of([hook.to_string()]).hex())
+}
+
+/// Code that Cucumber has no kind of hook for is a scenario's hook with a name.
+pub(super) fn hook(hook: &HookInfo, tags: Option<&str>) -> Value {
+    let name = || Some(HookInfo { kind: hook.kind, place: None }.to_string());
+    let (kind, name) = match hook.kind {
+        HookKind::BeforeAll => ("BEFORE_TEST_RUN", None),
+        HookKind::BeforeScenario => ("BEFORE_TEST_CASE", None),
+        HookKind::BeforeStep => ("BEFORE_TEST_STEP", None),
+        HookKind::AfterStep => ("AFTER_TEST_STEP", None),
+        HookKind::AfterScenario => ("AFTER_TEST_CASE", None),
+        HookKind::AfterAll => ("AFTER_TEST_RUN", None),
+        other if other.is_before() => ("BEFORE_TEST_CASE", name()),
+        _ => ("AFTER_TEST_CASE", name()),
+    };
+    let place = hook.place.as_deref().map_or_else(|| json!({}), source_reference);
+    let mut message = json!({ "id": hook_id(hook), "type": kind, "sourceReference": place });
+    set_some(&mut message, "name", name);
+    set_some(&mut message, "tagExpression", tags);
+    message
+}
+
+fn source_reference(place: &str) -> Value {
+    let (file, line) = file_and_line(place);
+    reference(&file, line)
+}
+
+fn reference(uri: &str, line: Option<usize>) -> Value {
+    let mut reference = json!({ "uri": uri });
+    set_some(&mut reference, "location", line.map(|line| json!({ "line": line })));
+    reference
+}

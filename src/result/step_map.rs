@@ -1,0 +1,40 @@
+//! Which definitions a suite's step lines lead to.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+pub(crate) struct StepMap {
+    /// In the order of their files and lines.
+    pub steps: Vec<StepLine>,
+    pub definitions: Vec<DefinitionUsage>,
+}
+
+pub(crate) struct StepLine {
+    pub file: String,
+    pub line: usize,
+    /// As it is written, with its keyword.
+    pub text: String,
+    pub binding: Binding,
+    /// Indexes into [`StepMap::definitions`]. The rows of an outline may lead to several.
+    pub definitions: BTreeSet<usize>,
+}
+
+/// A line of an outline has the last of these that any of its rows has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Binding {
+    Defined,
+    /// A generated value picks its definition.
+    Generated,
+    Ambiguous,
+    Undefined,
+}
+
+pub(crate) struct DefinitionUsage {
+    pub signature: String,
+    pub pattern: String,
+    pub place: String,
+    /// The step lines that match it, however often they run.
+    pub uses: u64,
+}

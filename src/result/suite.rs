@@ -1,0 +1,98 @@
+//! A suite as the reports that document it show it: its files and its code.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::HookInfo;
+use crate::diagnostic::Problem;
+use crate::feature::{self, Document, Source};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SuiteInfo {
+    pub origin: Origin,
+    /// The files of the selected trials, in their order. They are stored as `source` messages.
+    #[serde(skip)]
+    pub sources: Vec<SourceInfo>,
+    pub definitions: Vec<DefinitionInfo>,
+    pub parameter_types: Vec<ParameterTypeInfo>,
+    pub hooks: Vec<DeclaredHook>,
+}
+
+/// The process that ran the trials, by which merging tells one run from another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    pub package: String,
+    pub target: String,
+    pub kind: OriginKind,
+    /// The same in all the processes that one call of nextest starts.
+    pub run: String,
+    /// The same in all the jobs of one CI build.
+    pub build: Option<String>,
+    /// nextest's stress iteration, or 0.
+    pub iteration: u32,
+    /// nextest's attempt, or 0.
+    pub attempt: u32,
+    pub start: SystemTime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum OriginKind {
+    Run,
+    /// It holds the ignored trials, for which nextest starts no process, and counts the others.
+    Listing {
+        runnable: usize,
+    },
+    Merge,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SourceInfo {
+    /// As [`TrialInfo::file`](super::TrialInfo::file).
+    pub file: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct DefinitionInfo {
+    /// The same in every process of one build.
+    pub id: String,
+    pub pattern: String,
+    pub is_regex: bool,
+    pub place: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct ParameterTypeInfo {
+    pub name: String,
+    pub regex: String,
+    pub place: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct DeclaredHook {
+    pub hook: HookInfo,
+    /// The tag expression that limits it to some scenarios.
+    pub tags: Option<String>,
+}
+
+impl SuiteInfo {
+    pub fn empty(origin: Origin) -> Self {
+        let (sources, definitions, parameter_types, hooks) = Default::default();
+        Self { origin, sources, definitions, parameter_types, hooks }
+    }
+}
+
+impl Origin {
+    /// The test target, as it is told from all others of a workspace.
+    pub fn owner(&self) -> String {
+        let names = [self.package.as_str(), &self.target];
+        names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::")
+    }
+}
+
+impl SourceInfo {
+    pub fn document(&self) -> Result<Document, Problem> {
+        feature::parse(Source::new(self.file.clone().into(), self.file.clone(), self.text.clone()))
+    }
+}

@@ -1,0 +1,74 @@
+//! Events of `tracing` and `log`, kept with the step that caused them.
+
+#[cfg(feature = "tracing")]
+mod layer;
+#[cfg(feature = "tracing")]
+mod level;
+#[cfg(feature = "tracing")]
+mod owner;
+
+use std::collections::VecDeque;
+
+#[cfg(feature = "tracing")]
+pub use layer::tracing_layer;
+#[cfg(feature = "tracing")]
+pub(crate) use {layer::capture_logs, level::LogLevel};
+
+use super::trace::Stage;
+
+/// What was logged during one attempt.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Logs {
+    pub of_stages: Vec<(Stage, Lines)>,
+    /// By code that belongs to no scenario.
+    pub outside: Lines,
+}
+
+/// The first and the last lines of a log, and the number of those between.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lines {
+    kept: VecDeque<String>,
+    left_out: u64,
+}
+
+impl Lines {
+    const AT_EACH_END: usize = 100;
+
+    #[cfg(any(test, feature = "tracing"))]
+    pub fn push(&mut self, line: String) {
+        if self.kept.len() == 2 * Self::AT_EACH_END {
+            self.kept.remove(Self::AT_EACH_END);
+            self.left_out += 1;
+        }
+        self.kept.push_back(line);
+    }
+
+    pub fn shown(&self) -> Vec<String> {
+        let mut lines = Vec::from(self.kept.clone());
+        if self.left_out > 0 {
+            let noun = if self.left_out == 1 { "line" } else { "lines" };
+            lines.insert(Self::AT_EACH_END, format!("… {} {noun} left out …", self.left_out));
+        }
+        lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(count: u32) -> Vec<String> {
+        let mut lines = Lines::default();
+        (1..=count).for_each(|number| lines.push(number.to_string()));
+        lines.shown()
+    }
+
+    #[test]
+    fn both_ends_are_kept_and_the_rest_is_counted() {
+        assert_eq!(shown(200)[99..=100], ["100", "101"]);
+        assert_eq!(shown(201)[99..=101], ["100", "… 1 line left out …", "102"]);
+        let many = shown(5000);
+        assert_eq!(many[99..=101], ["100", "… 4800 lines left out …", "4901"]);
+        assert_eq!((many.len(), &*many[0], &*many[200]), (201, "1", "5000"));
+    }
+}

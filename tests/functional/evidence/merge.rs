@@ -1,0 +1,215 @@
+//! `--merge`.
+
+use std::fs;
+use std::process::Command;
+
+use regex::Regex;
+
+use super::{Stream, mixed, with_evidence};
+use crate::support::{Package, ROOT, Ran, cargo};
+
+const REPORTS: [&str; 6] = ["--junit", "j.xml", "--html", "p.html", "--messages", "m.ndjson"];
+
+fn merge(package: &Package) -> Ran {
+    package.run(&[&["--merge", "in"], &REPORTS[..]].concat())
+}
+
+/// The three reports, without their times.
+fn reports(package: &Package) -> [String; 3] {
+    let times = r#"time(stamp)?="[^"]*"|<i>[^<]*s</i>|<span id="when">[^<]*"#;
+    let timeless = |file| Regex::new(times).unwrap().replace_all(&package.read(file), "").into();
+    let stream = Stream::parse(&package.read("m.ndjson")).comparable(&["timestamp", "duration"]);
+    [timeless("j.xml"), timeless("p.html"), stream.iter().map(|it| format!("{it}\n")).collect()]
+}
+
+#[track_caller]
+fn assert_same(merged: [String; 3], single: [String; 3]) {
+    for (merged, single) in merged.iter().zip(&single) {
+        let [merged, single] = [merged, single].map(|it| it.split(['<', '\n']).collect::<Vec<_>>());
+        merged.iter().zip(&single).for_each(|(merged, single)| assert_eq!(merged, single));
+        assert_eq!(merged.len(), single.len());
+    }
+}
+
+/// As nextest starts a process, in the run `run`.
+fn process(package: &Package, run: &str, attempt: &str, trial: &str) -> Command {
+    let mut command = package.command(&["--exact", trial, "--messages", &format!("in/{run}/")]);
+    command.envs([("NEXTEST", "1"), ("NEXTEST_RUN_ID", run), ("NEXTEST_ATTEMPT", attempt)]);
+    command
+}
+
+#[test]
+fn shards_give_the_reports_of_a_single_run() {
+    let package = mixed();
+    package.run(&REPORTS).fails();
+    let single = reports(&package);
+    for (shard, names) in package.list(&[]).chunks(4).enumerate() {
+        let names = names.iter().map(String::as_str);
+        let file = format!("in/{}.ndjson", 9 - shard);
+        package.run(&["--messages", &file, "--exact"].into_iter().chain(names).collect::<Vec<_>>());
+    }
+    merge(&package).fails().shows("4 passed; 5 failed; 2 ignored").shows("---- x::Bad ----");
+    assert_same(reports(&package), single.clone());
+    fs::remove_dir_all(package.path("in")).unwrap();
+    package.write("in/merged.ndjson", package.read("m.ndjson"));
+    merge(&package).fails();
+    assert_same(reports(&package), single);
+}
+
+#[test]
+fn shards_that_are_cut_by_tags_count_each_trial_once() {
+    let package = with_evidence("@a\nScenario: A\n* a step panics\nScenario: B\n* a step passes");
+    package.run(&["--tags", "@a", "--messages", "in/1.ndjson"]);
+    package.run(&["--tags", "not @a", "--messages", "in/2.ndjson"]);
+    merge(&package).fails().shows("1 passed; 1 failed; 0 ignored");
+}
+
+#[test]
+fn a_trial_that_never_ended_is_an_error_unless_a_retry_passed() {
+    let package = with_evidence("Scenario: S\n* nextest's first attempt aborts");
+    process(&package, "run", "1", "x::S").output().unwrap();
+    merge(&package).fails().shows("began and never ended").shows("0 passed; 1 failed");
+    assert!(package.read("j.xml").contains("<error"));
+    assert_eq!(Stream::parse(&package.read("m.ndjson")).statuses(), ["SKIPPED", "FAILED"]);
+    process(&package, "run", "2", "x::S").output().unwrap();
+    merge(&package).passes().shows("passed on attempt 2").shows("1 passed; 0 failed");
+    assert!(package.read("p.html").contains("1 flaky"));
+}
+
+#[test]
+fn a_stress_iteration_that_failed_is_not_hidden_by_a_later_one() {
+    let package = with_evidence("Scenario: S\n* nextest's first attempt fails");
+    for (iteration, attempt) in [("1", "1"), ("2", "2")] {
+        let mut process = process(&package, "run", attempt, "x::S");
+        process.env("NEXTEST_STRESS_CURRENT", iteration).output().unwrap();
+    }
+    merge(&package).fails().shows("0 passed; 1 failed");
+}
+
+#[test]
+fn a_file_that_is_cut_off_anywhere_is_an_error() {
+    let package = Package::numbered(2);
+    package.run(&["--messages", "in/all.ndjson"]).passes();
+    let whole = package.read("in/all.ndjson");
+    let line_ends = whole.trim_end().match_indices('\n').map(|(at, _)| at + 1).rev().take(16);
+    for length in line_ends.chain([0, 1, whole.len() / 2, whole.len() - 3]) {
+        package.write("in/all.ndjson", &whole[..length]);
+        merge(&package).fails().shows("all.ndjson is cut off");
+        assert!(
+            package.read("j.xml").contains("<error") && package.read("p.html").contains("cut off")
+        );
+    }
+    package.write("in/all.ndjson", format!("\u{feff}{}", whole.replace('\n', "\r\n")));
+    merge(&package).passes().shows("2 passed");
+}
+
+#[test]
+fn files_of_an_earlier_run_are_left_out() {
+    let body = "Scenario: Old\n* a step panics\nScenario: A\n* a step passes\n";
+    let run = |package: &Package, run: &str, trial: &str, build: &str| {
+        process(package, run, "1", trial).env("CI_PIPELINE_ID", build).output().unwrap();
+    };
+    let check = |package: &Package, reason: &str| {
+        merge(package).passes().shows(reason).shows("(1 failed)").shows("1 passed; 0 failed");
+    };
+    let [same_trial, changed, other_build] = [(); 3].map(|()| with_evidence(body));
+    for package in [&same_trial, &changed, &other_build] {
+        run(package, "earlier", "x::Old", "1");
+    }
+    run(&same_trial, "earlier", "x::A", "1");
+    run(&same_trial, "later", "x::A", "1");
+    check(&same_trial, "a later one ran `x::A` too");
+    changed.edit("features/x.feature", "Old", "New");
+    run(&changed, "later", "x::A", "1");
+    check(&changed, "features/x.feature has changed");
+    run(&other_build, "later", "x::A", "2");
+    check(&other_build, "of the CI build 1, not 2");
+}
+
+#[test]
+fn packages_with_the_same_paths_and_names_stay_apart() {
+    let package = Package::empty();
+    for (name, step) in [("a", "a step passes"), ("b", "a step panics")] {
+        package.write("features/x.feature", format!("Feature: X\nScenario: S\n* {step}"));
+        package.command(&["--messages", "in/"]).env("CARGO_PKG_NAME", name).output().unwrap();
+    }
+    merge(&package).fails().shows("1 passed; 1 failed");
+    let (junit, stream) = (package.read("j.xml"), Stream::parse(&package.read("m.ndjson")));
+    assert!(junit.contains("\"a::specimen::x::S\"") && junit.contains("\"b::specimen::x::S\""));
+    assert_eq!(stream.texts("pickle", "/uri"), ["features/x.feature", "b/features/x.feature"]);
+}
+
+#[test]
+fn a_merge_never_destroys_or_recounts_what_it_reads() {
+    let package = Package::numbered(2);
+    package.run(&["--messages", "in/a.ndjson"]).passes();
+    let ran = package.run(&["--merge", "in", "--messages", "in/a.ndjson"]);
+    ran.fails().shows("one of the files to merge");
+    package.run(&["--merge", "in", "--messages", "in/"]).passes().shows("2 passed");
+    merge(&package).passes().shows("2 passed");
+}
+
+#[test]
+fn nothing_to_merge_is_no_pass() {
+    let package = Package::numbered(1);
+    merge(&package).fails().shows("cannot merge");
+    package.write("in/readme.txt", "");
+    merge(&package).fails().shows("holds the messages of no run");
+    package.write("in/other.ndjson", "{\"meta\":{}}\n{\"testRunFinished\":{}}\n");
+    merge(&package).fails().shows("other.ndjson was not written by gherkin-trials");
+}
+
+#[test]
+fn a_stream_of_version_1_opens_whole_and_a_newer_one_is_refused() {
+    let stored = fs::read_to_string(format!("{ROOT}/fixtures/messages/v1.ndjson")).unwrap();
+    let package = Package::empty().file("in/v1.ndjson", &stored);
+    merge(&package).fails().shows("9 passed; 2 failed; 2 ignored").lacks("v1.ndjson");
+    let page = package.read("p.html");
+    for text in ["Falsified", "generous tip", "data:image/svg", "1 flaky", "asking for approval"] {
+        assert!(page.contains(text), "{text}");
+    }
+    assert_eq!(
+        Stream::parse(&package.read("m.ndjson")).statuses(),
+        Stream::parse(&stored).statuses()
+    );
+    package.write("in/v1.ndjson", stored.replace("gherkin-trials.v1+", "gherkin-trials.v999+"));
+    merge(&package).fails().shows("needs a newer gherkin-trials");
+}
+
+fn nextest(package: &Package, shard: &str, arguments: &[&str]) {
+    let mut command = cargo(&["nextest", "run", "--test", "specimen", "--no-fail-fast"]);
+    command.env("GHERKIN_MESSAGES", package.path(format!("in/{shard}/")));
+    command.env("GHERKIN_FEATURES", package.path("features")).env("GHERKIN_NO_REPLAY", "1");
+    command.env("SPECIMEN", "evidence").env("TMPDIR", package.path("")).env("RUST_BACKTRACE", "0");
+    Ran::from(command.args(arguments).output().unwrap()).shows("Summary");
+}
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn nextests_partitions_give_the_reports_of_a_single_run() {
+    let package = mixed();
+    let mut single = package.command(&REPORTS);
+    single.env("CARGO_MANIFEST_DIR", ROOT).env("CARGO_PKG_NAME", "gherkin-trials");
+    single.env("PWD", ROOT).env("GHERKIN_FEATURES", package.path("features")).output().unwrap();
+    let single = reports(&package);
+    nextest(&package, "1", &["--partition", "count:1/2"]);
+    let ran = package.run(&["--merge", "in", "--strict"]).fails();
+    ran.shows("of the 10 trials of gherkin-trials::specimen").shows("[warnings]");
+    nextest(&package, "2", &["--partition", "count:2/2"]);
+    merge(&package).fails().shows("4 passed; 5 failed; 2 ignored").lacks("warning");
+    assert_same(reports(&package), single);
+}
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn nextests_retries_become_attempts_and_its_next_run_replaces_them() {
+    let body = "Scenario: A\n* nextest's first attempt fails\nScenario: B\n* a step panics\n";
+    let package = with_evidence(body);
+    nextest(&package, "1", &["--retries", "2"]);
+    merge(&package).fails().shows("1 passed; 1 failed").shows("failed all 3 attempts");
+    let stream = Stream::parse(&package.read("m.ndjson"));
+    assert_eq!(stream.statuses(), ["FAILED", "PASSED", "FAILED", "FAILED", "FAILED"]);
+    package.write("features/x.feature", "Feature: X\nScenario: A\n* a step passes");
+    nextest(&package, "1", &[]);
+    merge(&package).passes().shows("1 passed; 0 failed").lacks("left out");
+}
