@@ -85,7 +85,9 @@ pub use property::sized;
 #[cfg(feature = "tracing")]
 pub use run::tracing_layer;
 pub use run::{Cleanup, Factory, Feature, GlobalFixtures, Hook, Outcome, Scenario, Step};
-pub use run::{assume, attach, classify, collect, cover, defer, note, observe, pending, skip};
+pub use run::{
+    assume, attach, classify, collect, cover, defer, note, observe, pending, produce, skip,
+};
 pub use step::{DocString, Error, Json, Pattern, Rows, Steps, Table, regex};
 pub use step::{StepArgument, StepFn, StepResult};
 pub use suite::Suite;

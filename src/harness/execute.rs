@@ -56,6 +56,13 @@ impl Executor {
     ) -> Result<Prepared<'a>, Vec<Problem>> {
         let prepared = self.bind(case)?;
         trial.warnings.extend(unused_arguments(&prepared.bound, &self.engine.registry));
+        if let Some(property) = &prepared.property {
+            trial.warnings.extend(property.warnings.iter().cloned());
+            if self.options.dry_run {
+                let preview = self.preview_property(property, prepared.directives);
+                trial.property = Some(preview.map_err(|problem| vec![problem])?);
+            }
+        }
         Ok(prepared)
     }
 
@@ -66,8 +73,7 @@ impl Executor {
             return Err(vec![problem]);
         }
         if let Shape::Property { .. } = case.shape {
-            let property =
-                PreparedProperty::prepare(case, directives.commands, registry, &self.generators)?;
+            let property = PreparedProperty::prepare(case, directives, registry, &self.generators)?;
             let bound = Arc::clone(&property.bound);
             return Ok(Prepared { case, directives, bound, property: Some(property) });
         }

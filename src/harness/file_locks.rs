@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
+use std::path::Path;
 
 use super::project::Project;
 use crate::diagnostic::Problem;
@@ -14,6 +15,12 @@ use crate::diagnostic::Problem;
 pub(super) struct FileLocks(Vec<File>);
 
 impl FileLocks {
+    /// Waits until no other thread or process edits the file at `path`.
+    pub fn to_edit(path: &Path, project: &Project) -> Result<Self, Problem> {
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        Ok(Self(vec![locked(&["edit", &path.to_string_lossy()], File::lock, project)?]))
+    }
+
     /// Joins the other processes of this test target, or with `is_exclusive` waits for their end.
     pub fn enter_suite(&mut self, is_exclusive: bool, project: &Project) -> Result<(), Problem> {
         let suite = format!("{} {}", project.package.display(), project.target);
@@ -55,7 +62,7 @@ fn locked(
     let file = file.or_else(|error| File::open(&path).map_err(|_| error));
     file.and_then(|file| lock(&file).map(|()| file)).map_err(|error| {
         let path = path.display();
-        Problem::new(format!("cannot lock {path} for `@serial` and `@exclusive`: {error}"))
+        Problem::new(format!("cannot lock {path}, by which processes take turns: {error}"))
             .help("point TMPDIR at a folder that can be written")
     })
 }

@@ -1,5 +1,6 @@
 //! The test binary: options, discovery, trials and the process. Only it knows libtest-mimic.
 
+mod bless;
 mod cut_short;
 mod describe;
 mod discovery;

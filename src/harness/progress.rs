@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::plan::Seed;
+use crate::plan::{Seed, one_line};
 use crate::report::Terminal;
 use crate::report::text;
 use crate::result::Progress;
@@ -34,6 +34,11 @@ impl<'a> Commentary<'a> {
 
     pub fn seed(&self, seed: Seed) {
         self.say(&format!("seed={seed}"));
+    }
+
+    /// On a line of its own, since the process may end right after it.
+    pub fn suspect(&self, news: &str) {
+        self.terminal.err(&format!("\n     {} ... {}", self.name, one_line(news)));
     }
 
     pub fn progress(&self, progress: Progress) {

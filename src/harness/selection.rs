@@ -6,6 +6,7 @@ use super::filter::Filter;
 use super::ide_index::IdeIndex;
 use super::options::{Mode, Options};
 use super::project::Project;
+use super::property::orphan_records;
 use super::{runs, warnings};
 use crate::diagnostic::Problem;
 use crate::report::{Terminal, text};
@@ -55,6 +56,11 @@ pub(super) fn select(
                 &options.criteria,
                 &discovery.criteria,
             ));
+            let is_whole_run = options.filters.iter().all(|it| it == warnings::TRIAL)
+                && options.features.is_empty();
+            if is_whole_run && !options.no_replay {
+                warnings.extend(orphan_records(&entries, project));
+            }
             if let Some(index) = index {
                 index.update(&mut entries, options, terminal);
             }

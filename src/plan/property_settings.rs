@@ -1,6 +1,7 @@
 //! The arguments of `@property` and `@commands`.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 
 use super::directives::positive;
@@ -14,7 +15,7 @@ const MAX_THREADS: usize = 4;
 
 pub(super) const PROPERTY_USAGE: &str = "its arguments, with their defaults: samples=100, \
     seed=(random), shrink=true, maxShrinks=1000, maxDiscarded=(5 x samples), verbose=false, \
-    replay=true, maxSize=100, workers=1";
+    replay=true (or false, or keep), literals=true, maxSize=100, workers=1";
 pub(super) const COMMANDS_USAGE: &str = "its arguments, with their defaults: max=20, threads=1";
 
 #[derive(Clone, Debug)]
@@ -26,6 +27,9 @@ pub(crate) struct PropertySettings {
     pub max_discarded: Option<u64>,
     pub verbose: bool,
     pub replay: bool,
+    /// A record stays after its bug is mended.
+    pub keeps_records: bool,
+    pub literals: bool,
     pub max_size: usize,
     pub workers: usize,
 }
@@ -40,6 +44,8 @@ impl Default for PropertySettings {
             max_discarded: None,
             verbose: false,
             replay: true,
+            keeps_records: false,
+            literals: true,
             max_size: 100,
             workers: 1,
         }
@@ -57,6 +63,11 @@ pub(crate) struct Commands {
 pub(crate) struct Seed(i128);
 
 impl Seed {
+    /// Not from `fastrand`'s own stream, which a step may have seeded.
+    pub fn random() -> Self {
+        Self((RandomState::new().hash_one(()) >> 32).into())
+    }
+
     pub fn bits(self) -> u64 {
         self.0 as u64
     }
@@ -94,7 +105,8 @@ impl PropertySettings {
                 "maxShrinks" => self.max_shrinks = count(value)?,
                 "maxDiscarded" => self.max_discarded = Some(count(value)?),
                 "verbose" => self.verbose = switch(value)?,
-                "replay" => self.replay = switch(value)?,
+                "replay" => (self.replay, self.keeps_records) = replay(value)?,
+                "literals" => self.literals = switch(value)?,
                 "maxSize" => self.max_size = up_to(MAX_SIZE, value)?,
                 "workers" => self.workers = up_to(MAX_WORKERS, value)?,
                 _ => return Err(format!("`{key}` is not one of its arguments")),
@@ -124,6 +136,14 @@ fn up_to(limit: usize, text: &str) -> Result<usize, String> {
 
 fn count(text: &str) -> Result<u64, String> {
     text.parse().map_err(|_| format!("`{text}` is not a whole number"))
+}
+
+fn replay(text: &str) -> Result<(bool, bool), String> {
+    match (text, switch(text)) {
+        ("keep", _) => Ok((true, true)),
+        (_, Ok(replays)) => Ok((replays, false)),
+        _ => Err(format!("`{text}` is neither `true` nor `false`, nor `keep`")),
+    }
 }
 
 fn switch(text: &str) -> Result<bool, String> {

@@ -1,176 +1,204 @@
 //! One property from start to end: replay, sample, shrink, store.
 
-use std::ops::ControlFlow;
+use std::path::PathBuf;
 
-use super::batch::{Batch, Stop, Tally};
-use super::generate::domain::Value;
-use super::prepared::{PreparedProperty, Sample};
-use super::record::{Found, Record, Stored};
-use super::result::Shrunk;
-use super::run_sample::{FailingSample, Origin, RACES_TO_CONFIRM, run_sample};
-use super::shrink::{Judgement, shrink};
+use super::batch::{Batch, Setback, WAVE};
+use super::generate::draw::{Guide, Sampler, Slot};
+use super::minimise::{Minimiser, Shrunk};
+use super::prepared::PreparedProperty;
+use super::record::{Checkpoint, CrashNote, Find, Records, Stored, unusable};
+use super::run_sample::{FailingSample, RACES_TO_FIND};
+use super::tally::Tally;
 use crate::diagnostic::Problem;
 use crate::plan::{PropertySettings, Seed};
-use crate::result::{Conclusion, Progress, PropertyResult, Shrinking, Status, TrialResult};
+use crate::result::{Conclusion, DroppedRecord, Progress, PropertyResult};
+use crate::result::{Shrinking, Status, TrialResult};
 use crate::run::Runner;
+
+/// A bug that shows only now and then must not lose its record to one lucky run.
+const REPLAYS_BEFORE_DROPPING: usize = 10;
 
 pub(crate) struct Driver<'a> {
     pub property: &'a PreparedProperty,
     pub runner: &'a Runner,
     pub settings: &'a PropertySettings,
-    pub record: Option<Record>,
+    pub guide: Guide,
+    /// `None` if nothing is to be replayed or stored.
+    pub records: Option<Records>,
+    /// The path of its [`CrashNote`].
+    pub crash_note: PathBuf,
     /// Told the seed before any step runs, in case one ends the process.
     pub on_seed: &'a (dyn Fn(Seed) + Sync),
+    /// Told the values of a sample that may end the process, before it runs.
+    pub on_suspect: &'a (dyn Fn(&str) + Sync),
     pub on_progress: Option<&'a (dyn Fn(Progress) + Sync)>,
 }
 
 impl Driver<'_> {
-    /// Gives `trial` its status, its property's result, a failing sample's steps and warnings.
-    pub fn run(mut self, trial: &mut TrialResult) {
-        let result = self.replay(trial).unwrap_or_else(|| self.sample(trial));
+    /// Gives `trial` its status, its property's result, a sample's steps and warnings.
+    pub fn run(&self, trial: &mut TrialResult) {
+        let result = match self.replay(trial) {
+            Ok(passed) => self.search(&passed, trial),
+            Err(result) => *result,
+        };
         trial.property = Some(result);
     }
 
-    fn result(&self, seed: Seed, tally: Tally, conclusion: Conclusion) -> PropertyResult {
-        PropertyResult {
-            seed: seed.to_string(),
-            columns: self.property.column_infos(),
-            passed: tally.passed,
-            discarded: tally.discarded,
-            retried: tally.retried,
-            distribution: tally.distribution.commonest_first(),
-            conclusion,
+    /// Gives the records that pass, or the result of the first that does not.
+    pub(super) fn replay(
+        &self,
+        trial: &mut TrialResult,
+    ) -> Result<Vec<&Stored>, Box<PropertyResult>> {
+        let (property, mut passed) = (self.property, Vec::new());
+        let replays = if self.settings.keeps_records { 1 } else { REPLAYS_BEFORE_DROPPING };
+        for stored @ Stored { find, shown } in self.records.iter().flat_map(|it| &it.stored) {
+            if find.ends_process {
+                let values = property.describe(&find.sample);
+                (self.on_suspect)(&format!("replaying {shown}, which ended the process: {values}"));
+            }
+            let Some(failing) =
+                (0..replays).find_map(|_| property.failing(&find.sample, self.runner))
+            else {
+                passed.push(stored);
+                continue;
+            };
+            // Values that the steps' types no longer take say nothing about the code.
+            if failing.is_unfit() {
+                let cause = format!("its steps no longer take {}", property.describe(&find.sample));
+                trial.warnings.push(unusable(shown, &cause));
+                continue;
+            }
+            (self.on_seed)(find.seed);
+            let conclusion = if failing.origin.falsifies() {
+                let mut replayed = Shrunk::of(failing, Shrinking::Replayed);
+                if !replayed.minimal.run.trace.picked.is_empty() {
+                    replayed.confirm(property, self.runner);
+                }
+                property.falsified(&replayed, Some(shown.clone()), self.runner.registry(), trial)
+            } else {
+                property.broken(&failing, trial)
+            };
+            return Err(Box::new(property.result(find.seed, Tally::of(find.index), conclusion)));
         }
+        Ok(passed)
     }
 
-    /// `None` unless a stored sample still fails.
-    fn replay(&mut self, trial: &mut TrialResult) -> Option<PropertyResult> {
-        let record = self.record.as_ref()?;
-        let shown = &record.shown;
-        match record.read(self.property) {
-            Found::Nothing => return None,
-            Found::Unusable(cause) => {
-                let message = format!("cannot use the failure record {shown}: {cause}");
-                let help = "it is left as it is; delete it to record failures again";
-                trial.warnings.push(Problem::new(message).help(help));
-                self.record = None;
-                return None;
+    /// `passed` are the records that go if the batch passes too.
+    fn search(&self, passed: &[&Stored], trial: &mut TrialResult) -> PropertyResult {
+        let opened = self.records.as_ref().and_then(|_| CrashNote::open(&self.crash_note));
+        let (note, left) = opened.unzip();
+        if let Some(result) = left.flatten().and_then(|left| self.retrace(&left, trial)) {
+            return result;
+        }
+        let Self { property, runner, settings, on_progress, .. } = *self;
+        let seed = settings.seed.unwrap_or_else(Seed::random);
+        (self.on_seed)(seed);
+        let on_wave = &|index| {
+            note.iter()
+                .for_each(|it| it.write(&Checkpoint { seed, samples: settings.samples, index }));
+        };
+        let guide = &self.guide;
+        let batch =
+            Batch { property, runner, settings, guide, seed: seed.bits(), on_progress, on_wave };
+        let mut tally = Tally::new(property);
+        let ended = batch.run(&mut tally);
+        drop(note);
+        trial.warnings.extend(tally.empty_ranges(property));
+        let conclusion = match ended.map(|()| tally.gaps(property, settings)) {
+            Ok(gaps) if gaps.is_empty() => {
+                (trial.status, trial.attempts) =
+                    (Status::Passed, std::mem::take(&mut tally.attempts));
+                let dropped_records = self.drop_records(passed, trial);
+                return PropertyResult {
+                    dropped_records,
+                    ..property.result(seed, tally, Conclusion::Passed)
+                };
             }
-            Found::Stale => trial.warnings.push(Problem::new(format!(
-                "the scenario's steps or generators changed, so its failure record {shown} is \
-                 dropped"
-            ))),
-            Found::Current(Stored { seed, index, sample }) => {
-                (self.on_seed)(seed);
-                // Values that the steps' types no longer take say nothing about the code.
-                let failing = self.failing(self.runner, sample).filter(|it| !it.is_unfit());
-                if let Some(failing) = failing {
-                    let conclusion = if failing.origin.falsifies() {
-                        let replayed = Shrunk::of(failing, Shrinking::Replayed);
-                        self.property.falsified(&replayed, Some(shown.clone()), trial)
-                    } else {
-                        self.property.broken(&failing, trial)
-                    };
-                    let mut tally = Tally::default();
-                    tally.passed = index;
-                    return Some(self.result(seed, tally, conclusion));
+            Ok(gaps) => {
+                trial.status = Status::Failed;
+                Conclusion::Unsound(gaps)
+            }
+            Err(Setback::Error(problem)) => {
+                trial.status = Status::Error;
+                Conclusion::Unsound(vec![problem])
+            }
+            Err(Setback::Failed(failing)) => self.conclude(*failing, seed, tally.passed, trial),
+        };
+        property.result(seed, tally, conclusion)
+    }
+
+    /// Runs the samples again among which the last run was killed, each shown and stored first.
+    fn retrace(&self, left: &Checkpoint, trial: &mut TrialResult) -> Option<PropertyResult> {
+        let (Checkpoint { seed, samples, .. }, property) = (*left, self.property);
+        let shelf = &self.records.as_ref()?.shelf;
+        (self.on_suspect)(&format!(
+            "the last run ended during this property (seed={seed}), so its samples run again, each \
+             shown and stored first"
+        ));
+        let mut sampler = Sampler::new(&property.space, self.guide.clone());
+        let (mut script, mut passed) = (property.blank_script(), 0);
+        for index in (left.index..).take(WAVE as usize) {
+            let drawn = sampler.draw(Slot { seed: seed.bits(), index, samples });
+            let Some(sample) = drawn.ok().filter(|_| passed < samples) else { break };
+            (self.on_suspect)(&format!("sample {}: {}", index + 1, property.describe(&sample)));
+            let find = Find { sample, seed, index, ends_process: true };
+            self.store(&find).ok();
+            match property.run(&find.sample, self.runner, RACES_TO_FIND, &mut script) {
+                Ok(run) => passed += u64::from(run.trace.is_pass()),
+                Err(failing) => {
+                    shelf.remove(&shelf.shown).ok();
+                    let conclusion = self.conclude(*failing, seed, index, trial);
+                    return Some(property.result(seed, Tally::of(index), conclusion));
                 }
             }
         }
-        trial.warnings.extend(record.remove().err());
+        shelf.remove(&shelf.shown).ok();
         None
     }
 
-    fn sample(&self, trial: &mut TrialResult) -> PropertyResult {
-        let seed = self.settings.seed.unwrap_or_else(|| u64::from(fastrand::u32(..)).into());
-        (self.on_seed)(seed);
-        let batch = Batch {
-            property: self.property,
-            runner: &self.runner.for_sampling(),
-            settings: self.settings,
-            seed: seed.bits(),
-            on_progress: self.on_progress,
+    /// Shrinks and stores a sample that failed after `index` had passed, and tells `trial`.
+    pub(super) fn conclude(
+        &self,
+        failing: FailingSample,
+        seed: Seed,
+        index: u64,
+        trial: &mut TrialResult,
+    ) -> Conclusion {
+        let Self { property, runner, settings, on_progress, .. } = *self;
+        if !failing.origin.falsifies() {
+            return property.broken(&failing, trial);
+        }
+        let store = |failing: &FailingSample| {
+            self.store(&Find { sample: failing.sample.clone(), seed, index, ends_process: false })
         };
-        let mut tally = Tally::default();
-        trial.status = Status::Failed;
-        let conclusion = match batch.run(&mut tally) {
-            ControlFlow::Continue(()) => match batch.gaps(&tally) {
-                gaps if gaps.is_empty() => {
-                    trial.status = Status::Passed;
-                    Conclusion::Passed
-                }
-                gaps => Conclusion::Unsound(gaps),
-            },
-            ControlFlow::Break(Stop::Unsound(problem)) => Conclusion::Unsound(vec![problem]),
-            ControlFlow::Break(Stop::Failed { failing, .. }) if !failing.origin.falsifies() => {
-                self.property.broken(&failing, trial)
-            }
-            ControlFlow::Break(Stop::Failed { values, failing }) => {
-                let store = |sample: &Sample| {
-                    let stored = Stored { seed, index: tally.passed, sample: sample.clone() };
-                    let record = self.record.as_ref()?;
-                    Some(record.write(&stored, self.property).map(|()| record.shown.clone()))
-                };
-                // Stored before shrinking too, since a smaller sample may end the process.
-                let first = store(&failing.sample);
-                let shrunk = self.minimise(values, *failing);
-                let stored = store(&shrunk.minimal.sample).or(first).transpose();
-                let record = stored.unwrap_or_else(|warning| {
-                    trial.warnings.push(warning);
-                    None
-                });
-                self.property.falsified(&shrunk, record, trial)
-            }
-        };
-        self.result(seed, tally, conclusion)
+        // Stored before shrinking too, since a smaller sample may end the process.
+        store(&failing).ok();
+        let shrunk = Minimiser { property, runner, settings, on_progress }.minimise(failing);
+        let record = store(&shrunk.minimal).unwrap_or_else(|warning| {
+            trial.warnings.push(warning);
+            None
+        });
+        property.falsified(&shrunk, record, runner.registry(), trial)
     }
 
-    fn minimise(&self, values: Vec<Value>, found: FailingSample) -> Shrunk {
-        let origin = found.origin;
-        if matches!(origin, Origin::Timeout(_)) {
-            return Shrunk::of(found, Shrinking::StoppedByTimeout);
-        }
-        let again = |sample: &Sample| {
-            self.failing(self.runner, sample.clone()).filter(|again| again.origin.is_like(origin))
-        };
-        let Some(confirmed) = again(&found.sample) else {
-            return Shrunk::of(found, Shrinking::DoesNotRepeat);
-        };
-        let mut best = Shrunk::of(confirmed, Shrinking::Off);
-        if !self.settings.shrink {
-            return best;
-        }
-        let (mut runs, runner) = (0, self.runner.for_sampling());
-        let mut run_candidate = |values: &[Value], is_kept: bool| {
-            runs += 1;
-            self.on_progress.inspect(|tell| tell(Progress::Shrinking { runs }));
-            let Some(failing) = self.failing(&runner, self.property.sample(values)) else {
-                return Judgement::Other;
-            };
-            if !failing.origin.is_like(origin) {
-                let hangs = failing.run.trace.failures().any(|(_, failure)| failure.is_timeout());
-                return if hangs { Judgement::Hangs } else { Judgement::Other };
-            }
-            if is_kept {
-                best.path.extend(self.settings.verbose.then(|| failing.sample.clone()));
-                best.minimal = failing;
-            }
-            Judgement::Fails
-        };
-        let most = self.settings.max_shrinks;
-        best.shrinking = shrink(&self.property.domains, values, most, &mut run_candidate);
-        // Once more for its backtrace, which is too dear to capture for every candidate.
-        match again(&best.minimal.sample) {
-            Some(failing) => best.minimal = failing,
-            None if best.minimal.script.race.is_none() => best.shrinking = Shrinking::DoesNotRepeat,
-            None => {}
-        }
-        best
+    /// Gives the record's path, unless records are off. A later call replaces the record.
+    pub(super) fn store(&self, find: &Find) -> Result<Option<String>, Problem> {
+        let Some(Records { shelf, .. }) = &self.records else { return Ok(None) };
+        shelf.write(find, self.property).map(|()| Some(shelf.shown.clone()))
     }
 
-    fn failing(&self, runner: &Runner, sample: Sample) -> Option<FailingSample> {
-        let script = self.property.script(&sample);
-        let (run, origin) = run_sample(runner, &script, RACES_TO_CONFIRM);
-        Some(FailingSample { sample, script, run, origin: origin? })
+    fn drop_records(&self, passed: &[&Stored], trial: &mut TrialResult) -> Vec<DroppedRecord> {
+        let Some(records) = self.records.as_ref().filter(|_| !self.settings.keeps_records) else {
+            return Vec::new();
+        };
+        let mut dropped = Vec::new();
+        for Stored { find, shown } in passed {
+            let values = self.property.describe(&find.sample);
+            match records.shelf.remove(shown) {
+                Ok(()) => dropped.push(DroppedRecord { file: shown.clone(), values }),
+                Err(warning) => trial.warnings.push(warning),
+            }
+        }
+        dropped
     }
 }

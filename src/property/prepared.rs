@@ -3,136 +3,106 @@
 use std::sync::Arc;
 
 use super::commands::Machine;
-use super::generate::columns::{Column, Resolver, failed_generator};
-use super::generate::domain::{Domain, Value};
-use super::generate::draw::{Sampler, Slot};
+use super::generate::columns::{Column, Columns, Resolver, column_problem};
+use super::generate::domain::{Domain, Field, Sample};
 use super::generate::generator::Generators;
+use super::generate::probe::probe;
+use super::generate::space::Space;
 use crate::diagnostic::Problem;
-use crate::plan::{Case, Commands, StableHash, texts_of};
+use crate::plan::{Case, Directives};
 use crate::run::{BoundScenario, Script};
-use crate::step::Registry;
-
-/// Columns, by index, with their texts.
-pub(crate) type Texts = Vec<(usize, String)>;
-
-/// A sample as its steps see it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Sample {
-    /// Every column; with `@commands`, the set-up's.
-    pub values: Texts,
-    /// With `@commands`: the serial commands, then each thread's.
-    pub sequences: Vec<Vec<Call>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Call {
-    pub command: usize,
-    pub values: Texts,
-}
+use crate::step::{BoundStep, Registry};
 
 pub(crate) struct PreparedProperty {
     pub bound: Arc<BoundScenario>,
-    pub columns: Vec<Column>,
-    pub(super) case: Case,
+    pub warnings: Vec<Problem>,
+    pub case: Case,
+    /// In the order of the header.
+    pub(super) columns: Vec<Column>,
     pub(super) machine: Option<Machine>,
-    /// One for each value of a sample.
-    pub(super) domains: Vec<Domain>,
-    straight: Script,
+    pub(super) space: Space,
 }
 
 impl PreparedProperty {
     /// Runs no step. Gives every set-up error that it can find.
     pub fn prepare(
         case: &Case,
-        commands: Option<Commands>,
+        directives: &Directives,
         registry: &Registry,
         generators: &Generators,
     ) -> Result<Self, Vec<Problem>> {
-        let (bound, columns) = Resolver { case, registry, generators }.resolve()?;
-        let machine = commands.map(|settings| Machine::new(case, &bound, settings, registry));
+        let resolver = Resolver { case, generators, max_size: directives.property.max_size };
+        let mut bound = BoundScenario::bind(case, |planned| {
+            let has_generator = |column| resolver.has_generator(column);
+            let source = &case.document.source;
+            BoundStep::template(planned, &case.columns, has_generator, registry, source)
+        })?;
+        // Inside JSON a decimal is a string, which is exact, unless the step wants a number.
+        let columns = probed(&resolver, &mut bound, registry, true).or_else(|problems| {
+            probed(&resolver, &mut bound, registry, false).map_err(|_| problems)
+        })?;
+        let machine =
+            directives.commands.map(|it| Machine::new(case, &bound, &columns, it, registry));
         let machine = machine.transpose().map_err(|problem| vec![problem])?;
-        let domains = match &machine {
-            Some(machine) => machine.domains(&columns),
-            None => columns.iter().map(|column| column.domain.clone()).collect(),
-        };
-        let straight = Script::straight(&bound);
-        Ok(Self { bound, columns, case: case.clone(), machine, domains, straight })
-    }
-
-    pub fn has_commands(&self) -> bool {
-        self.machine.is_some()
-    }
-
-    pub(super) fn draw(&self, sampler: &mut Sampler, slot: Slot) -> Result<Vec<Value>, Problem> {
-        sampler.sample(&self.domains, slot).map_err(|(index, cause)| {
-            let column = self
-                .machine
-                .as_ref()
-                .map_or(Some(&index), |machine| machine.setup_columns.get(index));
-            failed_generator(
-                &self.case,
-                column.map_or("of a command", |&column| &self.columns[column].name),
-                &cause,
-            )
-        })
-    }
-
-    pub(super) fn sample(&self, values: &[Value]) -> Sample {
-        match &self.machine {
-            Some(machine) => machine.sample(&self.columns, values),
-            None => {
-                let texts = self.domains.iter().zip(values).map(|(domain, it)| domain.text(it));
-                Sample { values: texts.enumerate().collect(), sequences: Vec::new() }
-            }
+        let mut fields =
+            machine.as_ref().map_or_else(|| columns.fields(|_| true), |it| it.setup.clone());
+        if let Some(pooled) = fields.iter().find(|field| field.domain.has(&Domain::is_pool)) {
+            let problem = column_problem(case, pooled.slot, "draws on a pool outside any command");
+            return Err(vec![problem.help("use it only in `When` steps, under `@commands`")]);
         }
+        fields.extend(machine.iter().flat_map(Machine::sequences));
+        let space = Space::new(fields, resolver.max_size);
+        let Columns { all: columns, warnings, .. } = columns;
+        Ok(Self { bound, warnings, case: case.clone(), columns, machine, space })
     }
 
-    pub(super) fn script(&self, sample: &Sample) -> Script {
-        match &self.machine {
-            Some(machine) => machine.script(sample, self.columns.len()),
-            None => {
-                let mut script = self.straight.clone();
-                script.groups[0].values =
-                    sample.values.iter().map(|(_, text)| text.clone()).collect();
-                script
-            }
-        }
+    /// A problem at its heading.
+    pub(super) fn problem(&self, message: String) -> Problem {
+        self.case.document.source.problem(self.case.line(), message)
     }
 
-    /// The script of `values`, in the place of the one before: the hot path of a passing property.
-    pub(super) fn load<'a>(&self, values: &[Value], place: &'a mut Option<Script>) -> &'a Script {
-        if self.machine.is_some() {
-            return place.insert(self.script(&self.sample(values)));
-        }
-        let script = place.get_or_insert_with(|| self.straight.clone());
-        let texts = &mut script.groups[0].values;
-        texts.resize(values.len(), String::new());
-        for (column, text) in texts.iter_mut().enumerate() {
-            text.clear();
-            self.domains[column].append_text(&values[column], text);
-        }
+    /// The columns that are drawn once for a sample, in the order of its values.
+    pub(super) fn outer_fields(&self) -> &[Field] {
+        self.machine.as_ref().map_or(self.space.fields(), |machine| &machine.setup)
+    }
+
+    /// A script to [`load`](Self::load) samples into.
+    pub(super) fn blank_script(&self) -> Script {
+        let mut script = Script::straight(&self.bound);
+        script.groups[0].values = vec![String::new(); self.columns.len()];
         script
     }
 
-    /// Changes with the steps and the generators, but not with comments, spacing or line numbers.
-    ///
-    /// Stored records hold it, so it must never be computed differently.
-    pub(super) fn body_hash(&self) -> String {
-        let mut parts = Vec::new();
-        for bound_step in &self.bound.steps {
-            let step = &bound_step.planned.step;
-            parts.push(format!("{} {}", step.spelling.trim_end(), step.table.len()));
-            parts.extend(texts_of(step).cloned());
+    /// Makes `script` that of `sample`, in the same memory: the hot path of a passing property.
+    pub(super) fn load(&self, sample: &Sample, script: &mut Script) {
+        let values = sample.values();
+        if let Some(machine) = &self.machine {
+            *script = machine.script(values, self.columns.len());
+            return;
         }
-        let label = |column: &Column| column.label.split_whitespace().collect::<String>();
-        let mut columns: Vec<_> = self
-            .columns
-            .iter()
-            .map(|column| format!("{}:{}", column.name, label(column)))
-            .collect();
-        columns.sort();
-        parts.extend(columns);
-        parts.extend(self.machine.iter().map(|machine| format!("commands {}", machine.threads())));
-        StableHash::of(parts).hex()
+        let (fields, texts) = (self.space.fields(), &mut script.groups[0].values[..]);
+        // By index, since in the dev profile an iterator costs as much as a number does.
+        let mut index = 0;
+        while index < values.len() {
+            fields[index].domain.overwrite(&values[index], &mut texts[fields[index].slot]);
+            index += 1;
+        }
     }
+}
+
+fn probed(
+    resolver: &Resolver,
+    bound: &mut Arc<BoundScenario>,
+    registry: &Registry,
+    quotes_decimals: bool,
+) -> Result<Columns, Vec<Problem>> {
+    let mut columns = resolver.resolve(bound, quotes_decimals)?;
+    for column in &columns.all {
+        let Some(header) = column.table_header() else { continue };
+        let (Field { slot, name, .. }, steps) = (&column.field, &mut Arc::make_mut(bound).steps);
+        column.steps.iter().for_each(|step| steps[*step].generate_table(*slot, name, &header));
+    }
+    probe(resolver.case, bound, registry, &mut columns, resolver.max_size)
+        .map_err(|it| vec![it])?;
+    Ok(columns)
 }

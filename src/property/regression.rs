@@ -2,28 +2,120 @@
 
 use super::prepared::PreparedProperty;
 use super::run_sample::FailingSample;
-use crate::feature::{Keyword, Section, escape_cell};
-use crate::plan::{Case, Role, one_line};
+use crate::feature::{Keyword, Section, Step, escape_cell};
+use crate::plan::{Case, PlannedStep, Role, fill_step, one_line, texts_of};
 use crate::result::{Regression, StepInfo, table_lines};
+use crate::step::{BoundStep, Registry, escape_quotes};
 
 /// `None` for a race, since no plain scenario runs steps at the same time.
+///
+/// It is a row if that can be faithful. A scenario can also hold commands, generated tables, and
+/// blanks at the edges of a quoted value.
 pub(super) fn regression(
     property: &PreparedProperty,
     failing: &FailingSample,
+    registry: &Registry,
 ) -> Option<Regression> {
     if failing.script.race.is_some() {
         return None;
     }
-    let (case, is_scenario) = (&property.case, property.has_commands());
-    let (mut lines, outline) = (Lines::default(), case.scenario().heading.line);
-    let is_faithful = if is_scenario {
-        lines.tags(2, case, outline);
-        lines.scenario(property, failing)
-    } else {
-        lines.tags(4, case, outline + 1);
-        lines.examples(case, &failing.script.groups[0].values)
-    };
-    Some(Regression { text: lines.0.join("\n"), is_scenario, is_faithful })
+    let paster = Paster { property, failing, registry };
+    let has_table = property.bound.steps.iter().any(BoundStep::has_generated_table);
+    if property.machine.is_some() || has_table {
+        return Some(paster.scenario());
+    }
+    let row = paster.row();
+    if row.is_faithful {
+        return Some(row);
+    }
+    Some(Some(paster.scenario()).filter(|scenario| scenario.is_faithful).unwrap_or(row))
+}
+
+struct Paster<'a> {
+    property: &'a PreparedProperty,
+    failing: &'a FailingSample,
+    registry: &'a Registry,
+}
+
+impl Paster<'_> {
+    fn row(&self) -> Regression {
+        let (case, steps) = (&self.property.case, &self.property.bound.steps);
+        let values = &self.failing.script.groups[0].values;
+        let mut cells = values.clone();
+        for used in steps.iter().flat_map(|step| &step.uses) {
+            if let Some(quote) = used.quote {
+                cells[used.column] = escape_quotes(&values[used.column], quote);
+            }
+        }
+        let is_as_sampled = |bound: &BoundStep| {
+            let outlined = &bound.planned.step;
+            let step = fill_step(outlined, &case.columns, &cells);
+            let (planned, row) =
+                (PlannedStep { step, ..bound.planned.clone() }, (&*case.columns, &*cells));
+            let pasted =
+                BoundStep::of_row(planned, outlined, row, self.registry, &case.document.source);
+            pasted.is_ok_and(|pasted| self.is_same_call(bound, values, &pasted))
+        };
+        let is_faithful = cells.iter().all(|cell| fits_a_cell(cell))
+            && steps.iter().filter(|step| !step.uses.is_empty()).all(is_as_sampled);
+        let mut lines = Lines::default();
+        lines.tags(4, case, case.scenario().heading.line + 1);
+        lines.add(4, &format!("{}:", case.document.dialect.spell(Section::Examples)));
+        lines.add(6, &table_lines(&[case.columns.to_vec(), cells]).join("\n"));
+        Regression { text: lines.0.join("\n"), is_scenario: false, is_faithful }
+    }
+
+    fn scenario(&self) -> Regression {
+        let (case, bound_scenario) = (&self.property.case, &self.property.bound);
+        let (dialect, title) = (&case.document.dialect, one_line(&case.title()));
+        let mut lines = Lines::default();
+        lines.tags(2, case, case.scenario().heading.line);
+        lines.add(2, &format!("{}: {title} (regression)", dialect.spell(Section::Scenario)));
+        let (script, trace) = (&self.failing.script, &self.failing.run.trace);
+        let (mut role, mut is_faithful) = (Role::Any, true);
+        for position in script.positions(0..script.groups.len()) {
+            let bound = &bound_scenario.steps[script.step_at(position)];
+            if trace.skipped_groups.contains(&position.group) {
+                continue;
+            }
+            let role_before = std::mem::replace(&mut role, bound.planned.role);
+            if bound.planned.is_background {
+                continue;
+            }
+            let values = &script.groups[position.group].values;
+            let step = bound.filled(&bound_scenario.columns, values);
+            // In a sequence an `And` may follow another keyword than it does in the outline.
+            let spelling = match step.keyword {
+                Keyword::And if role != role_before => dialect.spell_step(role.keyword()),
+                _ => step.spelling,
+            };
+            lines.add(4, &format!("{spelling}{}", one_line(&step.text)));
+            StepInfo::of(&step).argument_lines().iter().for_each(|line| lines.add(6, line));
+            is_faithful &= bound.uses.is_empty() || self.can_be_typed(bound, values, &step);
+            if trace.only_failed_step() == Some(position) {
+                break;
+            }
+        }
+        Regression { text: lines.0.join("\n"), is_scenario: true, is_faithful }
+    }
+
+    /// Whether `step`, typed in a plain scenario, does what `bound` did with `values`.
+    fn can_be_typed(&self, bound: &BoundStep, values: &[String], step: &Step) -> bool {
+        let planned = PlannedStep { step: step.clone(), ..bound.planned.clone() };
+        let pasted =
+            BoundStep::literal(planned, self.registry, &self.property.case.document.source);
+        one_line(step.text.trim()) == step.text
+            && texts_of(step).all(|text| is_printable(text))
+            && step.table.iter().flat_map(|row| &row.cells).all(|cell| fits_a_cell(cell))
+            && pasted.is_ok_and(|pasted| self.is_same_call(bound, values, &pasted))
+    }
+
+    fn is_same_call(&self, bound: &BoundStep, values: &[String], pasted: &BoundStep) -> bool {
+        let Case { columns, document, .. } = &self.property.case;
+        let sampled = bound.resolve(columns, values, self.registry, &document.source);
+        let pasted = pasted.resolve(&[], &[], self.registry, &document.source);
+        matches!((sampled, pasted), (Ok(sampled), Ok(pasted)) if sampled.is_same_call(&pasted))
+    }
 }
 
 #[derive(Default)]
@@ -51,43 +143,10 @@ impl Lines {
             self.add(indent, &tags.join(" "));
         }
     }
+}
 
-    fn examples(&mut self, case: &Case, values: &[String]) -> bool {
-        self.add(4, &format!("{}:", case.document.dialect.spell(Section::Examples)));
-        self.add(6, &table_lines(&[case.columns.to_vec(), values.to_vec()]).join("\n"));
-        values.iter().all(|value| is_printable(value) && escape_cell(value).1)
-    }
-
-    fn scenario(&mut self, property: &PreparedProperty, failing: &FailingSample) -> bool {
-        let (case, bound_scenario) = (&property.case, &property.bound);
-        let (dialect, title) = (&case.document.dialect, one_line(&case.title()));
-        self.add(2, &format!("{}: {title} (regression)", dialect.spell(Section::Scenario)));
-        let (script, trace) = (&failing.script, &failing.run.trace);
-        let (mut role, mut is_faithful) = (Role::Any, true);
-        for position in script.positions(0..script.groups.len()) {
-            let bound = &bound_scenario.steps[script.step_at(position)];
-            if trace.skipped_groups.contains(&position.group) {
-                continue;
-            }
-            let role_before = std::mem::replace(&mut role, bound.planned.role);
-            if bound.planned.is_background {
-                continue;
-            }
-            let step = bound.filled(&bound_scenario.columns, &script.groups[position.group].values);
-            // In a sequence an `And` may follow another keyword than it does in the outline.
-            let spelling = match step.keyword {
-                Keyword::And if role != role_before => dialect.spell_step(role.keyword()),
-                _ => step.spelling,
-            };
-            self.add(4, &format!("{spelling}{}", one_line(&step.text)));
-            StepInfo::of(&step).argument_lines().iter().for_each(|line| self.add(6, line));
-            is_faithful &= one_line(step.text.trim()) == step.text;
-            if trace.only_failed_step() == Some(position) {
-                break;
-            }
-        }
-        is_faithful
-    }
+fn fits_a_cell(value: &str) -> bool {
+    is_printable(value) && escape_cell(value).1
 }
 
 /// Whether a terminal shows `value`, once a cell has escaped its line ends.

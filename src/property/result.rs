@@ -1,37 +1,86 @@
 //! Turns what the driver found into result data.
 
-use super::prepared::{PreparedProperty, Sample};
+use super::generate::domain::Sample;
+use super::minimise::Shrunk;
+use super::prepared::PreparedProperty;
 use super::regression::regression;
 use super::run_sample::{FailingSample, Origin};
-pub(super) use crate::result::Shrinking;
-use crate::result::{ColumnInfo, Conclusion, Counterexample, SampleInfo, Status, TrialResult};
+use super::tally::Tally;
+use crate::plan::{Seed, one_line, shorten};
+use crate::result::{ColumnInfo, Conclusion, Counterexample, OtherFailure, PropertyResult};
+use crate::result::{SampleInfo, Status, TrialResult};
+use crate::run::Script;
+use crate::step::Registry;
 
-/// A failure, as far as it has been shrunk.
-pub(super) struct Shrunk {
-    pub minimal: FailingSample,
-    pub original: Sample,
-    pub shrinking: Shrinking,
-    /// Each sample that shrinking kept, if `verbose` asked for them.
-    pub path: Vec<Sample>,
-}
-
-impl Shrunk {
-    pub fn of(failing: FailingSample, shrinking: Shrinking) -> Self {
-        Self { original: failing.sample.clone(), minimal: failing, shrinking, path: Vec::new() }
-    }
-}
+const LONGEST_COMMAND: usize = 200;
 
 impl PreparedProperty {
-    pub(super) fn column_infos(&self) -> Vec<ColumnInfo> {
+    pub(super) fn result(
+        &self,
+        seed: Seed,
+        tally: Tally,
+        conclusion: Conclusion,
+    ) -> PropertyResult {
+        PropertyResult {
+            seed: seed.to_string(),
+            columns: self.column_infos(),
+            passed: tally.passed,
+            discarded: tally.discarded,
+            retried: tally.retried,
+            distribution: tally.distribution.commonest_first(),
+            commands: tally.commands,
+            previews: Vec::new(),
+            dropped_records: Vec::new(),
+            conclusion,
+        }
+    }
+
+    fn column_infos(&self) -> Vec<ColumnInfo> {
         let columns = self.columns.iter();
         columns
-            .map(|it| ColumnInfo { name: it.name.clone(), generator: it.label.clone() })
+            .map(|it| ColumnInfo { name: it.field.name.clone(), generator: it.label.clone() })
             .collect()
     }
 
     fn sample_info(&self, sample: &Sample) -> SampleInfo {
-        let commands = self.has_commands().then(|| sample.sequences.iter().map(Vec::len).sum());
-        SampleInfo { values: sample.values.clone(), commands }
+        let (fields, values) = (self.outer_fields(), sample.values());
+        let lengths = values[fields.len()..].iter().map(|sequence| sequence.children().len());
+        let texts =
+            fields.iter().zip(values).map(|(field, it)| (field.slot, field.domain.text(it)));
+        let mut values: Vec<_> = texts.collect();
+        values.sort_unstable();
+        SampleInfo { values, commands: self.machine.is_some().then(|| lengths.sum()) }
+    }
+
+    /// The first step of each command of `script` that is not among the `skipped` groups.
+    fn command_lines(&self, script: &Script, skipped: &[usize]) -> Vec<String> {
+        let groups = script.groups.iter().enumerate();
+        let commands =
+            groups.filter(|(index, it)| it.command.is_some() && !skipped.contains(index));
+        let lines = commands.map(|(_, group)| {
+            let step = self.bound.steps[group.steps[0]].filled(&self.bound.columns, &group.values);
+            format!("{}{}", step.spelling, one_line(&shorten(&step.text, LONGEST_COMMAND)))
+        });
+        lines.collect()
+    }
+
+    /// A sample that has not run, on one line. What a pool will give is shown as `<pool>`.
+    pub(super) fn describe(&self, sample: &Sample) -> String {
+        let values = self.sample_info(sample).line(&self.column_infos());
+        let mut script = self.blank_script();
+        self.load(sample, &mut script);
+        for group in &mut script.groups {
+            for (column, pick) in group.picks.iter().rev() {
+                let (text, pools) = (&mut group.values[*column], pick.from.first());
+                if let Some(first) = pools.filter(|_| text.is_char_boundary(pick.at)) {
+                    text.insert_str(pick.at, &format!("<{}>", first.pool));
+                }
+            }
+        }
+        match &self.command_lines(&script, &[])[..] {
+            [] => values,
+            commands => format!("{values}: {}", commands.join("; ")),
+        }
     }
 
     /// Also gives `trial` its status and the sample's steps.
@@ -45,21 +94,39 @@ impl PreparedProperty {
     /// Also gives `trial` its status and the minimal sample's steps.
     pub(super) fn falsified(
         &self,
-        Shrunk { minimal, original, shrinking, path }: &Shrunk,
+        shrunk: &Shrunk,
         record: Option<String>,
+        registry: &Registry,
         trial: &mut TrialResult,
     ) -> Conclusion {
+        let Shrunk { minimal, original, shrinking, path, others, .. } = shrunk;
         let is_of_teardown = matches!(minimal.origin, Origin::Teardown(_));
         trial.status = if is_of_teardown { Status::Error } else { Status::Failed };
         trial.attempts = minimal.run.results(&self.bound, &minimal.script);
+        let mut regression = regression(self, minimal, registry);
+        regression.iter_mut().for_each(|it| it.is_faithful &= !shrunk.has_varying_picks);
         Conclusion::Falsified(Box::new(Counterexample {
             minimal: self.sample_info(&minimal.sample),
             original: self.sample_info(original),
             shrinking: *shrinking,
             path: path.iter().map(|sample| self.sample_info(sample)).collect(),
             explanation: minimal.origin.explanation(),
-            regression: regression(self, minimal),
+            regression,
             record,
+            blessed: None,
+            others: others.iter().map(|other| self.other_failure(other)).collect(),
         }))
+    }
+
+    fn other_failure(
+        &self,
+        FailingSample { sample, script, run, origin }: &FailingSample,
+    ) -> OtherFailure {
+        let first = run.trace.failures().next().map(|(_, failure)| failure.summary());
+        OtherFailure {
+            sample: self.sample_info(sample),
+            summary: origin.explanation().or(first).unwrap_or_default(),
+            commands: self.command_lines(script, &run.trace.skipped_groups),
+        }
     }
 }

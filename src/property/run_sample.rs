@@ -1,19 +1,20 @@
 //! Runs one sample and says what it shows.
 
 use super::commands::serial_orders::SerialOrders;
-use super::prepared::Sample;
+use super::generate::domain::Sample;
+use super::prepared::PreparedProperty;
 use crate::result::FailureKind;
-use crate::run::{Run, Runner, Script, Stage};
+use crate::run::{Race, Run, Runner, Script, Stage};
 
 /// How often a sample's threads are raced while searching, and while confirming a known race.
 pub(super) const RACES_TO_FIND: usize = 4;
-pub(super) const RACES_TO_CONFIRM: usize = 40;
+const RACES_TO_CONFIRM: usize = 40;
 
 /// Where a sample failed. Shrinking keeps to one origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Origin {
-    /// An index into the scenario's steps.
-    Step(usize),
+    /// An index into the scenario's steps, and the place in the code that raised the failure.
+    Step(usize, Option<String>),
     Timeout(usize),
     /// A hook or a clean-up that runs after steps.
     Teardown(Stage),
@@ -26,18 +27,18 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    pub fn falsifies(self) -> bool {
+    pub fn falsifies(&self) -> bool {
         !matches!(self, Self::SetUp | Self::Unrepeatable)
     }
 
-    pub(super) fn is_like(self, other: Self) -> bool {
+    pub(super) fn is_like(&self, other: &Self) -> bool {
         matches!((self, other), (Self::NoSerialOrder { .. }, Self::NoSerialOrder { .. }))
             || self == other
     }
 
     /// What is wrong, if no single step shows it.
-    pub(super) fn explanation(self) -> Option<String> {
-        match self {
+    pub(super) fn explanation(&self) -> Option<String> {
+        match *self {
             Self::NoSerialOrder { orders } => Some(format!(
                 "No serial order of the threads' steps sees the same ({orders} order{} tried).",
                 if orders == 1 { "" } else { "s" }
@@ -55,18 +56,47 @@ impl Origin {
 /// A sample, and the run in which it failed.
 pub(super) struct FailingSample {
     pub sample: Sample,
+    /// With the values that its pools gave.
     pub script: Script,
     pub run: Run,
     pub origin: Origin,
 }
 
+impl PreparedProperty {
+    /// Gives the run of a sample that passed or was discarded. `script` is any earlier sample's.
+    pub(super) fn run(
+        &self,
+        sample: &Sample,
+        runner: &Runner,
+        races: usize,
+        script: &mut Script,
+    ) -> Result<Run, Box<FailingSample>> {
+        self.load(sample, script);
+        let (run, origin) = match &script.race {
+            Some(race) => run_race(runner, script, race, races),
+            None => {
+                let run = runner.run(script);
+                if run.trace.is_pass() {
+                    return Ok(run);
+                }
+                let origin = origin(&run, script);
+                (run, origin)
+            }
+        };
+        let Some(origin) = origin else { return Ok(run) };
+        let (sample, script) = (sample.clone(), script.as_run(&run.trace));
+        Err(Box::new(FailingSample { sample, script, run, origin }))
+    }
+
+    /// Runs a sample that is known, or likely, to fail.
+    pub(super) fn failing(&self, sample: &Sample, runner: &Runner) -> Option<FailingSample> {
+        let failing = self.run(sample, runner, RACES_TO_CONFIRM, &mut self.blank_script());
+        failing.err().map(|failing| *failing)
+    }
+}
+
 /// The run that decided, and where it failed unless it passed or was discarded.
-pub(super) fn run_sample(runner: &Runner, script: &Script, races: usize) -> (Run, Option<Origin>) {
-    let Some(race) = &script.race else {
-        let run = runner.run(script);
-        let origin = origin(&run, script);
-        return (run, origin);
-    };
+fn run_race(runner: &Runner, script: &Script, race: &Race, races: usize) -> (Run, Option<Origin>) {
     let mut serial_orders = SerialOrders::new(runner, script, race);
     let mut raced = 0;
     loop {
@@ -81,9 +111,6 @@ pub(super) fn run_sample(runner: &Runner, script: &Script, races: usize) -> (Run
 }
 
 fn origin(run: &Run, script: &Script) -> Option<Origin> {
-    if run.trace.is_pass() {
-        return None;
-    }
     let (stage, failure) = run.trace.failures().next()?;
     // What fails before the first step cannot depend on the sample.
     if !failure.is_of_the_code() || run.trace.reached.is_none() {
@@ -91,13 +118,17 @@ fn origin(run: &Run, script: &Script) -> Option<Origin> {
     }
     Some(match *stage {
         Stage::Step(position) if failure.is_timeout() => Origin::Timeout(script.step_at(position)),
-        Stage::Step(position) => Origin::Step(script.step_at(position)),
+        Stage::Step(position) => Origin::Step(script.step_at(position), failure.place.clone()),
         _ if failure.is_timeout() => Origin::SetUp,
         stage => Origin::Teardown(stage),
     })
 }
 
 impl FailingSample {
+    pub fn has_timed_out(&self) -> bool {
+        self.run.trace.failures().any(|(_, failure)| failure.is_timeout())
+    }
+
     /// Whether its steps could not even be called with its values.
     pub fn is_unfit(&self) -> bool {
         let first = self.run.trace.failures().next();

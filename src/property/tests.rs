@@ -1,93 +1,212 @@
-//! Seeded properties of drawing and shrinking.
+//! Seeded properties of the header's grammar, of drawing and of shrinking.
+
+use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use serde_json::Value as Json;
 
 use super::commands::serial_orders::{advance, count_orders};
-use super::generate::domain::{Domain, Value};
-use super::generate::draw::{Sampler, Slot};
+use super::generate::domain::{Field, Sample};
+use super::generate::draw::{Guide, Hints, Operands, Sampler, Slot};
 use super::generate::generator::Generators;
-use super::generate::header::Header;
-use super::result::Shrinking;
-use super::shrink::{Judgement, shrink};
+use super::generate::header::Builder;
+use super::generate::space::Space;
+use super::shrink::shrink;
 use crate::plan::StableHash;
+use crate::result::Shrinking;
 use crate::testing::seeded;
 
-/// Headers, each with a test of the text of a value that is written without our own types.
-#[allow(clippy::type_complexity)]
-const DOMAINS: &[(&str, fn(&str) -> bool)] = &[
-    ("18..=120", |text| text.parse().is_ok_and(|n: u8| (18..=120).contains(&n))),
-    ("-9..-2", |text| text.parse().is_ok_and(|n: i8| (-9..-2).contains(&n))),
-    ("i128", |text| text.parse::<i128>().is_ok()),
-    ("u128", |text| text.parse::<u128>().is_ok()),
-    ("0.25..1.0", |text| text.parse().is_ok_and(|n: f64| (0.25..1.0).contains(&n))),
-    ("f32", |text| text.parse().is_ok_and(f32::is_finite)),
-    ("String", |text| text.chars().all(|c| c.is_ascii_alphanumeric())),
-    ("one_of(kg, lb)", |text| matches!(text, "kg" | "lb")),
-    ("/[A-C]{3}/", |text| text.len() == 3 && text.chars().all(|c| matches!(c, 'A'..='C'))),
-    (r"/\d[\w-]\\d/", |text| text.len() == 4 && text.ends_with(r"\d")),
-    ("list(list(1..=9), len=2..=3)", |text| {
+/// The text of a value, and that of the column `<n>`, which is `1..=9`.
+type Allows = fn(&str, usize) -> bool;
+
+/// Headers, each with a test of a value that is written without our own types.
+const DOMAINS: &[(&str, Allows)] = &[
+    ("18..=120", |text, _| text.parse().is_ok_and(|n: u8| (18..=120).contains(&n))),
+    ("-9..-2", |text, _| text.parse().is_ok_and(|n: i8| (-9..-2).contains(&n))),
+    ("i128", |text, _| text.parse::<i128>().is_ok()),
+    ("u128", |text, _| text.parse::<u128>().is_ok()),
+    ("0.25..1.0", |text, _| text.parse().is_ok_and(|n: f32| (0.25..1.0).contains(&n))),
+    ("f64::MIN..=f64::MAX", |text, _| text.parse().is_ok_and(f64::is_finite)),
+    ("f32", |text, _| text.parse().is_ok_and(f32::is_finite)),
+    ("String", |text, _| text.chars().all(|c| c.is_ascii_alphanumeric())),
+    ("text(len=2..=<n>)", |text, n| (2..=n).contains(&text.chars().count())),
+    ("one_of(kg, lb)", |text, _| matches!(text, "kg" | "lb")),
+    ("one_of(0, <n>)", |text, n| text == "0" || text == n.to_string()),
+    ("<n>..20", |text, n| text.parse().is_ok_and(|it| (n..20).contains(&it))),
+    ("0.5..<n>", |text, n| text.parse().is_ok_and(|it| (0.5..n as f64).contains(&it))),
+    ("/[A-C]{3}/", |text, _| matches("[A-C]{3}", text)),
+    ("/(ab|c+)?-(?i)k*/", |text, _| matches("(ab|c+)?-[kK]*", text)),
+    (r"/\d[\w-]\\d/", |text, _| text.len() == 4 && text.ends_with(r"\d")),
+    (r#"either(0..=9, /[a-z]+/, "n/a")"#, |text, _| matches("[0-9]|[a-z]+|n/a", text)),
+    (r#"optional(concat("INV-", 0000..=9999))"#, |text, _| matches("(INV-[0-9]{4})?", text)),
+    ("decimal(-0.50..=9.99)", |text, _| matches(r"[0-9]\.[0-9]{2}|-0\.(50|[0-4][0-9])", text)),
+    ("date(2024-02-27..=2024-03-01)", |text, _| matches("2024-(02-2[789]|03-01)", text)),
+    ("datetime(1969-12-31..1970-01-01)", |text, _| matches("1969-12-31T..:..:..Z", text)),
+    ("list(list(1..=9), len=2..=3)", |text, _| {
         serde_json::from_str(text).is_ok_and(|lists: Vec<Vec<u8>>| {
             (2..=3).contains(&lists.len()) && lists.concat().iter().all(|n| (1..=9).contains(n))
         })
     }),
+    ("rows(a: list(text, len=1..=3), b: element_of(<a>), len=<n>)", |text, n| {
+        let holds = |row: &Json| row["a"].as_array().is_some_and(|a| a.contains(&row["b"]));
+        serde_json::from_str(text)
+            .is_ok_and(|rows: Vec<Json>| rows.len() == n && rows.iter().all(holds))
+    }),
 ];
 
-fn domain(header: &str) -> Result<Domain, String> {
-    Header { generators: &Generators::default(), is_single: false }.domain(header)
+const PARTS: &[&str] = &[
+    "list(",
+    "one_of(",
+    "either(",
+    "optional(",
+    "concat(",
+    "rows(a:",
+    "decimal(",
+    "date(",
+    "text(",
+    "datetime(",
+    "element_of(",
+    "pick(",
+    ")",
+    ")",
+    ")",
+    ",",
+    "len=",
+    "..",
+    "..=",
+    "0",
+    "9",
+    "-",
+    ".5",
+    "e99",
+    "i8",
+    "u128",
+    "f64",
+    "::MAX",
+    "/",
+    "\"",
+    " ",
+    "<n>",
+    "<a>",
+    "<",
+    "é",
+    "2024-02-29",
+    "text",
+    "99999999999999999999",
+    "b:",
+    "[",
+    "*",
+];
+
+fn matches(regex: &str, text: &str) -> bool {
+    thread_local!(static KNOWN: std::cell::RefCell<Vec<(String, regex::Regex)>> = Default::default());
+    KNOWN.with_borrow_mut(|known| {
+        if !known.iter().any(|(source, _)| source == regex) {
+            known.push((regex.into(), regex::Regex::new(&format!("^({regex})$")).unwrap()));
+        }
+        known.iter().any(|(source, compiled)| source == regex && compiled.is_match(text))
+    })
+}
+
+/// `n: 1..=9`, then a column for each header. `None` if one is refused.
+fn space(headers: &[&str]) -> Option<Space> {
+    let names: Vec<_> = (0..=headers.len()).map(|column| "n".repeat(column + 1)).collect();
+    let generators = Generators::default();
+    let mut builder = Builder::new(&generators, &names, 10);
+    for (column, header) in ["1..=9"].iter().chain(headers).enumerate() {
+        let domain = builder.build(header).ok()?;
+        builder.define(column, domain);
+    }
+    let slots = builder.slots.into_iter().take(names.len()).enumerate();
+    let fields = slots.map(|(slot, it)| Field {
+        slot,
+        is_referred_to: it.is_referred_to,
+        ..it.domain.into()
+    });
+    Some(Space::new(fields.collect(), 10))
+}
+
+fn guide() -> Guide {
+    let ints = vec![7, 100, -5, i128::MAX, i128::MIN];
+    let hints = Hints::new(ints, vec![0.3, 1e300], vec!["abc".into(), "2024-02-29".into()]);
+    Guide { near: hints.into(), ..Guide::default() }
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(400))]
 
     #[test]
-    fn drawing_and_shrinking_keep_to_the_header(
+    fn drawing_changing_and_shrinking_keep_to_the_header(
         columns in proptest::collection::vec(select(DOMAINS), 1..4),
         seed: u64,
         index in 0..100_u64,
     ) {
-        let domains: Vec<_> = columns.iter().map(|(header, _)| domain(header).unwrap()).collect();
-        let checked_texts = |values: &[Value]| -> Vec<_> {
-            let texts: Vec<_> = domains.iter().zip(values).map(|(domain, value)| domain.text(value)).collect();
-            for ((header, allows), text) in columns.iter().zip(&texts) {
-                assert!(allows(text), "`{text}` is not of `{header}`");
+        let space = space(&columns.iter().map(|(header, _)| *header).collect::<Vec<_>>()).unwrap();
+        let checked_texts = |sample: &Sample| {
+            let values = space.fields().iter().zip(sample.values());
+            let texts: Vec<_> = values.map(|(field, value)| field.domain.text(value)).collect();
+            for ((header, allows), text) in columns.iter().zip(&texts[1..]) {
+                let n = texts[0].parse().unwrap();
+                assert!(allows(text, n), "`{text}` is not of `{header}` with n={n}");
             }
             texts
         };
-        let slot = Slot { seed, index, samples: 100, max_size: 10 };
-        let values = Sampler::new().sample(&domains, slot).unwrap();
-        let drawn = checked_texts(&values);
-        prop_assert_eq!(drawn, checked_texts(&Sampler::new().sample(&domains, slot).unwrap()));
+        let (mut sampler, slot) = (Sampler::new(&space, guide()), Slot { seed, index, samples: 100 });
+        let others = (0..20).map(|index| sampler.draw(Slot { index, ..slot }).unwrap());
+        let others: Vec<_> = others.collect();
+        let sample = sampler.draw(slot).unwrap();
+        prop_assert_eq!(&sample, &Sampler::new(&space, guide()).draw(slot).unwrap());
+        let stored = serde_json::from_str(&serde_json::to_string(&sample).unwrap()).unwrap();
+        prop_assert_eq!(sampler.revive(stored), Some(sample.clone()));
+        for other in &others {
+            let steered = sampler.steer(other, &Operands::Ints(3, 65));
+            let changed = [Some(sampler.mutate(other)), sampler.cross(other, &sample), steered];
+            changed.iter().flatten().chain([other]).for_each(|it| drop(checked_texts(it)));
+        }
         // An erratic failure leads the passes down every branch.
         let mut runs = 0;
-        let ending = shrink(&domains, values, 150, &mut |values, _| {
+        let ending = shrink(&space, sample, 150, &mut |sample, _| {
             runs += 1;
-            match StableHash::of(checked_texts(values)).hex().ends_with(['0', '1', '2', '3']) {
-                true => Judgement::Fails,
-                false => Judgement::Other,
-            }
+            let hash = StableHash::of(checked_texts(sample)).hex();
+            ControlFlow::Continue(hash.ends_with(['0', '1', '2', '3']))
         });
-        let is_counted = ending == Shrinking::Finished { runs } || ending == Shrinking::Capped { runs: 150 };
-        prop_assert!(runs <= 150 && is_counted);
+        let endings = [Shrinking::Finished { runs }, Shrinking::Capped { runs }];
+        prop_assert!(runs <= 150 && endings.contains(&ending));
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(2000))]
+    #![proptest_config(seeded(20_000))]
 
     #[test]
     fn any_header_is_refused_or_can_be_drawn(
-        parts in proptest::collection::vec(
-            select(&["list(", "one_of(", ")", ",", "len=", "..", "..=", "0", "9", "-", ".5", "e9", "i8", "::MAX", "/", "\"", " "][..]),
-            0..8,
-        ),
+        parts in proptest::collection::vec(select(PARTS), 0..8),
+        closes in 0..3_usize,
     ) {
-        if let Ok(domain) = domain(&parts.concat()) {
-            let slot = Slot { seed: 1, index: 50, samples: 100, max_size: 5 };
-            let values = Sampler::new().sample(std::slice::from_ref(&domain), slot).unwrap();
-            prop_assert!(domain.contains(&values[0]));
+        let Some(space) = space(&[&(parts.concat() + &")".repeat(closes))]) else { return Ok(()) };
+        let mut sampler = Sampler::new(&space, guide());
+        for index in 0..40 {
+            let Ok(drawn) = sampler.draw(Slot { seed: 1, index, samples: 40 }) else { break };
+            let mut fitted = drawn.clone();
+            prop_assert!(space.fit(&mut fitted));
+            prop_assert_eq!(space.root.text(&fitted.0), space.root.text(&drawn.0));
         }
     }
+}
+
+#[test]
+fn at_least_a_third_of_the_samples_are_uniform() {
+    let space = space(&["0..=1000000000000"]).unwrap();
+    let mut sampler = Sampler::new(&space, guide());
+    let samples =
+        (0..3_000).map(|index| sampler.draw(Slot { seed: 1, index, samples: 3_000 }).unwrap());
+    let texts = samples.map(|sample| space.fields()[1].domain.text(&sample.values()[1]));
+    let mut tenths = [0; 10];
+    for text in texts.filter(|text| !text.contains("000") && !text.contains("999")) {
+        tenths[text.parse::<usize>().unwrap() / 100_000_000_000] += 1;
+    }
+    assert!(tenths.iter().all(|count| *count >= 90), "{tenths:?}");
 }
 
 #[test]

@@ -3,8 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Problem;
+use crate::plan::shorten;
 
-/// The steps of its failing sample are the trial's attempts.
+/// The steps and the regression row give a minimal value whole.
+const LONGEST_VALUE: usize = 200;
+
+/// The trial's attempts are those of its failing sample, or if a report asks, of a passing one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PropertyResult {
     pub seed: String,
@@ -15,7 +19,32 @@ pub(crate) struct PropertyResult {
     pub retried: u64,
     /// Labels with their numbers of samples, commonest first.
     pub distribution: Vec<(String, u64)>,
+    /// With `@commands`, each command in the order of the scenario.
+    #[serde(default)]
+    pub commands: Vec<CommandCount>,
+    /// The samples that a dry run drew, and did not run.
+    #[serde(default)]
+    pub previews: Vec<String>,
+    /// Failure records that now pass, and were removed.
+    #[serde(default)]
+    pub dropped_records: Vec<DroppedRecord>,
     pub conclusion: Conclusion,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct DroppedRecord {
+    pub file: String,
+    pub values: String,
+}
+
+/// How often a command came up in the samples that passed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CommandCount {
+    /// Its first step, as the outline has it.
+    pub text: String,
+    pub ran: u64,
+    /// Its precondition was false, or its pool empty.
+    pub skipped: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +74,28 @@ pub(crate) struct SampleInfo {
     pub commands: Option<usize>,
 }
 
+impl SampleInfo {
+    /// `a=1, b=2, 3 commands`.
+    pub fn line(&self, columns: &[ColumnInfo]) -> String {
+        let named = |(column, text): &(usize, String)| {
+            format!("{}={}", columns[*column].name, shown_value(text))
+        };
+        self.values.iter().map(named).chain(self.length()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// `3 commands`.
+    pub fn length(&self) -> Option<String> {
+        self.commands.map(|count| format!("{count} command{}", if count == 1 { "" } else { "s" }))
+    }
+}
+
+/// A value on one line, in quotes if its ends would not show otherwise.
+pub(crate) fn shown_value(text: &str) -> String {
+    let text = shorten(text, LONGEST_VALUE);
+    let is_clear = !text.is_empty() && text.trim() == text && !text.contains(char::is_control);
+    if is_clear { text } else { format!("{text:?}") }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Counterexample {
     pub minimal: SampleInfo,
@@ -58,6 +109,21 @@ pub(crate) struct Counterexample {
     pub regression: Option<Regression>,
     /// The file in which it is stored, as reports show it.
     pub record: Option<String>,
+    /// The `file:line` at which `--bless` wrote the regression, or found it.
+    #[serde(default)]
+    pub blessed: Option<String>,
+    /// Failures at other places that shrinking met.
+    #[serde(default)]
+    pub others: Vec<OtherFailure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct OtherFailure {
+    pub sample: SampleInfo,
+    /// Its message and its place.
+    pub summary: String,
+    /// With `@commands`, the commands that led to it.
+    pub commands: Vec<String>,
 }
 
 /// Gherkin that fails as a counterexample does.
@@ -81,6 +147,8 @@ pub(crate) enum Shrinking {
     },
     /// A candidate hung; each further one could cost a timeout and a thread.
     StoppedByTimeout,
+    /// The run was interrupted.
+    CutShort,
     Off,
     DoesNotRepeat,
     Replayed,

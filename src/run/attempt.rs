@@ -1,5 +1,6 @@
 //! One attempt: a fresh world, its hooks, its steps and its teardown.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,7 +11,6 @@ use super::runner::Runner;
 use super::script::{Position, Script};
 use super::trace::{FailureAt, Stage};
 use crate::feature::TagExpression;
-use crate::plan::fill;
 use crate::result::{Failure, FailureKind};
 use crate::step::{CallError, Resolved, World};
 
@@ -96,6 +96,9 @@ impl Attempt<'_> {
 
     fn groups(&self, groups: Range<usize>, world: &mut World) -> Progress {
         for group in groups {
+            if !self.script.groups[group].picks.is_empty() && !self.pick(group) {
+                continue;
+            }
             for step in 0..self.script.groups[group].steps.len() {
                 let position = Position { group, step };
                 match self.step(position, world) {
@@ -108,12 +111,34 @@ impl Attempt<'_> {
         Ok(())
     }
 
+    /// Draws on the pools for a command. If one is empty it is skipped, and this gives `false`.
+    pub fn pick(&self, group: usize) -> bool {
+        let mut shared = self.state.lock();
+        let Some(values) = shared.pools.fill(group, &self.script.groups[group]) else {
+            shared.skip(group);
+            return false;
+        };
+        shared.trace.picked.insert(group, values);
+        true
+    }
+
+    fn values(&self, index: usize) -> Cow<'_, [String]> {
+        let group = &self.script.groups[index];
+        if !group.picks.is_empty()
+            && let Some(picked) = self.state.lock().trace.picked.get(&index)
+        {
+            return Cow::Owned(picked.clone());
+        }
+        Cow::Borrowed(&group.values)
+    }
+
     /// Whether `failure` is only a false precondition, which it then records.
     pub fn skips_command(&self, (stage, failure): &(Stage, Failure)) -> bool {
         let Stage::Step(Position { group, step: 0 }) = *stage else { return false };
-        let skips = self.script.groups[group].is_command && failure.kind == FailureKind::Discarded;
+        let skips =
+            self.script.groups[group].command.is_some() && failure.kind == FailureKind::Discarded;
         if skips {
-            self.state.lock().trace.skipped_groups.push(group);
+            self.state.lock().skip(group);
         }
         skips
     }
@@ -151,8 +176,8 @@ impl Attempt<'_> {
         go_on_to(stage)?;
         let group = &self.script.groups[position.group];
         let registry = &self.runner.engine.registry;
-        let resolved =
-            self.runner.bound.resolve(group.steps[position.step], &group.values, registry);
+        let values = self.values(position.group);
+        let resolved = self.runner.bound.resolve(group.steps[position.step], &values, registry);
         let resolved = match resolved {
             Ok(resolved) => resolved,
             Err(problem) => {
@@ -175,8 +200,7 @@ impl Attempt<'_> {
         let scenario = &self.runner.bound;
         let bound = &scenario.steps[self.script.step_at(position)];
         let step = &bound.planned.step;
-        let columns = if bound.uses.is_empty() { &[][..] } else { &scenario.columns };
-        let text = fill(&step.text, columns, &self.script.groups[position.group].values);
+        let text = bound.filled(&scenario.columns, &self.values(position.group)).text.clone();
         Step { keyword: step.spelling, text, line: step.line }
     }
 }

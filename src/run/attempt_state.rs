@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::activity::Activity;
 use super::panic::catch;
+use super::pools::Pools;
 use super::runner::RunSettings;
 use super::script::Position;
 use super::trace::{FailureAt, Stage, Trace};
@@ -28,6 +29,9 @@ pub(super) struct AttemptState {
 pub(super) struct Shared {
     pub trace: Trace,
     pub deferred: Vec<(Place, Deferred)>,
+    pub pools: Pools,
+    /// A race is being replayed in a serial order, with its preconditions already decided.
+    pub ignores_assumptions: bool,
     /// What was called last, and its line if it is a step.
     pub latest: Option<(Stage, usize)>,
     /// While step hooks run: their step, which gets what they attach.
@@ -150,6 +154,11 @@ impl AttemptState {
 }
 
 impl Shared {
+    pub fn skip(&mut self, group: usize) {
+        self.trace.skipped_groups.push(group);
+        self.pools.give_back(group);
+    }
+
     pub fn fail(&mut self, failure: FailureAt) {
         if self.trace.failure.is_some() || self.is_tearing_down {
             self.trace.later_failures.push(*failure);

@@ -31,8 +31,9 @@ fn record(function: &str, edit: impl FnOnce(&mut Shared, Stage)) {
 /// If it is called from a thread that the step spawned, or outside a scenario.
 #[track_caller]
 pub fn assume(condition: bool) {
-    record("assume", |_, _| {});
-    if !condition {
+    let mut is_ignored = false;
+    record("assume", |state, _| is_ignored = state.ignores_assumptions);
+    if !condition && !is_ignored {
         leave(Failure::new(FailureKind::Discarded, "`assume` was false"));
     }
 }
@@ -103,6 +104,28 @@ pub fn note(message: impl Display) {
 pub fn observe(value: impl Debug) {
     let seen = format!("{value:?}");
     record("observe", |state, stage| state.trace.observations.push((stage, seen)));
+}
+
+/// Puts `value` in a pool, from which later commands of a `@commands` property draw it.
+///
+/// A column `pick(pool)` is one of the pool's values, and `take(pool)` also removes it. A sample
+/// refers to a value by its place, so the system under test may make up other ones in each run.
+///
+/// ```
+/// # use gherkin_trials::{Steps, produce};
+/// Steps::<Vec<u64>>::new().when("I open an account", |balances: &mut Vec<u64>| {
+///     produce("account", balances.len());
+///     balances.push(0);
+/// });
+/// ```
+///
+/// # Panics
+///
+/// As [`assume`].
+#[track_caller]
+pub fn produce(pool: &str, value: impl Display) {
+    let value = value.to_string();
+    record("produce", |state, _| state.pools.add(pool, value));
 }
 
 /// Runs `cleanup` when the scenario ends, however it ends. The last one deferred runs first.

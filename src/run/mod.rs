@@ -12,6 +12,7 @@ mod hook;
 mod logs;
 mod metadata;
 mod panic;
+mod pools;
 mod race;
 mod results;
 mod runner;
@@ -22,7 +23,7 @@ mod tier;
 mod trace;
 mod watchdog;
 
-pub use context::{assume, classify, collect, cover, defer, note, observe};
+pub use context::{assume, classify, collect, cover, defer, note, observe, produce};
 pub use evidence::{attach, pending, skip};
 pub use factory::Factory;
 pub use fixture::GlobalFixtures;
@@ -38,8 +39,9 @@ pub(crate) use hook::{Hooks, Registered};
 #[cfg(feature = "tracing")]
 pub(crate) use logs::{LogLevel, capture_logs};
 pub(crate) use panic::{catch, catch_own, catch_runner, install_panic_hook};
+pub(crate) use pools::{Pick, PoolUse, escaped};
 pub(crate) use runner::{Engine, RunSettings, Runner};
-pub(crate) use script::{BoundScenario, Position, Race, Script, StepGroup};
+pub(crate) use script::{BoundScenario, Position, Race, Script, SerialOrder, StepGroup};
 pub(crate) use threads::thread_builder;
 pub(crate) use tier::{FeatureTier, GlobalTier};
 pub(crate) use trace::{Run, Stage, Trace};

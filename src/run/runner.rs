@@ -66,6 +66,10 @@ impl Runner {
         self.settings.is_detailed
     }
 
+    pub fn registry(&self) -> &Registry {
+        &self.engine.registry
+    }
+
     /// A runner that spends nothing on what only a report would show.
     pub fn for_sampling(&self) -> Self {
         let settings = RunSettings { is_detailed: false, has_backtraces: false, ..self.settings };

@@ -4,13 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::panic::catch;
+use super::pools::Pick;
+use super::trace::Trace;
 use crate::diagnostic::Problem;
 use crate::feature::Document;
 use crate::plan::Case;
 use crate::step::{BoundStep, Registry, Resolved, ShareWorld};
 
 /// A scenario's steps, bound to their definitions.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct BoundScenario {
     pub document: Arc<Document>,
     pub steps: Vec<BoundStep>,
@@ -39,7 +41,18 @@ impl BoundScenario {
     }
 
     pub fn literal(case: &Case, registry: &Registry) -> Result<Arc<Self>, Vec<Problem>> {
-        Self::bind(case, |planned| BoundStep::literal(planned, registry, &case.document.source))
+        let (source, cells) = (&case.document.source, case.row().map(|row| &row.cells[..]));
+        let outlined = &case.scenario().steps;
+        Self::bind(case, |planned| {
+            let index = outlined.binary_search_by_key(&planned.step.line, |step| step.line);
+            match (cells, index) {
+                (Some(cells), Ok(index)) => {
+                    let row = (&case.columns[..], cells);
+                    BoundStep::of_row(planned, &outlined[index], row, registry, source)
+                }
+                _ => BoundStep::literal(planned, registry, source),
+            }
+        })
     }
 
     pub fn resolve<'a>(
@@ -77,8 +90,10 @@ pub(crate) struct StepGroup {
     pub steps: Arc<[usize]>,
     /// One for each column.
     pub values: Vec<String>,
-    /// A false `assume` in the first step skips this group and not the whole sample.
-    pub is_command: bool,
+    /// Where the values of pools go, by column.
+    pub picks: Vec<(usize, Pick)>,
+    /// Which command it is. A false `assume` in its first step skips it, and not the whole sample.
+    pub command: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -92,9 +107,17 @@ pub(crate) struct Script {
 pub(crate) struct Race {
     /// The groups of each thread. Together they are one unbroken range.
     pub lanes: Vec<Range<usize>>,
-    /// Runs the steps on one thread instead, taking the next from each lane named here.
-    pub serial_order: Option<Vec<usize>>,
+    /// Runs the steps on one thread instead.
+    pub serial_order: Option<SerialOrder>,
     pub share: ShareWorld,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SerialOrder {
+    /// The lane of each step.
+    pub lanes: Vec<usize>,
+    /// The commands that the threads skipped. The others run, whatever their `assume` says.
+    pub skipped_groups: Vec<usize>,
 }
 
 impl Race {
@@ -109,9 +132,18 @@ impl Script {
     pub fn straight(scenario: &BoundScenario) -> Self {
         let steps = (0..scenario.steps.len()).collect();
         Self {
-            groups: vec![StepGroup { steps, values: Vec::new(), is_command: false }],
+            groups: vec![StepGroup { steps, values: Vec::new(), picks: Vec::new(), command: None }],
             race: None,
         }
+    }
+
+    /// The script with the values that its pools gave in `trace`.
+    pub fn as_run(&self, trace: &Trace) -> Self {
+        let mut script = self.clone();
+        for (group, values) in &trace.picked {
+            script.groups[*group].values.clone_from(values);
+        }
+        script
     }
 
     /// The index into [`BoundScenario::steps`] of the step at `position`.

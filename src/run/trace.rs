@@ -1,5 +1,7 @@
 //! What an attempt notes down as it runs. It is light, since every sample makes one.
 
+use std::collections::BTreeMap;
+
 use crate::result::{Attachment, Failure, FailureKind, HookInfo, HookKind, Status, Timing};
 use crate::step::Place;
 
@@ -54,8 +56,10 @@ pub(crate) struct Trace {
     pub labels: Vec<String>,
     /// The percentage of samples that must have a label.
     pub coverage: Vec<(String, f64)>,
-    /// Commands whose precondition was false.
+    /// Commands whose precondition was false, or whose pool was empty.
     pub skipped_groups: Vec<usize>,
+    /// The values of each command that uses a pool, as it got them.
+    pub picked: BTreeMap<usize, Vec<String>>,
     /// The steps of a race, in the order in which they ended.
     pub raced: Vec<Position>,
     /// Every call that has ended, if a report asks for details.

@@ -36,6 +36,8 @@ pub trait StepArgument<Marker>: Sized + 'static {
     #[doc(hidden)]
     const IS_PARAMETER: bool = true;
     #[doc(hidden)]
+    const IS_OPTIONAL: bool = false;
+    #[doc(hidden)]
     fn kind() -> ArgumentKind;
     #[doc(hidden)]
     fn extract(inputs: &Inputs, index: usize) -> Result<Self, String>;
@@ -181,6 +183,8 @@ fn explain(error: &dyn Any, fallback: &dyn Debug) -> String {
 }
 
 impl<T: FromStr<Err: Debug> + 'static> StepArgument<Optional> for Option<T> {
+    const IS_OPTIONAL: bool = true;
+
     fn kind() -> ArgumentKind {
         ArgumentKind::Parameter(RustType::of::<T>())
     }

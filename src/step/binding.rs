@@ -7,13 +7,14 @@ use std::borrow::Cow;
 use super::argument::{ArgumentKind, Capture, Inputs, RustType};
 use super::error::CallError;
 use super::function::{Body, ShareWorld, World};
-use super::parameter::{HOLE, Holes};
+use super::generated_table::GeneratedTable;
+use super::parameter::{HOLE, Holes, Parameter};
 use super::pattern::Matcher;
 use super::registry::{Candidate, Registry};
 use super::set::Definition;
 use crate::diagnostic::Problem;
 use crate::feature::{Source, Step};
-use crate::plan::{Piece, PlannedStep, fill, fill_step, pieces, texts_of};
+use crate::plan::{Piece, PlannedStep, fill_step, pieces, texts_of};
 
 #[derive(Clone, Debug)]
 pub(crate) struct BoundStep {
@@ -23,6 +24,9 @@ pub(crate) struct BoundStep {
     /// `None` when the arguments can only be told by matching the filled-in text.
     captures: Option<Vec<Capture>>,
     has_placeholders_below: bool,
+    table: Option<GeneratedTable>,
+    /// For each placeholder of its line, the quote of the `{string}` that it lies in.
+    quotes: Vec<Option<char>>,
     pub uses: Vec<ColumnUse>,
 }
 
@@ -33,6 +37,8 @@ pub(crate) struct ColumnUse {
     /// The type of the argument that it lies in, if it lies in one.
     pub argument: Option<RustType>,
     pub is_whole_argument: bool,
+    /// The quote of the `{string}` that it lies in.
+    pub quote: Option<char>,
 }
 
 impl BoundStep {
@@ -46,11 +52,48 @@ impl BoundStep {
         let candidate = registry.find(&planned, text, source)?;
         Ok(Self {
             definition: Some(candidate.definition),
-            captures: Some(captures(registry.matcher(candidate.definition)?, &candidate, text)),
+            captures: Some(captures(registry, &candidate, text)?),
             has_placeholders_below: false,
+            table: None,
+            quotes: Vec::new(),
             uses: Vec::new(),
             planned,
         })
+    }
+
+    /// Binds a step of a typed row, in which an empty cell may leave out an `Option` argument.
+    ///
+    /// `outlined` gives the step with its placeholders.
+    pub fn of_row(
+        planned: PlannedStep,
+        outlined: &Step,
+        (columns, cells): (&[String], &[String]),
+        registry: &Registry,
+        source: &Source,
+    ) -> Result<Self, Problem> {
+        let as_sample = || {
+            let template = PlannedStep { step: outlined.clone(), ..planned.clone() };
+            let bound = Self::template(template, columns, |_| false, registry, source).ok()?;
+            let is_as_typed = bound.filled(columns, cells).text == planned.step.text;
+            let resolved = bound.resolve(columns, cells, registry, source).ok()?;
+            let text =
+                |text: Option<&str>| text.map_or(Capture::Absent, |it| Capture::Text(it.into()));
+            let captures = Some(resolved.arguments().map(text).collect());
+            is_as_typed.then(|| Self {
+                planned: planned.clone(),
+                definition: bound.definition,
+                captures,
+                has_placeholders_below: false,
+                table: None,
+                quotes: Vec::new(),
+                uses: Vec::new(),
+            })
+        };
+        if !cells.iter().any(String::is_empty) {
+            return Self::literal(planned, registry, source);
+        }
+        Self::literal(planned.clone(), registry, source)
+            .or_else(|problem| as_sample().ok_or(problem))
     }
 
     /// Binds a property's step. `has_generator` tells which columns need no type from it.
@@ -64,7 +107,8 @@ impl BoundStep {
         if planned.is_background {
             return Self::literal(planned, registry, source);
         }
-        let untyped = |column| ColumnUse { column, argument: None, is_whole_argument: false };
+        let untyped =
+            |column| ColumnUse { column, argument: None, is_whole_argument: false, quote: None };
         let below = texts_of(&planned.step).skip(1).flat_map(|text| with_holes(text, columns).1);
         let below: Vec<_> = below.map(|(_, column)| untyped(column)).collect();
         let (text, holes) = with_holes(&planned.step.text, columns);
@@ -77,6 +121,8 @@ impl BoundStep {
             definition: None,
             captures: None,
             has_placeholders_below: !below.is_empty(),
+            table: None,
+            quotes: vec![None; holes.len()],
             uses: below,
         };
         if let [candidate] = &candidates[..] {
@@ -99,9 +145,9 @@ impl BoundStep {
     ) -> Result<(), Problem> {
         let matcher = registry.matcher(candidate.definition)?;
         let arguments = &registry.definitions[candidate.definition].function.arguments;
-        let mut captures = captures(matcher, candidate, text);
+        let mut captures = captures(registry, candidate, text)?;
         let mut is_direct = true;
-        for &(at, column) in holes {
+        for (hole, &(at, column)) in holes.iter().enumerate() {
             let mut spans = candidate.spans.iter();
             let index =
                 spans.rposition(|span| span.as_ref().is_some_and(|span| span.contains(&at)));
@@ -112,9 +158,19 @@ impl BoundStep {
             let whole = index.filter(
                 |&index| matches!(&captures[index], Capture::Text(text) if text.chars().eq([HOLE])),
             );
-            self.uses.push(ColumnUse { column, argument, is_whole_argument: whole.is_some() });
-            let parameter = whole.and_then(|index| Some((index, matcher.parameter(index)?)));
             let span = |index: usize| &text[candidate.spans[index].clone().unwrap_or_default()];
+            let is_quoted =
+                |index: &usize| matches!(matcher.parameter(*index), Some(Parameter::Quoted(_)));
+            let quote = index.filter(is_quoted).and_then(|index| span(index).chars().next());
+            let quote = quote.filter(|quote| *quote != HOLE);
+            self.quotes[hole] = quote;
+            self.uses.push(ColumnUse {
+                column,
+                argument,
+                is_whole_argument: whole.is_some(),
+                quote,
+            });
+            let parameter = whole.and_then(|index| Some((index, matcher.parameter(index)?)));
             match parameter.filter(|&(index, parameter)| parameter.is_filled_by(span(index))) {
                 Some((index, parameter)) => {
                     captures[index] = Capture::Column(column, parameter.clone())
@@ -127,12 +183,50 @@ impl BoundStep {
         Ok(())
     }
 
-    /// The step as a row of `values` would make it.
+    /// If its table is just the placeholder of `column`, makes that a table of `header`.
+    pub fn generate_table(&mut self, column: usize, name: &str, header: &[String]) {
+        if matches!(&self.planned.step.table[..], [row] if row.cells == [format!("<{name}>")]) {
+            self.table = Some(GeneratedTable { column, header: header.to_vec() });
+        }
+    }
+
+    pub fn has_generated_table(&self) -> bool {
+        self.table.is_some()
+    }
+
+    /// The step as it would be typed with `values`.
     pub fn filled(&self, columns: &[String], values: &[String]) -> Cow<'_, Step> {
         if self.uses.is_empty() {
             return Cow::Borrowed(&self.planned.step);
         }
-        Cow::Owned(fill_step(&self.planned.step, columns, values))
+        let mut step = fill_step(&self.planned.step, columns, values);
+        if self.quotes.iter().any(Option::is_some) {
+            step.text = self.line_with(columns, values, escape_quotes);
+        }
+        if let Some(table) = &self.table {
+            step.table = table.rows(values, step.table[0].line);
+        }
+        Cow::Owned(step)
+    }
+
+    /// Its line with `values` in it. `quoted` spells each that lies in a `{string}`.
+    fn line_with(
+        &self,
+        columns: &[String],
+        values: &[String],
+        mut quoted: impl FnMut(&str, char) -> String,
+    ) -> String {
+        let (mut line, mut quotes) = (String::new(), self.quotes.iter());
+        for piece in pieces(&self.planned.step.text, columns) {
+            match piece {
+                Piece::Text(text) => line.push_str(text),
+                Piece::Column(column) => match quotes.next() {
+                    Some(&Some(quote)) => line.push_str(&quoted(&values[column], quote)),
+                    _ => line.push_str(&values[column]),
+                },
+            }
+        }
+        line
     }
 
     /// Fails when no definition accepts the text that `values` give.
@@ -143,22 +237,52 @@ impl BoundStep {
         registry: &'a Registry,
         source: &'a Source,
     ) -> Result<Resolved<'a>, Problem> {
-        let (definition, captures) = match (self.definition, &self.captures) {
-            (Some(definition), Some(captures)) if are_passed_on(captures, values) => {
-                (definition, Cow::Borrowed(captures.as_slice()))
+        let direct = match (self.definition, &self.captures) {
+            (Some(definition), Some(captures)) => {
+                passed_on(captures, values, &registry.definitions[definition])
+                    .map(|captures| (definition, captures))
             }
-            _ => {
-                let text = fill(&self.planned.step.text, columns, values);
-                let candidate = self.match_again(&text, registry, source)?;
-                let captures = captures(registry.matcher(candidate.definition)?, &candidate, &text);
-                (candidate.definition, Cow::Owned(captures))
-            }
+            _ => None,
         };
-        let step = &self.planned.step;
-        let filled = self.has_placeholders_below.then(|| fill_step(step, columns, values).into());
+        let (definition, captures) = match direct {
+            Some(direct) => direct,
+            None => self.capture_again(columns, values, registry, source)?,
+        };
+        let filled =
+            self.has_placeholders_below.then(|| self.filled(columns, values).into_owned().into());
         let matcher = registry.matcher(definition)?;
         let definition = &registry.definitions[definition];
         Ok(Resolved { definition, matcher, captures, values, columns, bound: self, filled, source })
+    }
+
+    /// What lies in a `{string}` is kept out of the matching, so that any text arrives unchanged.
+    fn capture_again(
+        &self,
+        columns: &[String],
+        values: &[String],
+        registry: &Registry,
+        source: &Source,
+    ) -> Result<(usize, Cow<'_, [Capture]>), Problem> {
+        let mut kept_out = Vec::new();
+        let text = self.line_with(columns, values, |value, _| {
+            kept_out.push(value.to_owned());
+            HOLE.into()
+        });
+        let candidate = self.match_again(&text, registry, source)?;
+        let (matcher, mut kept_out) =
+            (registry.matcher(candidate.definition)?, kept_out.into_iter());
+        let mut captures = captures(registry, &candidate, &text)?;
+        for (index, capture) in captures.iter_mut().enumerate() {
+            if let (Capture::Text(text), Some(Parameter::Quoted(_))) =
+                (capture, matcher.parameter(index))
+            {
+                let put_back = |c: char| {
+                    if c == HOLE { kept_out.next().unwrap_or(c.into()) } else { c.into() }
+                };
+                *text = text.chars().map(put_back).collect();
+            }
+        }
+        Ok((candidate.definition, captures.into()))
     }
 
     fn match_again(
@@ -172,14 +296,16 @@ impl BoundStep {
         };
         let spans = registry.matcher(definition)?.spans(text, Holes::None).ok_or_else(|| {
             let message = format!(
-                "a generated value gives the step `{text}`, which its definition does not accept:\n  {}",
+                "a generated value gives the step `{}`, which its definition does not \
+                 accept:\n  {}",
+                text.replace(HOLE, "…"),
                 registry.definitions[definition]
             );
             let problem = source.problem(self.planned.step.line, message);
-            let problem = problem.help("narrow the column's generator, or widen the parameter: `{}` takes any text");
-            match text.contains(['"', '\'']) {
-                true => problem.help("`{string}` needs quotes around the placeholder and none in the value"),
-                false => problem,
+            let help = "narrow the column's generator, or widen the parameter: `{}` takes any text";
+            match registry.definitions[definition].to_string().contains("{string}") {
+                true => problem.help(help).help("`{string}` needs quotes around its placeholder"),
+                false => problem.help(help),
             }
         })?;
         Ok(Candidate { definition, spans })
@@ -194,15 +320,34 @@ impl BoundStep {
     }
 }
 
-fn are_passed_on(captures: &[Capture], values: &[String]) -> bool {
-    for capture in captures {
-        if let Capture::Column(column, parameter) = capture
-            && !parameter.passes_on(&values[*column])
-        {
-            return false;
+/// `None` unless each column that fills a parameter has a value that needs no matching.
+fn passed_on<'a>(
+    captures: &'a [Capture],
+    values: &[String],
+    definition: &Definition,
+) -> Option<Cow<'a, [Capture]>> {
+    let (mut passed, mut index) = (Cow::Borrowed(captures), 0);
+    // By index, since every sample comes here, also in the dev profile.
+    while index < captures.len() {
+        if let Capture::Column(column, parameter) = &captures[index] {
+            let value = &values[*column];
+            if definition.function.arguments[index].is_optional && value.is_empty() {
+                passed.to_mut()[index] = Capture::Absent;
+            } else if !parameter.passes_on(value) {
+                return None;
+            }
         }
+        index += 1;
     }
-    true
+    Some(passed)
+}
+
+/// `value` as it is typed between two of `quote`.
+pub(crate) fn escape_quotes(value: &str, quote: char) -> String {
+    let other = if quote == '"' { '\'' } else { '"' };
+    // A backslash before either quote is taken for an escape.
+    let value = value.replace(&format!("\\{other}"), &format!("\\\\{other}"));
+    value.replace(quote, &format!("\\{quote}"))
 }
 
 /// `text` with a [`HOLE`] for each placeholder, and the position and column of each.
@@ -220,16 +365,26 @@ fn with_holes(text: &str, columns: &[String]) -> (String, Vec<(usize, usize)>) {
     (holed, holes)
 }
 
-fn captures(matcher: &Matcher, candidate: &Candidate, text: &str) -> Vec<Capture> {
+fn captures(
+    registry: &Registry,
+    candidate: &Candidate,
+    text: &str,
+) -> Result<Vec<Capture>, Problem> {
+    let matcher = registry.matcher(candidate.definition)?;
+    let arguments = &registry.definitions[candidate.definition].function.arguments;
     let mut captures = Vec::with_capacity(candidate.spans.len());
     for span in &candidate.spans {
+        let is_optional = arguments.get(captures.len()).is_some_and(|it| it.is_optional);
         captures.push(match (span, matcher.parameter(captures.len())) {
-            (Some(span), Some(parameter)) => Capture::Text(parameter.value(&text[span.clone()])),
+            (Some(span), Some(parameter)) => match parameter.value(&text[span.clone()]) {
+                value if is_optional && value.is_empty() => Capture::Absent,
+                value => Capture::Text(value),
+            },
             (Some(span), None) => Capture::Text(text[span.clone()].to_owned()),
             (None, _) => Capture::Absent,
         });
     }
-    captures
+    Ok(captures)
 }
 
 /// A step with its definition and the texts of its arguments, ready to call.
@@ -251,6 +406,27 @@ impl Resolved<'_> {
         let (step, role) = (filled.as_deref().unwrap_or(&bound.planned.step), bound.planned.role);
         let columns = if bound.uses.is_empty() { &[] } else { *columns };
         Inputs { matcher, captures, values, columns, step, role, source }
+    }
+
+    /// The text of each parameter, unless it is absent.
+    fn arguments(&self) -> impl Iterator<Item = Option<&str>> {
+        self.captures.iter().map(|capture| match capture {
+            Capture::Text(text) => Some(text.as_str()),
+            Capture::Column(column, _) => Some(self.values[*column].as_str()),
+            Capture::Absent => None,
+        })
+    }
+
+    /// Whether both call one function with the same arguments.
+    pub fn is_same_call(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|resolved| {
+            let step = resolved.inputs().step;
+            let cells: Vec<_> = step.table.iter().map(|row| &row.cells).collect();
+            (cells, step.doc.as_ref().map(|doc| &doc.content))
+        });
+        std::ptr::eq(self.definition, other.definition)
+            && self.arguments().eq(other.arguments())
+            && own == others
     }
 
     /// Makes every argument without calling the function.

@@ -113,6 +113,7 @@ fn identity<F: 'static>() -> Option<TypeId> {
 #[doc(hidden)]
 pub struct Argument {
     pub(super) kind: ArgumentKind,
+    pub(super) is_optional: bool,
     /// Makes the argument and drops it, to find an unfit text without running the step.
     pub(super) check: fn(&Inputs, usize) -> Result<(), String>,
 }
@@ -120,7 +121,11 @@ pub struct Argument {
 #[doc(hidden)]
 impl Argument {
     fn of<A: StepArgument<Marker>, Marker>() -> Self {
-        Self { kind: A::kind(), check: |inputs, index| A::extract(inputs, index).map(drop) }
+        Self {
+            kind: A::kind(),
+            is_optional: A::IS_OPTIONAL,
+            check: |inputs, index| A::extract(inputs, index).map(drop),
+        }
     }
 
     pub fn parsed<T: FromStr<Err: Debug> + 'static>() -> Self {

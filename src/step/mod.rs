@@ -11,6 +11,7 @@ mod error;
 pub(crate) mod executor;
 mod expression;
 mod function;
+mod generated_table;
 mod inspect;
 mod matcher;
 mod parameter;
@@ -39,8 +40,9 @@ pub use attribute::Attribute;
 pub use {argument::Inputs, error::CallError, function::Argument, function::Function, set::Place};
 
 pub(crate) use argument::RustType;
-pub(crate) use binding::{BoundStep, ColumnUse, Resolved};
+pub(crate) use binding::{BoundStep, ColumnUse, Resolved, escape_quotes};
 pub(crate) use function::{Async, Blocking, ShareWorld, World, downcast_world};
+pub(crate) use generated_table::cell_text;
 pub(crate) use inspect::{MatchedArgument, StepMatch};
 pub(crate) use registry::Registry;
 pub(crate) use set::{Definition, ParameterType};

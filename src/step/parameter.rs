@@ -232,7 +232,7 @@ impl Parameter {
     /// Whether a placeholder that fills this parameter passes `value` on unchanged.
     pub fn passes_on(&self, value: &str) -> bool {
         match self {
-            Self::Quoted(_) => !value.contains(['"', '\'', '\\']),
+            Self::Quoted(_) => true,
             // It may prefer a part of the value, as `left|left hand` does.
             Self::Custom(_) => false,
             _ => self.accepts(value),

@@ -18,10 +18,13 @@ fn the_seed_shows_when_a_sample_kills_the_process() {
     let package =
         Package::with_property("@property(seed=5)", "* the process dies if <a> is 0", "a");
     assert_eq!(package.run(&[]).shows("(seed=5)").code, Some(9));
-    assert_eq!(package.run(&["--quiet"]).shows("x::P [property] ... seed=5").code, Some(9));
+    assert_eq!(
+        package.run(&["--quiet", "--no-replay"]).shows("x::P [property] ... seed=5").code,
+        Some(9)
+    );
 }
 
-/// Users write seeds down, so these samples must stay as they are.
+/// Users write seeds down, so these samples change only with a release.
 #[test]
 fn one_seed_gives_the_same_samples_in_any_process_and_profile() {
     let header = "a: u16 | b: 0.0..1.0 | c: String | d: /[A-Z]{3}/ | e: list(-9..=9)";
@@ -128,8 +131,8 @@ fn labels_give_a_distribution_and_cover_demands_one() {
 fn shrinking_says_why_it_stopped() {
     let run = |tag| Package::with_property(tag, "* <a> is less than 123456", "a").run(&[]).fails();
     run("@property(seed=1, maxShrinks=3)").shows("stopped at its cap of 3 runs");
-    assert_ne!(run("@property(seed=1, shrink=false)").shows("shrinking off").minimal(), ["123456"]);
-    run("@property(seed=1, verbose=true)").shows("Shrink path:").shows("a=123456\n");
+    assert_ne!(run("@property(seed=2, shrink=false)").shows("shrinking off").minimal(), ["123456"]);
+    run("@property(seed=2, verbose=true)").shows("Shrink path:").shows("a=123456\n");
     Package::with_property("@property", "* the byte <a>\n* run 9 fails", "a")
         .run(&[])
         .fails()

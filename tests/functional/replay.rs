@@ -38,19 +38,19 @@ fn a_failure_is_stored_and_tried_first() {
 
 #[test]
 fn a_record_that_passes_goes_and_a_full_batch_runs() {
-    let package = Package::with_property("@property", "* the byte <a>\n* run 20 fails", "a");
+    let package = Package::with_property("@property", "* the byte <a>\n* run 25 fails", "a");
     package.run(&[]).fails();
     assert_eq!(package.records().len(), 1);
-    assert_eq!(package.run(&["--samples=10"]).passes().said().len(), 1 + 10);
+    assert_eq!(package.run(&["--samples=10"]).passes().said().len(), 10 + 10);
     assert!(package.records().is_empty());
 }
 
 #[test]
-fn a_record_of_other_steps_is_dropped_with_a_warning() {
+fn a_record_of_other_steps_is_kept_with_a_warning() {
     let (package, _) = recorded();
     package.edit(FEATURE, "than 50", "than 5000");
-    package.run(&[]).passes().shows("warning: the scenario's steps or generators changed");
-    assert!(package.records().is_empty());
+    package.run(&[]).passes().shows("fits no trial").shows("with a=50");
+    assert_eq!(package.records().len(), 1);
 }
 
 #[test]

@@ -8,9 +8,8 @@ use self::serial_orders::{MAX_ORDERS, count_orders};
 use crate::diagnostic::Problem;
 use crate::feature::Keyword;
 use crate::plan::{Case, Commands, Role};
-use crate::property::generate::columns::Column;
-use crate::property::generate::domain::{Domain, Value};
-use crate::property::prepared::{Call, Sample};
+use crate::property::generate::columns::Columns;
+use crate::property::generate::domain::{Domain, Field, Form, ListForm, Value};
 use crate::run::{BoundScenario, Race, Script, StepGroup};
 use crate::step::{Registry, ShareWorld};
 
@@ -21,7 +20,7 @@ pub(super) struct Command {
     /// Its steps, then the invariants.
     checked: Arc<[usize]>,
     /// The columns that are drawn afresh each time.
-    pub columns: Vec<usize>,
+    pub fields: Vec<Field>,
 }
 
 pub(super) struct Machine {
@@ -29,7 +28,7 @@ pub(super) struct Machine {
     opening: Arc<[usize]>,
     pub invariants: Arc<[usize]>,
     /// The columns that are drawn once for a sample.
-    pub setup_columns: Vec<usize>,
+    pub setup: Vec<Field>,
     pub commands: Vec<Command>,
     settings: Commands,
     share: Option<ShareWorld>,
@@ -39,6 +38,7 @@ impl Machine {
     pub fn new(
         case: &Case,
         scenario: &BoundScenario,
+        columns: &Columns,
         settings: Commands,
         registry: &Registry,
     ) -> Result<Self, Problem> {
@@ -64,16 +64,14 @@ impl Machine {
         let share = (settings.threads > 1)
             .then(|| shared_world(scenario, &commands, registry))
             .transpose()?;
-        let uses = |steps: &[usize], column| {
-            steps
-                .iter()
-                .any(|&step| scenario.steps[step].uses.iter().any(|used| used.column == column))
-        };
         let opening = [setup, invariants.clone()].concat();
-        let (setup_columns, others): (Vec<_>, Vec<_>) =
-            (0..scenario.columns.len()).partition(|&column| uses(&opening, column));
+        let are_of_setup = columns.needed_by(&opening);
+        let fields = |steps: &[usize]| {
+            let are_needed = columns.needed_by(steps);
+            columns.fields(|column| are_needed[column] && !are_of_setup[column])
+        };
         let command = |steps: Vec<usize>| Command {
-            columns: others.iter().copied().filter(|&column| uses(&steps, column)).collect(),
+            fields: fields(&steps),
             checked: [&steps[..], &invariants].concat().into(),
             steps: steps.into(),
         };
@@ -82,7 +80,7 @@ impl Machine {
         Ok(Self {
             opening: opening.into(),
             invariants: invariants.into(),
-            setup_columns,
+            setup: columns.fields(|column| are_of_setup[column]),
             commands,
             settings,
             share,
@@ -93,90 +91,68 @@ impl Machine {
         if self.share.is_some() { self.settings.threads } else { 0 }
     }
 
-    /// The set-up columns, the serial sequence, then a sequence for each thread.
-    pub fn domains(&self, columns: &[Column]) -> Vec<Domain> {
-        let of = |indexes: &[usize]| -> Vec<_> {
-            indexes.iter().map(|&index| columns[index].domain.clone()).collect()
-        };
-        let command =
-            Domain::Variant(self.commands.iter().map(|command| of(&command.columns)).collect());
-        let sequence =
-            |max: usize| Domain::list(command.clone(), 0, Some(max.min(self.settings.max)));
-        let mut domains = of(&self.setup_columns);
-        domains.push(sequence(self.settings.max));
-        domains.extend((0..self.threads()).map(|_| sequence(MAX_COMMANDS_OF_A_THREAD)));
-        domains
+    /// The serial sequence, then a sequence for each thread.
+    pub fn sequences(&self) -> impl Iterator<Item = Field> {
+        let rows = self.commands.iter().map(|command| command.fields.clone()).collect();
+        let command = Domain::variant(Form::Columns, rows);
+        let max = self.settings.max;
+        let of_threads = std::iter::repeat_n(max.min(MAX_COMMANDS_OF_A_THREAD), self.threads());
+        let sequence = move |max| Domain::list(ListForm::Commands, command.clone(), 0, Some(max));
+        std::iter::once(max).chain(of_threads).map(sequence).map(Field::from)
     }
 
-    /// `values` are of [`domains`](Self::domains).
-    pub fn sample(&self, columns: &[Column], values: &[Value]) -> Sample {
-        let texts = |indexes: &[usize], values: &[Value]| -> Vec<_> {
-            indexes
-                .iter()
-                .zip(values)
-                .map(|(&index, value)| (index, columns[index].domain.text(value)))
-                .collect()
-        };
-        let call = |value: &Value| {
-            let Value::Variant(command, values) = value else { return None };
-            Some(Call {
-                command: *command,
-                values: texts(&self.commands[*command].columns, values),
-            })
-        };
-        let sequences = values[self.setup_columns.len()..].iter();
-        let mut sequences: Vec<Vec<_>> =
-            sequences.map(|calls| calls.children().iter().filter_map(call).collect()).collect();
-        let steps = |calls: &Vec<Call>| {
-            calls.iter().map(|call| self.commands[call.command].steps.len()).sum()
-        };
-        while count_orders(sequences[1..].iter().map(steps)) > MAX_ORDERS {
-            sequences[1..].iter_mut().max_by_key(|calls| steps(calls)).and_then(Vec::pop);
+    /// The commands of a sequence, each with the values of its fields.
+    pub fn calls(sequence: &Value) -> Vec<(usize, &[Value])> {
+        let calls = sequence.children().iter().filter_map(|call| match call {
+            Value::Variant(command, values) => Some((*command, &values[..])),
+            _ => None,
+        });
+        calls.collect()
+    }
+
+    /// `values` are the set-up's, then the [`sequences`](Self::sequences).
+    pub fn script(&self, values: &[Value], width: usize) -> Script {
+        let mut texts = vec![String::new(); width];
+        for (field, value) in self.setup.iter().zip(values) {
+            texts[field.slot] = field.domain.text(value);
         }
-        Sample { values: texts(&self.setup_columns, values), sequences }
-    }
-
-    pub fn script(&self, sample: &Sample, width: usize) -> Script {
-        let group = |steps: &Arc<[usize]>, call: Option<&Call>| {
-            let mut values = vec![String::new(); width];
-            for (column, text) in
-                sample.values.iter().chain(call.iter().flat_map(|call| &call.values))
-            {
-                values[*column].clone_from(text);
-            }
-            StepGroup { steps: Arc::clone(steps), values, is_command: call.is_some() }
+        let plain = |steps: &Arc<[usize]>| StepGroup {
+            steps: Arc::clone(steps),
+            values: texts.clone(),
+            picks: Vec::new(),
+            command: None,
         };
-        let mut groups = vec![group(&self.opening, None)];
-        let mut sequences = sample.sequences.iter();
-        let serial = sequences.next().into_iter().flatten();
-        groups.extend(serial.map(|call| group(&self.commands[call.command].checked, Some(call))));
+        let group = |steps: &Arc<[usize]>, &(command, values): &(usize, &[Value])| {
+            let mut group = StepGroup { command: Some(command), ..plain(steps) };
+            for (field, value) in self.commands[command].fields.iter().zip(values) {
+                let written = field.domain.written(value);
+                group.values[field.slot] = written.text;
+                group.picks.extend(written.picks.into_iter().map(|pick| (field.slot, pick)));
+            }
+            group
+        };
+        let mut sequences = values[self.setup.len()..].iter().map(Self::calls);
+        let mut groups = vec![plain(&self.opening)];
+        let serial = sequences.next().unwrap_or_default();
+        groups.extend(serial.iter().map(|call| group(&self.commands[call.0].checked, call)));
+        let mut sequences: Vec<_> = sequences.collect();
+        let steps = |calls: &Vec<(usize, _)>| {
+            calls.iter().map(|(command, _)| self.commands[*command].steps.len()).sum()
+        };
+        while count_orders(sequences.iter().map(steps)) > MAX_ORDERS {
+            sequences.iter_mut().max_by_key(|calls| steps(calls)).and_then(Vec::pop);
+        }
         let mut lanes = Vec::new();
-        for calls in sequences.filter(|calls| !calls.is_empty()) {
+        for calls in sequences.iter().filter(|calls| !calls.is_empty()) {
             lanes.push(groups.len()..groups.len() + calls.len());
-            groups.extend(
-                calls.iter().map(|call| group(&self.commands[call.command].steps, Some(call))),
-            );
+            groups.extend(calls.iter().map(|call| group(&self.commands[call.0].steps, call)));
         }
         let share = self.share.filter(|_| !lanes.is_empty());
-        groups.extend(share.map(|_| group(&self.invariants, None)));
+        groups.extend(share.map(|_| plain(&self.invariants)));
         Script {
             groups,
             race: share.map(|share| Box::new(Race { lanes, serial_order: None, share })),
         }
-    }
-
-    /// The commands of `script` whose precondition held.
-    pub fn commands_run<'a>(
-        &'a self,
-        script: &'a Script,
-        skipped: &'a [usize],
-    ) -> impl Iterator<Item = usize> + 'a {
-        let groups = script.groups.iter().enumerate();
-        groups.filter(|(index, group)| group.is_command && !skipped.contains(index)).filter_map(
-            |(_, group)| {
-                self.commands.iter().position(|command| command.steps[0] == group.steps[0])
-            },
-        )
     }
 }
 

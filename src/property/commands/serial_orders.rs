@@ -1,7 +1,7 @@
 //! Asks whether what concurrent steps observed could have happened on one thread.
 
 use crate::property::run_sample::Origin;
-use crate::run::{Race, Runner, Script, Stage, Trace};
+use crate::run::{Position, Race, Runner, Script, SerialOrder, Stage, Trace};
 
 /// The most serial orders of one sample. Longer tails are cut to fit.
 pub(crate) const MAX_ORDERS: u64 = 2_000;
@@ -22,21 +22,23 @@ pub(crate) fn count_orders(steps: impl Iterator<Item = usize>) -> u64 {
 /// All that an attempt's steps saw, whichever thread came first.
 #[derive(PartialEq)]
 struct Seen {
-    observations: Vec<(crate::run::Position, String)>,
+    observations: Vec<(Position, String)>,
     skipped_groups: Vec<usize>,
     has_passed: bool,
 }
 
 impl Seen {
-    fn in_trace(trace: &Trace) -> Self {
+    /// `skipped` are the commands that the threads skipped, which a replay leaves out.
+    fn in_trace(trace: &Trace, skipped: &[usize]) -> Self {
         let of_step = |(stage, seen): &(Stage, String)| match stage {
-            Stage::Step(position) => Some((*position, seen.clone())),
+            Stage::Step(at) if !skipped.contains(&at.group) => Some((*at, seen.clone())),
             _ => None,
         };
         let mut observations: Vec<_> = trace.observations.iter().filter_map(of_step).collect();
         observations.sort_by_key(|(position, _)| *position);
-        let mut skipped_groups = trace.skipped_groups.clone();
+        let mut skipped_groups = [&trace.skipped_groups, skipped].concat();
         skipped_groups.sort_unstable();
+        skipped_groups.dedup();
         Self { observations, skipped_groups, has_passed: trace.is_pass() }
     }
 }
@@ -55,8 +57,12 @@ impl<'a> SerialOrders<'a> {
     }
 
     /// What is wrong with a concurrent attempt in which no step failed.
+    ///
+    /// A precondition is checked apart from its command, so it need not hold in the serial order.
     pub fn origin(&mut self, concurrent: &Trace) -> Option<Origin> {
-        let seen = Seen::in_trace(concurrent);
+        let mut skipped = concurrent.skipped_groups.clone();
+        skipped.retain(|group| self.race.groups().contains(group));
+        let seen = Seen::in_trace(concurrent, &skipped);
         if self.explained.contains(&seen) {
             return None;
         }
@@ -67,15 +73,15 @@ impl<'a> SerialOrders<'a> {
         let mut likely: Vec<_> =
             concurrent.raced.iter().filter_map(|at| lane_of(at.group)).collect();
         likely.extend(&order);
-        let first = self.replay(&likely);
+        let first = self.replay(&likely, &skipped);
         let mut orders = 0;
         let mut is_explained = first == seen;
         while !is_explained {
             orders += 1;
-            is_explained = self.replay(&order) == seen;
+            is_explained = self.replay(&order, &skipped) == seen;
             if !is_explained && !advance(&mut order) {
                 // A clock or a random number in an observation would look like a race.
-                let is_repeatable = self.replay(&likely) == first;
+                let is_repeatable = self.replay(&likely, &skipped) == first;
                 return Some(if is_repeatable {
                     Origin::NoSerialOrder { orders }
                 } else {
@@ -87,10 +93,11 @@ impl<'a> SerialOrders<'a> {
         None
     }
 
-    fn replay(&self, order: &[usize]) -> Seen {
-        let race = Race { serial_order: Some(order.to_vec()), ..self.race.clone() };
+    fn replay(&self, order: &[usize], skipped: &[usize]) -> Seen {
+        let order = SerialOrder { lanes: order.to_vec(), skipped_groups: skipped.to_vec() };
+        let race = Race { serial_order: Some(order), ..self.race.clone() };
         let script = Script { groups: self.script.groups.clone(), race: Some(Box::new(race)) };
-        Seen::in_trace(&self.runner.attempt(&script))
+        Seen::in_trace(&self.runner.attempt(&script), skipped)
     }
 }
 

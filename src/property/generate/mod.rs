@@ -6,3 +6,5 @@ pub(super) mod domain;
 pub(super) mod draw;
 pub(super) mod generator;
 pub(super) mod header;
+pub(super) mod probe;
+pub(super) mod space;

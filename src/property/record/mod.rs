@@ -1,168 +1,215 @@
-//! The stored counterexample of one trial, which the next run tries first.
+//! Stored counterexamples, which the next run tries first.
+//!
+//! A record's file is named after its trial, but it belongs to whichever property has its steps
+//! and generators. So it outlives a new title, a move, and another way to select the file.
 
-use std::fs;
-use std::io::ErrorKind;
+mod crash_note;
+mod format;
+
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::Arc;
+use std::{fs, iter};
 
-use serde_json::{Map, Value, json};
+pub(super) use crash_note::{Checkpoint, CrashNote};
+pub(crate) use format::Find;
 
+use self::format::Record;
+use super::prepared::PreparedProperty;
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
-use crate::plan::{Seed, slug};
-use crate::property::prepared::{Call, PreparedProperty, Sample, Texts};
+use crate::feature::{self, Source};
+use crate::plan::{Case, Shape, expand, slug};
 
-const FORMAT_VERSION: u64 = 1;
+const FOLDER: &str = ".gherkin-trials/failures";
 
-pub(crate) struct Record {
+/// The records of one test target.
+#[derive(Clone)]
+pub(crate) struct Store {
+    pub package: PathBuf,
+    pub target: String,
+}
+
+/// Where one trial writes its next record.
+#[derive(Clone)]
+pub(crate) struct Shelf {
+    package: PathBuf,
     id: String,
-    path: PathBuf,
+    feature_file: String,
+    /// The path under the package, which no record had when the trial started.
+    pub(super) shown: String,
+}
+
+/// A record that fits its property.
+pub(crate) struct Stored {
+    pub(super) find: Find,
     /// The path under the package.
     pub(super) shown: String,
 }
 
-pub(super) struct Stored {
-    pub seed: Seed,
-    pub index: u64,
-    pub sample: Sample,
+/// What a trial has in the store.
+pub(crate) struct Records {
+    pub stored: Vec<Stored>,
+    pub shelf: Shelf,
 }
 
-pub(super) enum Found {
-    Nothing,
-    Current(Stored),
-    /// It is of the scenario as it was before an edit.
-    Stale,
-    /// It must be left as it is.
-    Unusable(String),
-}
-
-impl Record {
-    pub fn of_trial(package: &Path, target: &str, trial: &str) -> Self {
-        let id = format!("{target}::{trial}");
-        let shown = format!(".gherkin-trials/failures/{}.json", slug(&id));
-        Self { id, path: package.join(&shown), shown }
-    }
-
-    pub(super) fn read(&self, property: &PreparedProperty) -> Found {
-        let text = match fs::read_to_string(&self.path) {
-            Ok(text) => text,
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Found::Nothing;
-            }
-            Err(error) => return Found::Unusable(error.to_string()),
-        };
-        let record: Value = match serde_json::from_str(&text) {
-            Ok(record) => record,
-            Err(error) => return Found::Unusable(format!("it is not JSON: {error}")),
-        };
-        let incomplete = || Found::Unusable("a key is missing or has the wrong type".into());
-        match (record["formatVersion"].as_u64(), record["bodyHash"].as_str()) {
-            (Some(version), _) if version > FORMAT_VERSION => {
-                Found::Unusable(format!("its format version, {version}, is of a newer release"))
-            }
-            (Some(FORMAT_VERSION), Some(hash)) if hash != property.body_hash() => Found::Stale,
-            (Some(FORMAT_VERSION), Some(_)) => {
-                decode(&record, property).map_or_else(incomplete, Found::Current)
-            }
-            _ => incomplete(),
-        }
-    }
-
-    pub(super) fn write(
+impl Store {
+    pub fn open(
         &self,
-        stored: &Stored,
+        trial: &str,
         property: &PreparedProperty,
-    ) -> Result<(), Problem> {
-        let text = format!("{:#}\n", self.encode(stored, property));
-        write_atomically(&self.path, text.as_bytes()).map_err(|error| self.cannot("write", &error))
-    }
-
-    pub(super) fn remove(&self) -> Result<(), Problem> {
-        let removed = fs::remove_file(&self.path);
-        removed.or_else(|error| {
-            if error.kind() == ErrorKind::NotFound {
-                Ok(())
-            } else {
-                Err(self.cannot("remove", &error))
-            }
-        })
-    }
-
-    fn cannot(&self, verb: &str, error: &std::io::Error) -> Problem {
-        Problem::new(format!("cannot {verb} the failure record {}: {error}", self.shown))
-            .help("make its folder writable, or pass `--no-replay`")
-    }
-
-    fn encode(
-        &self,
-        Stored { seed, index, sample }: &Stored,
-        property: &PreparedProperty,
-    ) -> Value {
-        let by_name = |texts: &Texts| -> Map<_, _> {
-            texts
-                .iter()
-                .map(|(column, text)| (property.columns[*column].name.clone(), json!(text)))
-                .collect()
-        };
-        let labels =
-            property.columns.iter().map(|column| (column.name.clone(), json!(column.label)));
-        let mut record = json!({
-            "formatVersion": FORMAT_VERSION,
-            "scenarioId": self.id,
-            "bodyHash": property.body_hash(),
-            "seed": seed.to_string().parse::<Value>().unwrap_or_default(),
-            "sampleIndex": index,
-            "shrunkValues": by_name(&sample.values),
-            "generatorLabels": labels.collect::<Map<_, _>>(),
-            "timestamp": humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        });
-        if property.has_commands() {
-            let call =
-                |call: &Call| json!({ "command": call.command, "values": by_name(&call.values) });
-            record["sequences"] = sample
-                .sequences
-                .iter()
-                .map(|calls| calls.iter().map(call).collect::<Value>())
-                .collect();
-        }
-        record
-    }
-}
-
-fn decode(record: &Value, property: &PreparedProperty) -> Option<Stored> {
-    let texts = |by_name: &Value, columns: &[usize]| -> Option<Texts> {
-        let text = |&column: &usize| {
-            Some((column, by_name[&property.columns[column].name].as_str()?.to_owned()))
-        };
-        columns.iter().map(text).collect()
-    };
-    let sample = match &property.machine {
-        None => {
-            let all: Vec<_> = (0..property.columns.len()).collect();
-            Sample { values: texts(&record["shrunkValues"], &all)?, sequences: Vec::new() }
-        }
-        Some(machine) => {
-            let call = |call: &Value| {
-                let command = usize::try_from(call["command"].as_u64()?).ok()?;
-                Some(Call {
-                    command,
-                    values: texts(&call["values"], &machine.commands.get(command)?.columns)?,
-                })
+        warnings: &mut Vec<Problem>,
+    ) -> Records {
+        let (files, id, case) = (self.files(), self.id(trial), &property.case);
+        let first = shown_path(&id);
+        let others = (2..).map(|number| shown_path(&format!("{id} #{number}")));
+        let is_free = |shown: &String| files.iter().all(|(taken, _)| taken != shown);
+        let shown = iter::once(first.clone()).chain(others).find(is_free).unwrap_or_default();
+        let mut stored = Vec::new();
+        for (shown, record) in files {
+            let find = match record {
+                Ok(record) if self.belongs_to(&record, trial, case) => {
+                    record.find(property).map_err(|cause| format!("{cause} ({})", record.summary()))
+                }
+                Err(cause) if shown == first => Err(cause),
+                _ => continue,
             };
-            let sequences = record["sequences"].as_array()?.iter();
-            Sample {
-                values: texts(&record["shrunkValues"], &machine.setup_columns)?,
-                sequences: sequences
-                    .map(|calls| calls.as_array()?.iter().map(call).collect())
-                    .collect::<Option<_>>()?,
+            match find {
+                Ok(find) => stored.push(Stored { find, shown }),
+                Err(cause) => warnings.push(unusable(&shown, &cause)),
             }
         }
-    };
-    Some(Stored {
-        seed: record["seed"].to_string().parse().ok()?,
-        index: record["sampleIndex"].as_u64()?,
-        sample,
-    })
+        let (package, feature_file) = (self.package.clone(), self.feature_file(case));
+        Records { stored, shelf: Shelf { package, id, feature_file, shown } }
+    }
+
+    /// A warning for each record that none of `trials`, which are all of the suite's, would replay.
+    pub fn orphans(&self, trials: &[(&str, &Case)]) -> Vec<Problem> {
+        let orphan = |(shown, record): (String, Result<Record, String>)| {
+            let record = match record {
+                Ok(record) => record,
+                // A trial tells of the one that has its name.
+                Err(_) if trials.iter().any(|(it, _)| shown_path(&self.id(it)) == shown) => {
+                    return None;
+                }
+                Err(cause) => return Some(unusable(&shown, &cause)),
+            };
+            // Another suite in this binary may read other files.
+            let is_of_suite = record.feature_file.as_ref().is_none_or(|file| {
+                !self.package.join(file).exists()
+                    || trials.iter().any(|(_, case)| self.feature_file(case) == *file)
+            });
+            let name = self.trial_of(&record).filter(|_| is_of_suite)?;
+            if trials.iter().any(|(trial, case)| self.belongs_to(&record, trial, case)) {
+                return None;
+            }
+            let message = format!(
+                "the failure record {shown} fits no trial; it was stored for `{name}`, with {}",
+                record.summary()
+            );
+            let help = "the steps or generators changed; keep its values as a row, or delete it";
+            Some(Problem::new(message).help(help))
+        };
+        self.files().into_iter().filter_map(orphan).collect()
+    }
+
+    /// Each file's path under the package, with its record or what is wrong with it.
+    fn files(&self) -> Vec<(String, Result<Record, String>)> {
+        let entries = fs::read_dir(self.package.join(FOLDER)).into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<_> = names.filter(|name| name.ends_with(".json")).collect();
+        names.sort_unstable();
+        let read = |name| {
+            let shown = format!("{FOLDER}/{name}");
+            match fs::read_to_string(self.package.join(&shown)) {
+                Ok(text) => Some((shown, Record::parse(text.trim_start_matches('\u{feff}')))),
+                // Another trial has just dropped it.
+                Err(error) if error.kind() == ErrorKind::NotFound => None,
+                Err(error) => Some((shown, Err(error.to_string()))),
+            }
+        };
+        names.into_iter().filter_map(read).collect()
+    }
+
+    fn id(&self, trial: &str) -> String {
+        format!("{}::{trial}", self.target)
+    }
+
+    fn trial_of<'a>(&self, record: &'a Record) -> Option<&'a str> {
+        record.scenario_id.strip_prefix(&self.target)?.strip_prefix("::")
+    }
+
+    fn feature_file(&self, case: &Case) -> String {
+        let path = &case.document.source.path;
+        let relative = path.strip_prefix(&self.package).unwrap_or(path);
+        relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    fn belongs_to(&self, record: &Record, trial: &str, case: &Case) -> bool {
+        let Some(name) = self.trial_of(record) else { return false };
+        let fits =
+            |case: &Case| matches!(case.shape, Shape::Property { .. }) && record.is_of_body(case);
+        let is_named =
+            |case: &Case| unnumbered(name).ends_with(&format!("::{}", case.local_name()));
+        if flags_of(name) != flags_of(trial) || !fits(case) {
+            return false;
+        }
+        let file = record.feature_file.as_ref().filter(|file| **file != self.feature_file(case));
+        if file.is_none() && is_named(case) {
+            return true;
+        }
+        // It is ours unless the scenario that it was stored for is still there, as our twin.
+        let neighbours = match file {
+            Some(file) => cases_in(&self.package.join(file)),
+            None => expand(&case.document).ok(),
+        };
+        !neighbours.unwrap_or_default().iter().any(|other| is_named(other) && fits(other))
+    }
+}
+
+impl Shelf {
+    pub(super) fn write(&self, find: &Find, property: &PreparedProperty) -> Result<(), Problem> {
+        let record = Record::new(find, property, &self.id, &self.feature_file);
+        let text = serde_json::to_string_pretty(&record).map_err(io::Error::from);
+        let path = self.package.join(&self.shown);
+        let written = text.and_then(|text| write_atomically(&path, (text + "\n").as_bytes()));
+        written.map_err(|error| cannot("write", &self.shown, &error))
+    }
+
+    pub(super) fn remove(&self, shown: &str) -> Result<(), Problem> {
+        match fs::remove_file(self.package.join(shown)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(cannot("remove", shown, &error))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn shown_path(id: &str) -> String {
+    format!("{FOLDER}/{}.json", slug(id))
+}
+
+/// A trial's name without the ` (2)` of a repeated one.
+fn unnumbered(name: &str) -> &str {
+    name.rsplit_once(" (").filter(|_| name.ends_with(')')).map_or(name, |(name, _)| name)
+}
+
+fn flags_of(name: &str) -> &str {
+    unnumbered(name).rsplit_once(" [property]").map_or("", |(_, flags)| flags)
+}
+
+fn cases_in(path: &Path) -> Option<Vec<Case>> {
+    let source = Source::new(path.to_owned(), String::new(), fs::read_to_string(path).ok()?);
+    expand(&Arc::new(feature::parse(source).ok()?)).ok()
+}
+
+pub(super) fn unusable(shown: &str, cause: &str) -> Problem {
+    Problem::new(format!("cannot use the failure record {shown}: {cause}"))
+        .help("it is left as it is; delete it if it is of no more use")
+}
+
+fn cannot(verb: &str, shown: &str, error: &io::Error) -> Problem {
+    Problem::new(format!("cannot {verb} the failure record {shown}: {error}"))
+        .help("make its folder writable, or pass `--no-replay`")
 }

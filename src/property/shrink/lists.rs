@@ -1,10 +1,10 @@
 //! Passes that remove or move the items of lists.
 
-use super::{MOST_COMPARED, Path, Shrinker, at_mut};
-use crate::property::generate::domain::{Domain, Ints, Value};
+use super::{MOST_COMPARED, Path, Shrinker};
+use crate::property::generate::domain::{Domain, Ints, Lists, Spelling, Value};
 
 /// Passes that try every pair of items keep to lists this short.
-const SHORT: usize = 12;
+pub(super) const SHORT: usize = 12;
 
 impl Shrinker<'_, '_> {
     fn items(&self, path: &[usize]) -> &[Value] {
@@ -45,13 +45,50 @@ impl Shrinker<'_, '_> {
 
 /// All items, then halves, then quarters, down to single ones.
 pub(super) fn delete_runs(shrinker: &mut Shrinker) {
-    for path in shrinker.lists() {
-        let mut width = shrinker.items(&path).len();
+    for (path, domain) in shrinker.nodes() {
+        let Domain::List(lists) = domain else { continue };
+        let mut width = shrinker.items(&path).len().saturating_sub(lists.min_len);
         while width > 0 {
             shrinker.sweep(&path, width, width, |shrinker, start| {
-                shrinker.edit_list(&path, |items| drop(items.drain(start..start + width)))
+                let mut items = shrinker.items(&path).to_vec();
+                items.drain(start..start + width);
+                let length = length_column(shrinker, lists, items.len());
+                let mut edits = vec![(&path[..], Value::List(items))];
+                edits.extend(length.iter().map(|(path, length)| (&path[..], length.clone())));
+                shrinker.replace(&edits)
             });
             width /= 2;
+        }
+    }
+}
+
+/// The column that sets the least length of a list, lowered so that it allows `length`.
+fn length_column(shrinker: &Shrinker, lists: &Lists, length: usize) -> Option<([usize; 1], Value)> {
+    let slot = lists.bounds.as_ref()?.low.as_ref()?.slot;
+    let path = [shrinker.space.fields().iter().position(|field| field.slot == slot)?];
+    let &Value::Int(least) = shrinker.at(&path)? else { return None };
+    Some((path, Value::Int(least.min(length as i128))))
+}
+
+/// Makes many values their simplest at once, where there are too many to take one by one.
+pub(super) fn simplify_runs(shrinker: &mut Shrinker) {
+    for (path, domain) in shrinker.nodes() {
+        let length = shrinker.at(&path).map_or(0, |value| value.children().len());
+        let mut width = if length > SHORT { length } else { 0 };
+        while width > 1 && shrinker.stop.is_none() {
+            for start in (0..length).step_by(width) {
+                let Some(mut value) = shrinker.at(&path).cloned() else { return };
+                for index in start..length.min(start + width) {
+                    let simplest = domain.child(&value, index).and_then(Domain::simplest);
+                    if let (Some(simplest), Some(child)) = (simplest, value.at_mut(&[index])) {
+                        *child = simplest;
+                    }
+                }
+                if shrinker.at(&path) != Some(&value) {
+                    shrinker.replace(&[(&path, value)]);
+                }
+            }
+            width = if width > length / 16 { width / 2 } else { 0 };
         }
     }
 }
@@ -98,12 +135,33 @@ pub(super) fn delete_and_renumber(shrinker: &mut Shrinker) {
                 let could_count = |value| (index as i128 + 1..=length as i128).contains(&value);
                 if let Some(int) =
                     shrinker.int(&node).filter(|int| int.ints.is_number() && could_count(int.value))
-                    && let Some(slot) = at_mut(&mut candidate, int.path)
+                    && let Some(slot) = candidate.at_mut(int.path)
                 {
                     *slot = Value::Int(int.ints.min.max(int.value - 1));
                 }
             }
             remove(&mut candidate, &path, index) && shrinker.attempt(candidate)
+        });
+    }
+}
+
+/// Deletes a command, and lowers the later indexes into pools in case it produced a value.
+pub(super) fn delete_a_producer(shrinker: &mut Shrinker) {
+    for path in shrinker.lists() {
+        shrinker.sweep(&path, 1, 1, |shrinker, index| {
+            let mut nodes = shrinker.int_nodes();
+            nodes.retain(|(at, ints)| {
+                let is_later = at.starts_with(&path) && at[path.len()] > index;
+                is_later && matches!(ints.spelling, Spelling::Pool(_))
+            });
+            let picks: Vec<_> = nodes.iter().filter_map(|node| shrinker.int(node)).collect();
+            (1..=3).any(|least| {
+                let later = picks.iter().filter(|pick| pick.value >= least);
+                let edits: Vec<_> = later.map(|it| (it.path, Value::Int(it.value - 1))).collect();
+                let candidate = shrinker.edited(&edits).filter(|_| !edits.is_empty());
+                candidate
+                    .is_some_and(|mut it| remove(&mut it, &path, index) && shrinker.attempt(it))
+            })
         });
     }
 }
@@ -154,7 +212,7 @@ pub(super) fn sort_neighbours(shrinker: &mut Shrinker) {
 }
 
 fn remove(sample: &mut Value, list: &[usize], index: usize) -> bool {
-    match at_mut(sample, list) {
+    match sample.at_mut(list) {
         Some(Value::List(items)) if index < items.len() => {
             items.remove(index);
             true

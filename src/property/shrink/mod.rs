@@ -1,41 +1,45 @@
 //! Shrinks a failing sample: proptest's trees first, then passes of our own to a fixed point.
 //!
-//! A pass only proposes. [`Shrinker::attempt`] keeps a proposal if it lies in the domain, is
-//! simpler by [`order`], and still fails, so every pass is safe and shrinking ends.
+//! A pass only proposes. [`Shrinker::check`] alone decides whether a proposal lies in the space,
+//! is simpler by [`order`] and still fails, so every pass is safe and shrinking ends.
 
+mod choices;
 mod lists;
 mod numbers;
 mod order;
 mod sequences;
 mod trees;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::ops::ControlFlow;
 
-use super::result::Shrinking;
-use crate::property::generate::domain::{Domain, Value};
-use crate::property::generate::draw::Sampler;
+use self::order::Complexity;
+use super::generate::domain::{Domain, Path, Sample, Value};
+use super::generate::draw::{Guide, Sampler};
+use super::generate::space::Space;
+use crate::result::Shrinking;
 
-pub(super) enum Judgement {
-    /// In the same way as the original.
-    Fails,
-    Hangs,
-    Other,
-}
-
-/// Runs a candidate. The flag says whether it becomes the best so far if it fails.
-pub(super) type Judge<'a> = dyn FnMut(&[Value], bool) -> Judgement + 'a;
+/// Runs a candidate and says whether it fails as the original did, or why shrinking must stop.
+///
+/// The flag says whether it becomes the best so far if it fails.
+pub(super) type Test<'a> = dyn FnMut(&Sample, bool) -> ControlFlow<Shrinking, bool> + 'a;
 
 type Pass = fn(&mut Shrinker);
-/// The indexes that lead from the sample to one of its values.
-type Path = Vec<usize>;
 
 /// Each stage runs only when those before it make no progress, since it costs more runs.
 const STAGES: [&[Pass]; 5] = [
-    &[lists::delete_runs, lists::join_neighbours, lists::delete_and_renumber],
     &[
+        lists::delete_runs,
+        lists::join_neighbours,
+        lists::delete_and_renumber,
+        choices::simplest_rows,
+    ],
+    &[
+        lists::simplify_runs,
         shrink_equal_values_together,
         numbers::lower_each,
         numbers::shorten_floats,
+        choices::earlier_elements,
         trees::walk_again,
     ],
     &[lists::merge_numbers, numbers::lower_pairs, numbers::move_amounts, lists::sort_neighbours],
@@ -43,23 +47,40 @@ const STAGES: [&[Pass]; 5] = [
         numbers::try_the_smallest,
         numbers::lower_in_strides,
         lists::delete_pairs,
+        lists::delete_a_producer,
         numbers::exchange_values,
+        choices::shorten_matches,
     ],
-    &[sequences::shorten_and_vary],
+    // These search, so running out of runs in one is not reported as the cap.
+    &[choices::earlier_choices, choices::redraw_rows, sequences::shorten_and_vary, trees::redraw],
 ];
 
 /// Passes over all pairs or groups look at this many values, to bound their time.
 const MOST_COMPARED: usize = 48;
+/// The values that proposals may hold in all, for each run that is allowed.
+const EFFORT_FOR_A_RUN: u64 = 20_000;
 
-struct Shrinker<'a, 'j> {
-    domain: &'a Domain,
+/// When a proposal is run, and when one that fails becomes the best.
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    OnlyIfSimpler,
+    /// It is on the way to simpler ones: run it, but keep it only if it is simpler.
+    Explore,
+    /// A strategy's own tree says that it is simpler.
+    Trust,
+}
+
+struct Shrinker<'a, 't> {
+    space: &'a Space,
     best: Value,
-    judge: &'a mut Judge<'j>,
-    sampler: Sampler,
-    /// Candidates that did not fail.
-    rejected: HashSet<String>,
+    complexity: Complexity,
+    test: &'a mut Test<'t>,
+    sampler: Sampler<'a>,
+    /// Whether each candidate that has run failed, by its identity.
+    known: HashMap<u64, bool>,
     runs: u64,
     max_runs: u64,
+    effort_left: u64,
     improvements: u64,
     /// The number of improvements when the strategies' trees were last walked.
     walked_at: Option<u64>,
@@ -69,20 +90,17 @@ struct Shrinker<'a, 'j> {
     twins: Vec<Path>,
 }
 
-pub(super) fn shrink(
-    columns: &[Domain],
-    values: Vec<Value>,
-    max_runs: u64,
-    judge: &mut Judge,
-) -> Shrinking {
+pub(super) fn shrink(space: &Space, sample: Sample, max_runs: u64, test: &mut Test) -> Shrinking {
     let mut shrinker = Shrinker {
-        domain: &Domain::Variant(vec![columns.to_vec()]),
-        best: Value::Variant(0, values),
-        judge,
-        sampler: Sampler::new(),
-        rejected: HashSet::new(),
+        space,
+        complexity: order::complexity(&sample.0, &space.root),
+        best: sample.0,
+        test,
+        sampler: Sampler::new(space, Guide::default()),
+        known: HashMap::new(),
         runs: 0,
         max_runs,
+        effort_left: max_runs.max(1).saturating_mul(EFFORT_FOR_A_RUN),
         improvements: 0,
         walked_at: None,
         stop: None,
@@ -108,30 +126,22 @@ impl<'a> Shrinker<'a, '_> {
 
     /// Every value that passes may change, outermost first.
     fn nodes(&self) -> Vec<(Path, &'a Domain)> {
-        fn visit<'a>(
-            value: &Value,
-            domain: &'a Domain,
-            path: Path,
-            nodes: &mut Vec<(Path, &'a Domain)>,
-        ) {
-            nodes.push((path.clone(), domain));
-            for (index, child) in value.children().iter().enumerate() {
-                if let Some(domain) = domain.child(value, index) {
-                    visit(child, domain, [&path[..], &[index]].concat(), nodes);
-                }
-            }
+        if self.stop.is_some() {
+            return Vec::new();
         }
-        let mut nodes = Vec::new();
-        if self.stop.is_none() {
-            visit(&self.best, self.domain, Path::new(), &mut nodes);
-        }
+        let mut nodes = self.space.root.nodes(&self.best, |_| true);
         nodes.retain(|(path, _)| self.twins.first().is_none_or(|scope| path.starts_with(scope)));
         nodes
     }
 
     /// `None` when an earlier edit removed the value.
     fn at(&self, path: &[usize]) -> Option<&Value> {
-        path.iter().try_fold(&self.best, |value, &index| value.children().get(index))
+        self.best.at(path)
+    }
+
+    /// Whether a search that gives up at `last_run` may go on.
+    fn may_search(&self, last_run: u64) -> bool {
+        self.stop.is_none() && self.runs < last_run.min(self.max_runs)
     }
 
     /// Tries the best sample with the values at some paths replaced.
@@ -142,55 +152,62 @@ impl<'a> Shrinker<'a, '_> {
     fn edited(&self, edits: &[(&[usize], Value)]) -> Option<Value> {
         let mut candidate = self.best.clone();
         for (path, value) in edits {
-            *at_mut(&mut candidate, path)? = value.clone();
+            *candidate.at_mut(path)? = value.clone();
         }
         if let Some((first, others)) = self.twins.split_first() {
-            let shared = at_mut(&mut candidate, first)?.clone();
+            let shared = candidate.at_mut(first)?.clone();
             for twin in others {
-                *at_mut(&mut candidate, twin)? = shared.clone();
+                *candidate.at_mut(twin)? = shared.clone();
             }
         }
         Some(candidate)
     }
 
     fn attempt(&mut self, candidate: Value) -> bool {
-        self.stop.is_none()
-            && self.domain.contains(&candidate)
-            && order::complexity(&candidate, self.domain)
-                < order::complexity(&self.best, self.domain)
-            && self.fails(candidate, true)
+        self.check(candidate, Rule::OnlyIfSimpler)
     }
 
-    fn fails(&mut self, candidate: Value, is_kept: bool) -> bool {
-        let identity = order::identity(&candidate);
-        if self.stop.is_some() || self.rejected.contains(&identity) {
+    /// Whether `candidate` was run and fails.
+    fn check(&mut self, candidate: Value, rule: Rule) -> bool {
+        self.effort_left = self.effort_left.saturating_sub(self.complexity.size() as u64);
+        if self.effort_left == 0 {
+            self.stop.get_or_insert(Shrinking::Capped { runs: self.runs });
+        }
+        let mut candidate = Sample(candidate);
+        if self.stop.is_some() || !self.space.fit(&mut candidate) {
             return false;
+        }
+        let complexity = order::complexity(&candidate.0, &self.space.root);
+        let is_kept = rule == Rule::Trust || complexity < self.complexity;
+        if !is_kept && rule == Rule::OnlyIfSimpler {
+            return false;
+        }
+        let identity = order::identity(&candidate.0);
+        if let Some(&fails) = self.known.get(&identity).filter(|fails| !(**fails && is_kept)) {
+            return fails;
         }
         if self.runs == self.max_runs {
             self.stop = Some(Shrinking::Capped { runs: self.runs });
             return false;
         }
         self.runs += 1;
-        match (self.judge)(candidate.children(), is_kept) {
-            Judgement::Fails if is_kept => {
-                (self.best, self.improvements) = (candidate, self.improvements + 1)
-            }
-            Judgement::Fails => {}
-            Judgement::Hangs => self.stop = Some(Shrinking::StoppedByTimeout),
-            Judgement::Other => {
-                self.rejected.insert(identity);
-                return false;
-            }
+        let outcome = (self.test)(&candidate, is_kept);
+        let fails = outcome == ControlFlow::Continue(true);
+        self.stop = outcome.break_value();
+        self.known.insert(identity, fails);
+        if fails && is_kept {
+            (self.best, self.complexity) = (candidate.0, complexity);
+            self.improvements += 1;
         }
-        self.stop.is_none()
+        fails
     }
 
     /// Runs `passes` on each group of equal values as if it were one value.
     fn on_twins(&mut self, passes: &[Pass]) {
         let mut nodes = self.nodes();
         nodes.retain(|(path, domain)| {
-            !matches!(domain, Domain::Variant(_))
-                && self.at(path).is_some_and(|value| !order::is_simplest(value, domain))
+            (domain.is_text() || !matches!(domain, Domain::Variant(_)))
+                && self.at(path) != domain.simplest().as_ref()
         });
         nodes.sort_by_key(|(path, _)| path.len());
         nodes.truncate(MOST_COMPARED);
@@ -215,15 +232,14 @@ impl<'a> Shrinker<'a, '_> {
     }
 }
 
-fn at_mut<'v>(value: &'v mut Value, path: &[usize]) -> Option<&'v mut Value> {
-    path.iter().try_fold(value, |value, &index| match value {
-        Value::List(items) | Value::Variant(_, items) => items.get_mut(index),
-        _ => None,
-    })
-}
-
 /// For a failure that needs `a == b`, where changing either alone cures it.
 fn shrink_equal_values_together(shrinker: &mut Shrinker) {
     use numbers::{lower_each, shorten_floats, try_the_smallest};
-    shrinker.on_twins(&[lists::delete_runs, lower_each, shorten_floats, try_the_smallest]);
+    shrinker.on_twins(&[
+        lists::delete_runs,
+        choices::simplest_rows,
+        lower_each,
+        shorten_floats,
+        try_the_smallest,
+    ]);
 }

@@ -1,8 +1,8 @@
 //! Which of two samples is simpler.
 
-use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::property::generate::domain::{Domain, Floats, Value, rounded};
+use crate::property::generate::domain::{Alphabet, Domain, Floats, Form, Value, rounded};
 
 pub(super) const MOST_DECIMALS: u32 = 6;
 
@@ -17,24 +17,49 @@ pub(super) struct Complexity {
 /// A distance from the simplest value, and whether it is on the negative side.
 type Rank = (u128, bool);
 
-pub(super) fn complexity(value: &Value, domain: &Domain) -> Complexity {
-    fn add(value: &Value, domain: &Domain, total: &mut Complexity) {
-        total.values += 1;
-        total.items += if let Value::List(items) = value { items.len() } else { 0 };
-        total.ranks.push(rank(value, domain));
+impl Complexity {
+    pub fn size(&self) -> usize {
+        self.ranks.len()
+    }
+
+    fn add(&mut self, value: &Value, domain: &Domain) {
+        self.values += 1;
+        match value {
+            // However a match was derived, a shorter one is simpler, and then an earlier one.
+            _ if domain.form() == Some(Form::Regex) => {
+                let (text, before) = (domain.text(value), self.ranks.len());
+                self.ranks.push((text.chars().count() as u128, false));
+                self.ranks.extend(text.chars().map(|c| (Alphabet::rank(c).into(), false)));
+                self.items += self.ranks.len() - before - 1;
+                return;
+            }
+            Value::Opaque(drawn) => {
+                let sizes = [words(&drawn.text), drawn.text.len()];
+                self.ranks.extend(sizes.map(|size| (size as u128, false)));
+                self.ranks.extend(drawn.text.bytes().map(|byte| (byte.into(), false)));
+                return;
+            }
+            Value::List(items) => self.items += items.len(),
+            _ => {}
+        }
+        self.ranks.push(rank(value, domain));
         for (index, child) in value.children().iter().enumerate() {
             if let Some(domain) = domain.child(value, index) {
-                add(child, domain, total);
+                self.add(child, domain);
             }
         }
     }
+}
+
+pub(super) fn complexity(value: &Value, domain: &Domain) -> Complexity {
     let mut total = Complexity::default();
-    add(value, domain, &mut total);
+    total.add(value, domain);
     total
 }
 
-pub(super) fn is_simplest(value: &Value, domain: &Domain) -> bool {
-    rank(value, domain) == (0, false)
+/// The size of a strategy's value, however large its numbers are.
+pub(super) fn words(text: &str) -> usize {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).count()
 }
 
 fn rank(value: &Value, domain: &Domain) -> Rank {
@@ -50,7 +75,7 @@ fn rank(value: &Value, domain: &Domain) -> Rank {
         }
         (Value::List(items), _) => (items.len() as u128, false),
         (Value::Variant(row, _), _) => (*row as u128, false),
-        (Value::Opaque(drawn), _) => (drawn.text.len() as u128, false),
+        (Value::Copy(copied), _) => (copied.index as u128, false),
         _ => (0, false),
     }
 }
@@ -62,18 +87,20 @@ pub(super) fn decimals(value: f64, floats: &Floats) -> u32 {
 }
 
 /// Equal for samples that give the steps the same texts.
-pub(super) fn identity(value: &Value) -> String {
-    fn write(value: &Value, out: &mut String) -> std::fmt::Result {
+pub(super) fn identity(value: &Value) -> u64 {
+    fn add(value: &Value, hasher: &mut DefaultHasher) {
         match value {
-            Value::Int(int) => write!(out, "{int},"),
-            Value::Float(float) => write!(out, "{float:?},"),
-            Value::Opaque(drawn) => write!(out, "{:?},", drawn.text),
-            Value::List(items) => write!(out, "[{}:", items.len()),
-            Value::Variant(row, _) => write!(out, "({row}:"),
-        }?;
-        value.children().iter().try_for_each(|child| write(child, out))
+            Value::Int(int) => int.hash(hasher),
+            Value::Float(float) => float.to_bits().hash(hasher),
+            Value::List(items) => items.len().hash(hasher),
+            Value::Variant(row, _) => row.hash(hasher),
+            Value::Copy(copied) => copied.text.hash(hasher),
+            Value::Opaque(drawn) => drawn.text.hash(hasher),
+            Value::Written(written) => written.text.hash(hasher),
+        }
+        value.children().iter().for_each(|child| add(child, hasher));
     }
-    let mut out = String::new();
-    write(value, &mut out).ok();
-    out
+    let mut hasher = DefaultHasher::new();
+    add(value, &mut hasher);
+    hasher.finish()
 }

@@ -3,15 +3,24 @@
 use proptest::num::u128::BinarySearch;
 use proptest::strategy::ValueTree;
 
+use super::lists::SHORT;
 use super::numbers::toward;
-use super::{Path, Shrinker};
+use super::order::words;
+use super::{Path, Rule, Shrinker};
 use crate::property::generate::domain::{Domain, Drawn, Value};
 use crate::property::generate::draw::guarded;
+use crate::property::generate::generator::Generator;
+
+/// Drawing runs no step, so it is cheap.
+const MOST_REDRAWS: usize = 3_000;
+/// How many runs without a gain end the redrawing.
+const PATIENCE: u64 = 300;
 
 /// The first pass: each column that is one integer or one strategy's value, by its own tree.
 pub(super) fn walk_columns(shrinker: &mut Shrinker) {
     let mut columns = shrinker.nodes();
-    columns.retain(|(path, _)| path.len() == 1);
+    // Past a few, it is cheaper to simplify many columns at once.
+    columns.retain(|(path, _)| path.len() == 1 && shrinker.best.children().len() <= SHORT);
     shrinker.on_twins(&[|shrinker| walk_strategies(shrinker, |path| path.len() == 1)]);
     for (path, domain) in columns {
         let (Domain::Int(ints), Some(&Value::Int(start))) = (domain, shrinker.at(&path)) else {
@@ -21,7 +30,7 @@ pub(super) fn walk_columns(shrinker: &mut Shrinker) {
             let distance = BinarySearch::new(start.abs_diff(ints.origin));
             walk(distance, |left| {
                 let value = Value::Int(toward(ints.origin, start, left));
-                shrinker.at(&path) == Some(&value) || shrinker.replace(&[(&path, value)])
+                Some(shrinker.at(&path) == Some(&value) || shrinker.replace(&[(&path, value)]))
             });
         }
     }
@@ -43,42 +52,75 @@ fn walk_strategies(shrinker: &mut Shrinker, is_wanted: fn(&Path) -> bool) {
         else {
             continue;
         };
-        let start = Drawn::clone(start);
-        // An exhausted tree cannot be simplified again, so it is built anew from its seed.
-        let Ok(tree) = shrinker.sampler.tree(generator, start.seed, start.size) else { continue };
-        walk(tree, |text| {
-            if shrinker.holds(&path, |now| now == text) {
-                return shrinker.stop.is_none();
+        // A second walk starts from the original again, so only real gains are kept.
+        let rule = if start.is_shrunk { Rule::Explore } else { Rule::Trust };
+        shrinker.walk_from(&path, generator, &Drawn::clone(start), rule, u64::MAX);
+    }
+}
+
+/// Draws smaller values of a strategy afresh, and walks the tree of each that fails.
+///
+/// A tree never leaves the shape that it started with, so a recursive value gets stuck in it.
+pub(super) fn redraw(shrinker: &mut Shrinker) {
+    let (last_run, before) = (shrinker.runs + PATIENCE, shrinker.improvements);
+    for (path, domain) in shrinker.nodes() {
+        let (Domain::Opaque(generator), Some(Value::Opaque(best))) = (domain, shrinker.at(&path))
+        else {
+            continue;
+        };
+        let (most_words, size) = (words(&best.text), best.size);
+        let is_nested = best.text.matches(['[', '{', '(']).count() > 1;
+        for _ in 0..if is_nested { MOST_REDRAWS } else { 0 } {
+            if !shrinker.may_search(last_run) || shrinker.improvements > before {
+                return;
             }
-            // A second walk starts from the original again, so only real gains are kept.
-            let is_kept = !start.is_shrunk
-                || shrinker.holds(&path, |now| (text.len(), &*text) < (now.len(), now));
-            let value = Value::Opaque(Box::new(Drawn { text, is_shrunk: true, ..start }));
-            shrinker
-                .edited(&[(&path, value)])
-                .is_some_and(|candidate| shrinker.fails(candidate, is_kept))
-        });
+            let Ok(fresh) = shrinker.sampler.drawn(generator, size) else { break };
+            if words(&fresh.text) <= most_words && shrinker.put(&path, fresh.clone(), Rule::Explore)
+            {
+                shrinker.walk_from(&path, generator, &fresh, Rule::Explore, shrinker.max_runs);
+            }
+        }
     }
 }
 
 impl Shrinker<'_, '_> {
-    fn holds(&self, path: &[usize], test: impl Fn(&str) -> bool) -> bool {
-        matches!(self.at(path), Some(Value::Opaque(now)) if test(&now.text))
+    /// An exhausted tree cannot be simplified again, so it is built anew from its seed.
+    fn walk_from(
+        &mut self,
+        path: &[usize],
+        of: &Generator,
+        start: &Drawn,
+        rule: Rule,
+        last_run: u64,
+    ) {
+        let Ok(tree) = self.sampler.tree(of, start.seed, start.size) else { return };
+        walk(tree, |text| {
+            if self.stop.is_some() || self.runs >= last_run {
+                return None;
+            }
+            let is_best = matches!(self.at(path), Some(Value::Opaque(best)) if best.text == text);
+            Some(is_best || self.put(path, Drawn { text, is_shrunk: true, ..*start }, rule))
+        });
+    }
+
+    fn put(&mut self, path: &[usize], drawn: Drawn, rule: Rule) -> bool {
+        let candidate = self.edited(&[(path, Value::Opaque(Box::new(drawn)))]);
+        candidate.is_some_and(|candidate| self.check(candidate, rule))
     }
 }
 
 /// A tree's moves that run nothing are not counted by `maxShrinks`, so they need a bound too.
 const MOST_MOVES: usize = 100_000;
 
-/// proptest's protocol: simplify after a failure, complicate after a pass.
-fn walk<T: ValueTree>(mut tree: T, mut fails: impl FnMut(T::Value) -> bool) {
+/// proptest's protocol: simplify after a failure, complicate after a pass. `None` ends it.
+fn walk<T: ValueTree>(mut tree: T, mut fails: impl FnMut(T::Value) -> Option<bool>) {
     let mut has_failed = true;
     for _ in 0..MOST_MOVES {
         let next = guarded(|| {
             let has_moved = if has_failed { tree.simplify() } else { tree.complicate() };
             Ok(has_moved.then(|| tree.current()))
         });
-        let Ok(Some(value)) = next else { return };
-        has_failed = fails(value);
+        let Some(outcome) = next.ok().flatten().and_then(&mut fails) else { return };
+        has_failed = outcome;
     }
 }

@@ -3,13 +3,12 @@
 use super::page::{BOLD, DIM, Page, RED, counted, paint, visible};
 use super::tree::Tree;
 use crate::align::aligned;
-use crate::plan::shorten;
+use crate::result::{
+    CommandCount, DroppedRecord, OtherFailure, SampleInfo, Shrinking, shown_value as shown,
+};
 use crate::result::{Conclusion, Counterexample, Progress, PropertyResult, Regression};
-use crate::result::{SampleInfo, Shrinking};
 
 const LABELS_SHOWN: usize = 20;
-/// The steps and the regression row below give a minimal value whole.
-const LONGEST_VALUE: usize = 200;
 
 pub(crate) fn progress(progress: Progress, samples: u64) -> String {
     match progress {
@@ -20,6 +19,13 @@ pub(crate) fn progress(progress: Progress, samples: u64) -> String {
 
 /// `500 samples passed, seed=42`.
 pub(crate) fn passed(result: &PropertyResult) -> String {
+    if !result.previews.is_empty() {
+        return format!(
+            "{} drawn, seed={}",
+            counted(result.previews.len() as u64, "sample"),
+            result.seed
+        );
+    }
     format!("{} passed, seed={}", counted(result.passed, "sample"), result.seed)
 }
 
@@ -38,18 +44,7 @@ pub(crate) fn labelled_values(result: &PropertyResult, sample: &SampleInfo) -> S
         let column = &result.columns[*column];
         format!("{}={} ({})", column.name, shown(text), column.generator)
     });
-    values.chain(commands(sample)).collect::<Vec<_>>().join(", ")
-}
-
-fn commands(sample: &SampleInfo) -> Option<String> {
-    sample.commands.map(|count| counted(count as u64, "command"))
-}
-
-/// A value on one line, in quotes if its ends would not show otherwise.
-fn shown(text: &str) -> String {
-    let text = shorten(text, LONGEST_VALUE);
-    let is_clear = !text.is_empty() && text.trim() == text && !text.contains(char::is_control);
-    if is_clear { text } else { format!("{text:?}") }
+    values.chain(sample.length()).collect::<Vec<_>>().join(", ")
 }
 
 impl Page {
@@ -73,8 +68,9 @@ impl Page {
                 self.shrink_path(result, &counterexample.path);
                 self.failing_sample(tree, counterexample.explanation.as_deref());
                 self.gap();
+                counterexample.others.iter().for_each(|other| self.other_failure(result, other));
                 if let Some(regression) = &counterexample.regression {
-                    self.regression(regression);
+                    self.regression(regression, counterexample.blessed.as_deref());
                 }
                 if let Some(record) = &counterexample.record {
                     self.labelled(0, BOLD, "stored", record);
@@ -92,6 +88,18 @@ impl Page {
             }
         }
         self.add(indent, line);
+        for DroppedRecord { file, values } in &result.dropped_records {
+            self.add(indent, format!("dropped {file}, which now passes: {}", visible(values)));
+        }
+        result.previews.iter().for_each(|preview| self.add(indent + 2, visible(preview)));
+        let width = |count: fn(&CommandCount) -> u64| {
+            result.commands.iter().map(|it| count(it).to_string().len()).max().unwrap_or(0)
+        };
+        let (of_ran, of_skipped) = (width(|it| it.ran), width(|it| it.skipped));
+        for CommandCount { text, ran, skipped } in &result.commands {
+            let counts = format!("{ran:of_ran$} ran, {skipped:of_skipped$} skipped");
+            self.add(indent + 2, format!("{counts}  {}", visible(text)));
+        }
         for (label, count) in result.distribution.iter().take(LABELS_SHOWN) {
             let share = 100.0 * *count as f64 / result.passed as f64;
             self.add(indent + 2, format!("{share:5.1}%  {}", shown(label)));
@@ -109,7 +117,7 @@ impl Page {
         self.add(4, heading(*shrinking));
         let cells = |sample: &SampleInfo| -> Vec<_> {
             let values = sample.values.iter().map(|(_, text)| shown(text));
-            values.chain(commands(sample)).collect()
+            values.chain(sample.length()).collect()
         };
         let columns = minimal.values.iter().map(|(column, _)| &result.columns[*column]);
         let columns = columns.map(|column| [column.name.as_str(), &column.generator]);
@@ -133,13 +141,15 @@ impl Page {
         if !path.is_empty() {
             self.add(4, "Shrink path:");
         }
-        for sample in path {
-            let named = |(column, text): &(usize, String)| {
-                format!("{}={}", visible(&result.columns[*column].name), shown(text))
-            };
-            let parts = sample.values.iter().map(named).chain(commands(sample));
-            self.add(6, parts.collect::<Vec<_>>().join(", "));
-        }
+        path.iter().for_each(|sample| self.add(6, visible(&sample.line(&result.columns))));
+    }
+
+    fn other_failure(&mut self, result: &PropertyResult, other: &OtherFailure) {
+        let values = visible(&other.sample.line(&result.columns));
+        self.add(4, format!("Shrinking met another failure, with {values}:"));
+        other.commands.iter().for_each(|command| self.add(6, visible(command)));
+        self.add(6, paint(RED, visible(&other.summary)));
+        self.gap();
     }
 
     fn failing_sample(&mut self, tree: &Tree, explanation: Option<&str>) {
@@ -151,18 +161,23 @@ impl Page {
         }
     }
 
-    fn regression(&mut self, Regression { text, is_scenario, is_faithful }: &Regression) {
-        let place = if *is_scenario { "beside" } else { "under" };
-        self.add(0, format!("To keep it as a regression, paste this {place} the outline:"));
+    fn regression(&mut self, regression: &Regression, blessed: Option<&str>) {
+        let place = if regression.is_scenario { "beside" } else { "under" };
+        match blessed {
+            Some(blessed) => self.add(0, format!("It is kept as a regression at {blessed}:")),
+            None => {
+                self.add(0, format!("To keep it as a regression, paste this {place} the outline:"))
+            }
+        }
         self.gap();
-        self.add(0, text);
+        self.add(0, &regression.text);
         self.gap();
-        if !is_faithful {
+        if !regression.is_faithful {
             self.add(
                 0,
-                "Gherkin cannot spell the white space in one of these values, so the pasted",
+                "Gherkin cannot spell one of these values, or it differs from run to run, so",
             );
-            self.add(0, "text may behave differently. The failure record keeps the exact value.");
+            self.add(0, "the pasted text may behave differently. The failure record is exact.");
             self.gap();
         }
     }
@@ -178,6 +193,7 @@ pub(crate) fn heading(shrinking: Shrinking) -> String {
             counted(runs, "run")
         ),
         Shrinking::StoppedByTimeout => "Shrinking stopped, since a sample timed out:".into(),
+        Shrinking::CutShort => "Shrinking stopped, since the run was cut short:".into(),
         Shrinking::Off => "Counterexample, with shrinking off:".into(),
         Shrinking::DoesNotRepeat => "The failure does not repeat with the same values, so it \
                                      depends on something else too:"

@@ -1,0 +1,291 @@
+//! Cuts Rust source into its functions, constants and step definitions, each with its literals.
+
+use rustc_lexer::{LiteralKind, TokenKind, unescape};
+use serde::{Deserialize, Serialize};
+
+use super::Literal;
+
+const LONGEST_TEXT: usize = 64;
+/// A large table says little about any one of its entries.
+const MOST_LITERALS: usize = 64;
+const STEP_KINDS: [&str; 4] = ["given", "when", "then", "step"];
+/// Calls whose arguments are compared with something.
+const COMPARING: [&str; 16] = [
+    "starts_with",
+    "ends_with",
+    "contains",
+    "strip_prefix",
+    "strip_suffix",
+    "split",
+    "split_once",
+    "find",
+    "replace",
+    "eq_ignore_ascii_case",
+    "is_multiple_of",
+    "min",
+    "max",
+    "clamp",
+    "chunks",
+    "take",
+];
+/// Calls whose texts are for people.
+const TELLING: [&str; 9] =
+    ["assert", "panic", "expect", "println", "eprintln", "unreachable", "todo", "bail", "note"];
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Item {
+    /// The functions and constants that it mentions.
+    #[serde(rename = "n")]
+    pub names: Vec<String>,
+    /// Literals in a comparison, a pattern or a constant.
+    #[serde(rename = "c")]
+    pub compared: Vec<Literal>,
+    #[serde(rename = "o")]
+    pub others: Vec<Literal>,
+}
+
+/// What an item is looked up by.
+#[derive(Debug, PartialEq)]
+pub(super) enum Key<'a> {
+    Name(&'a str),
+    /// The line of a call such as `.given(...)`, or of such an attribute.
+    Step(usize),
+}
+
+struct Token<'a> {
+    kind: TokenKind,
+    text: &'a str,
+    line: usize,
+}
+
+pub(super) fn items(source: &str) -> Vec<(Key<'_>, Item)> {
+    let tokens = Tokens(tokens(source));
+    let mut items = Vec::new();
+    for (at, token) in tokens.0.iter().enumerate() {
+        let (before, next) = (tokens.text(at.wrapping_sub(1)), tokens.text(at + 1));
+        match token.text {
+            "fn" if next != "(" => items.push((Key::Name(next), tokens.item(at + 2, "}", false))),
+            "const" | "static" if tokens.text(at + 2) == ":" && !matches!(before, "<" | ",") => {
+                items.push((Key::Name(next), tokens.item(at + 2, ";", true)));
+            }
+            kind if next == "(" && before != "fn" && STEP_KINDS.contains(&kind) => {
+                let item = match before {
+                    "." => tokens.definition(at + 1),
+                    _ => tokens.attribute(at),
+                };
+                items.push((Key::Step(token.line), item));
+            }
+            _ => {}
+        }
+    }
+    items.retain(|(_, item)| *item != Item::default());
+    items
+}
+
+fn tokens(mut source: &str) -> Vec<Token<'_>> {
+    let (mut tokens, mut line) = (Vec::new(), 1);
+    while !source.is_empty() {
+        let rustc_lexer::Token { kind, len } = rustc_lexer::first_token(source);
+        let text;
+        (text, source) = source.split_at(len);
+        match kind {
+            TokenKind::Whitespace | TokenKind::LineComment | TokenKind::BlockComment { .. } => {}
+            _ => tokens.push(Token { kind, text, line }),
+        }
+        if !matches!(kind, TokenKind::Ident | TokenKind::LineComment) {
+            line += text.as_bytes().iter().filter(|byte| **byte == b'\n').count();
+        }
+    }
+    tokens
+}
+
+struct Tokens<'a>(Vec<Token<'a>>);
+
+impl<'a> Tokens<'a> {
+    fn text(&self, at: usize) -> &'a str {
+        if at < self.0.len() { self.0[at].text } else { "" }
+    }
+
+    /// The arguments of `.given(...)` after its pattern.
+    fn definition(&self, open: usize) -> Item {
+        let is_comma = |at: &usize| self.text(*at) == ",";
+        let comma = (open..open + 8).find(is_comma).filter(|_| self.text(open + 2) != ")");
+        comma.map_or_else(Item::default, |comma| self.item(comma, "", false))
+    }
+
+    /// `#[given(...)]` stands for the function under it.
+    fn attribute(&self, at: usize) -> Item {
+        let is_attribute = (1..6).any(|back| self.text(at.wrapping_sub(back)) == "#");
+        let function = (at..at + 64).find(|at| is_attribute && self.text(*at) == "fn");
+        Item {
+            names: function.map(|at| self.text(at + 1).into()).into_iter().collect(),
+            ..Item::default()
+        }
+    }
+
+    /// From `at` to `last` or a `;` at the same depth, or to the bracket that closes around it.
+    fn item(&self, mut at: usize, last: &str, is_constant: bool) -> Item {
+        // The name before each bracket that is open.
+        let (mut item, mut calls) = (Item::default(), Vec::new());
+        while at < self.0.len() {
+            let Token { kind, text, .. } = self.0[at];
+            match kind {
+                TokenKind::OpenParen | TokenKind::OpenBrace | TokenKind::OpenBracket => {
+                    calls.push(self.text(at - if self.text(at - 1) == "!" { 2 } else { 1 }));
+                }
+                TokenKind::CloseParen | TokenKind::CloseBrace | TokenKind::CloseBracket => {
+                    let is_unopened = calls.pop().is_none();
+                    if is_unopened || (calls.is_empty() && text == last) {
+                        break;
+                    }
+                }
+                TokenKind::Semi if calls.is_empty() => break,
+                TokenKind::Ident
+                    if self.is_mention(at) && !item.names.iter().any(|it| it == text) =>
+                {
+                    item.names.push(text.to_owned());
+                }
+                TokenKind::Literal { .. }
+                    if item.compared.len() + item.others.len() < MOST_LITERALS =>
+                {
+                    at = self.add_literal(at, calls.last().unwrap_or(&""), is_constant, &mut item);
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+        item
+    }
+
+    /// A call, a constant, the end of a path, or a step's whole function.
+    fn is_mention(&self, at: usize) -> bool {
+        let (before, name, next) = (self.text(at - 1), self.text(at), self.text(at + 1));
+        let is_capital = name.as_bytes()[0].is_ascii_uppercase();
+        match (before, next) {
+            _ if is_capital => name.len() > 1 && !name.bytes().any(|it| it.is_ascii_lowercase()),
+            (_, "(") | ("," | ":", ")") => true,
+            (",", ",") => self.text(at + 2) == ")",
+            _ => next == ":" && self.text(at + 3) == "<",
+        }
+    }
+
+    /// Gives the index of its last token.
+    fn add_literal(&self, first: usize, call: &str, is_constant: bool, item: &mut Item) -> usize {
+        let Some(mut literal) = literal(&self.0[first]) else { return first };
+        let (mut last, mut parts) = (first, Vec::new());
+        // `24 * 60` and `1 << 20`.
+        while let Literal::Int(left) = literal {
+            let width =
+                if self.text(last + 1) == "<" && self.text(last + 2) == "<" { 3 } else { 2 };
+            let Some(Literal::Int(right)) = self.0.get(last + width).and_then(self::literal) else {
+                break;
+            };
+            let shifted = || left.checked_mul(2_i128.checked_pow(right.try_into().ok()?)?);
+            let product = match (width, self.text(last + 1)) {
+                (3, _) => shifted(),
+                (_, "*") => left.checked_mul(right),
+                _ => None,
+            };
+            let Some(product) = product else { break };
+            parts.extend([left, right].map(Literal::Int));
+            (literal, last) = (Literal::Int(product), last + width);
+        }
+        // `x - 1` is taken for a negative number too, which costs little.
+        let is_negative = self.text(first - 1) == "-";
+        let negated = match literal {
+            Literal::Int(int) if is_negative => Some(Literal::Int(-int)),
+            Literal::Float(float) if is_negative => Some(Literal::Float(-float)),
+            _ => None,
+        };
+        let is_compared = is_constant
+            || COMPARING.contains(&call)
+            || self.is_beside_a_comparison(first - usize::from(is_negative), last);
+        let is_message = match &literal {
+            Literal::Text(text) => {
+                TELLING.contains(&call) || text.contains('{') || text.matches(' ').count() > 1
+            }
+            _ => false,
+        };
+        let kept = if is_compared { &mut item.compared } else { &mut item.others };
+        if is_compared || !is_message {
+            kept.extend(negated.into_iter().chain([literal]));
+        }
+        item.others.extend(parts);
+        last
+    }
+
+    fn is_beside_a_comparison(&self, first: usize, last: usize) -> bool {
+        let before = (self.text(first.wrapping_sub(2)), self.text(first - 1));
+        matches!(before, ("=" | "!" | "<" | ">" | ".", "=") | (".", ".") | (_, "<" | "%" | "|"))
+            || (before.1 == ">" && !matches!(before.0, "=" | ">"))
+            || matches!(self.text(last + 1), "=" | "!" | "<" | ">" | "|")
+            || (self.text(last + 1), self.text(last + 2)) == (".", ".")
+    }
+}
+
+fn literal(token: &Token) -> Option<Literal> {
+    let TokenKind::Literal { kind, suffix_start } = token.kind else { return None };
+    let text = token.text.get(..suffix_start)?;
+    let inside = |quote: char| Some(text.split_once(quote)?.1.rsplit_once(quote)?.0);
+    let text = match kind {
+        LiteralKind::Int { base, .. } => {
+            let (radix, digits) = match base {
+                rustc_lexer::Base::Binary => (2, &text[2..]),
+                rustc_lexer::Base::Octal => (8, &text[2..]),
+                rustc_lexer::Base::Hexadecimal => (16, &text[2..]),
+                rustc_lexer::Base::Decimal => (10, text),
+            };
+            return i128::from_str_radix(&digits.replace('_', ""), radix).ok().map(Literal::Int);
+        }
+        LiteralKind::Float { .. } => {
+            return Some(Literal::of_text(&text.replace('_', ""))).filter(Literal::is_number);
+        }
+        _ if text.len() > LONGEST_TEXT => return None,
+        LiteralKind::RawStr { .. } | LiteralKind::RawByteStr { .. } => inside('"')?.to_owned(),
+        LiteralKind::Char { .. } | LiteralKind::Byte { .. } => {
+            unescape::unescape_char(inside('\'')?).ok()?.into()
+        }
+        LiteralKind::Str { .. } | LiteralKind::ByteStr { .. } => {
+            let mut text = String::new();
+            unescape::unescape_str(inside('"')?, &mut |_, c| text.extend(c));
+            text
+        }
+    };
+    Some(Literal::Text(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Literal::{Float, Int, Text};
+    use super::*;
+
+    #[test]
+    fn literals_are_read_as_the_compiler_reads_them() {
+        let source = r#"
+            const DAY: u32 = 24 * 60; // 999
+            fn check(n: i64, s: &str) -> bool {
+                assert!(n != -0x10, "never shown");
+                s.starts_with("a\tb") || n > 1 << 20 || scale(2.5e1, DAY)
+            }
+            fn main() { suite.then("a step", check) }"#;
+        let items = items(source);
+        let of = |key| &items.iter().find(|(known, _)| *known == key).unwrap().1;
+        assert_eq!(of(Key::Name("DAY")).compared, [Int(1440)]);
+        let check = of(Key::Name("check"));
+        assert_eq!(check.compared, [Int(-16), Int(16), Text("a\tb".into()), Int(1 << 20)]);
+        assert_eq!(check.others, [Int(1), Int(20), Float(25.0)]);
+        assert_eq!(check.names, ["starts_with", "scale", "DAY"]);
+        assert_eq!(of(Key::Step(7)).names, ["check"]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn any_text_can_be_read(source in r##"(fn |const |\.then\(|#\[when\(|[aZé0-9]|0x|b|r#|[-(){}<*!:;,.'"\\ ])*"##) {
+            for (_, item) in items(&source) {
+                proptest::prop_assert!(item.names.iter().all(|name| source.contains(name)));
+            }
+        }
+    }
+}

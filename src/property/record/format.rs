@@ -1,0 +1,202 @@
+//! A failure record as it is on disk.
+//!
+//! Format 1 holds each value as text. Format 2 adds values that come from pools, and is written
+//! only for a sample that has one.
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::plan::{Case, Seed, StableHash, texts_of};
+use crate::property::commands::Machine;
+use crate::property::generate::columns::stated;
+use crate::property::generate::domain::{Field, Sample, Value, Written};
+use crate::property::prepared::PreparedProperty;
+use crate::result::shown_value;
+
+const NEWEST_FORMAT: u64 = 2;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Record {
+    format_version: u64,
+    /// The test target, `::`, and the trial's name when it failed.
+    pub scenario_id: String,
+    /// Under the package. Release 0.1 did not write it.
+    #[serde(default)]
+    pub feature_file: Option<String>,
+    body_hash: String,
+    seed: serde_json::Number,
+    sample_index: u64,
+    shrunk_values: Cells,
+    generator_labels: BTreeMap<String, String>,
+    /// With `@commands`: the serial commands, then each thread's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sequences: Vec<Vec<Call>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    ends_process: bool,
+    #[serde(default)]
+    timestamp: String,
+}
+
+/// By the names of their columns.
+type Cells = BTreeMap<String, Cell>;
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Cell {
+    Text(String),
+    FromPools(Written),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Call {
+    command: usize,
+    values: Cells,
+}
+
+/// A sample that failed, and where in which run it was found.
+#[derive(Clone)]
+pub(crate) struct Find {
+    pub sample: Sample,
+    pub seed: Seed,
+    pub index: u64,
+    /// It aborted or hung the process, so its values are shown before it runs again.
+    pub ends_process: bool,
+}
+
+impl Record {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let json: serde_json::Value = text.parse().map_err(|it| format!("it is not JSON: {it}"))?;
+        match json["formatVersion"].as_u64() {
+            Some(1..=NEWEST_FORMAT) => Self::deserialize(json).map_err(|error| error.to_string()),
+            Some(version @ 1..) => {
+                Err(format!("its format version, {version}, is of a newer release"))
+            }
+            _ => Err("it has no format version".into()),
+        }
+    }
+
+    pub fn new(find: &Find, property: &PreparedProperty, id: &str, feature_file: &str) -> Self {
+        let (fields, values) = (property.outer_fields(), find.sample.values());
+        let mut sequences: Vec<Vec<_>> = Vec::new();
+        if let Some(machine) = &property.machine {
+            let call = |(command, values): (usize, _)| Call {
+                command,
+                values: cells(&machine.commands[command].fields, values),
+            };
+            let calls = |sequence| Machine::calls(sequence).into_iter().map(call).collect();
+            sequences.extend(values[fields.len()..].iter().map(calls));
+        }
+        let mut of_commands = sequences.iter().flatten().flat_map(|call| call.values.values());
+        let has_pools = of_commands.any(|cell| matches!(cell, Cell::FromPools(_)));
+        let labels = property.columns.iter().map(|it| (it.field.name.clone(), it.label.clone()));
+        let generator_labels = labels.collect();
+        Self {
+            format_version: if has_pools { 2 } else { 1 },
+            scenario_id: id.to_owned(),
+            feature_file: Some(feature_file.to_owned()),
+            body_hash: body_hash(&property.case, &generator_labels),
+            seed: find.seed.to_string().parse().unwrap_or(0.into()),
+            sample_index: find.index,
+            shrunk_values: cells(fields, values),
+            generator_labels,
+            sequences,
+            ends_process: find.ends_process,
+            timestamp: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        }
+    }
+
+    /// Whether `case` has the steps and the header that it was stored for.
+    pub fn is_of_body(&self, case: &Case) -> bool {
+        self.body_hash == body_hash(case, &self.generator_labels)
+    }
+
+    /// Fails with the cause if it is of the property's body, and still does not fit.
+    pub fn find(&self, property: &PreparedProperty) -> Result<Find, String> {
+        for column in &property.columns {
+            let label = self.generator_labels.get(&column.field.name).map(|it| squeezed(it));
+            if label != Some(squeezed(&column.label)) {
+                return Err(format!(
+                    "the column `{}` has another generator now",
+                    column.field.name
+                ));
+            }
+        }
+        let (sample, seed) = (self.sample(property), self.seed.to_string().parse());
+        let (sample, seed) = sample.zip(seed.ok()).ok_or("a value is missing or malformed")?;
+        Ok(Find { sample, seed, index: self.sample_index, ends_process: self.ends_process })
+    }
+
+    fn sample(&self, property: &PreparedProperty) -> Option<Sample> {
+        let mut row = values(property.outer_fields(), &self.shrunk_values)?;
+        for calls in &self.sequences {
+            let call = |Call { command, values: cells }: &Call| {
+                let fields = &property.machine.as_ref()?.commands.get(*command)?.fields;
+                Some(Value::Variant(*command, values(fields, cells)?))
+            };
+            row.push(Value::List(calls.iter().map(call).collect::<Option<_>>()?));
+        }
+        (row.len() == property.space.fields().len()).then(|| Sample::of(row))
+    }
+
+    /// Its values on one line, which needs no scenario.
+    pub fn summary(&self) -> String {
+        let named = |cells: &Cells| -> Vec<_> {
+            let shown = |cell: &Cell| match cell {
+                Cell::Text(text) => shown_value(text),
+                Cell::FromPools(_) => "(from a pool)".into(),
+            };
+            cells.iter().map(|(name, cell)| format!("{name}={}", shown(cell))).collect()
+        };
+        let calls = self.sequences.iter().flatten().map(|Call { command, values }| {
+            format!("command {}({})", command + 1, named(values).join(", "))
+        });
+        named(&self.shrunk_values).into_iter().chain(calls).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn cells(fields: &[Field], values: &[Value]) -> Cells {
+    let cell = |(field, value): (&Field, &Value)| match field.domain.written(value) {
+        Written { text, picks } if picks.is_empty() => (field.name.clone(), Cell::Text(text)),
+        written => (field.name.clone(), Cell::FromPools(written)),
+    };
+    fields.iter().zip(values).map(cell).collect()
+}
+
+fn values(fields: &[Field], cells: &Cells) -> Option<Vec<Value>> {
+    let written = |field: &Field| match cells.get(&field.name)? {
+        Cell::Text(text) => Some(Written { text: text.clone(), picks: Vec::new() }),
+        Cell::FromPools(written) => Some(written.clone()),
+    };
+    fields.iter().map(|field| Some(Value::Written(Box::new(written(field)?)))).collect()
+}
+
+fn squeezed(label: &str) -> String {
+    label.split_whitespace().collect()
+}
+
+/// Changes with the steps and the generators, but not with comments, spacing or line numbers.
+///
+/// `labels` name the generators that the header does not state. Stored records hold the hash, so
+/// it must never be computed differently.
+pub(super) fn body_hash(case: &Case, labels: &BTreeMap<String, String>) -> String {
+    let mut parts = Vec::new();
+    for planned in case.steps() {
+        let step = &planned.step;
+        parts.push(format!("{} {}", step.spelling.trim_end(), step.table.len()));
+        parts.extend(texts_of(step).cloned());
+    }
+    let column = |(column, name): (usize, &String)| {
+        let label = stated(case, column).or(labels.get(name).map(String::as_str));
+        format!("{name}:{}", squeezed(label.unwrap_or_default()))
+    };
+    let mut columns: Vec<_> = case.columns.iter().enumerate().map(column).collect();
+    columns.sort();
+    parts.extend(columns);
+    let commands = (*case.directives).as_ref().ok().and_then(|directives| directives.commands);
+    let threads = commands.map(|commands| if commands.threads > 1 { commands.threads } else { 0 });
+    parts.extend(threads.map(|threads| format!("commands {threads}")));
+    StableHash::of(parts).hex()
+}
