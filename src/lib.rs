@@ -131,5 +131,4 @@ mod testing;
 #[doc = include_str!("../docs/reports.md")]
 #[cfg_attr(feature = "tracing", doc = include_str!("../docs/logs.md"))]
 #[doc = include_str!("../docs/ides.md")]
-#[doc = include_str!("../docs/from-cucumber-rs.md")]
 struct Manual;

@@ -1,39 +1,44 @@
 //! gherkin-trials beside cucumber, rstest-bdd, plain proptest and an empty libtest-mimic binary.
 //!
-//! `cargo bench --bench peers [-- dev|release|build]`. The peers are built in crates of their own
-//! under `target/tmp/peers`. It needs cargo-nextest.
+//! `cargo bench --bench peers --profile dev [-- PART...]`. The contenders are built in crates of
+//! their own under `target/tmp/peers`, in the dev profile unless `release` is among the arguments.
 
+mod contenders;
 mod measure;
+mod scratch;
 mod workload;
 
-use measure::{confirmed, medians, medians_of, once};
-use workload::Crate;
+use std::thread;
 
-struct Contenders {
-    ours: Crate,
-    cucumber: Crate,
-    rstest_bdd: Crate,
-    floor: Crate,
-}
+use contenders::{cucumber, drop_in, floor, ours, rstest_bdd};
+use measure::{confirmed, medians, medians_of, once};
+use scratch::Crate;
+
+/// A name, whether it is measured when none is given, and what measures it in a profile.
+type Part = (&'static str, bool, fn(&str));
+
+const PARTS: [Part; 8] = [
+    ("build", true, clean_builds),
+    ("rebuild", true, rebuilds),
+    ("regex", true, regular_expressions),
+    ("wait", true, waiting),
+    ("suite", true, large_suite),
+    ("nextest", true, under_nextest),
+    ("samples", true, properties),
+    ("rstest-bdd", false, beside_rstest_bdd),
+];
 
 fn main() {
-    let parts: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|wanted| wanted == part);
-    let all = Contenders {
-        ours: workload::ours(),
-        cucumber: workload::cucumber(),
-        rstest_bdd: workload::rstest_bdd(),
-        floor: workload::floor(),
-    };
-    if is_wanted("build") {
-        println!("\nbuilding, dev profile");
-        all.builds();
-    }
-    for profile in ["dev", "release"].into_iter().filter(|profile| is_wanted(profile)) {
-        println!("\nrunning, {profile} profile");
-        all.scenarios(profile);
-        all.under_nextest(profile);
-        all.properties(profile);
+    let mut wanted: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let profile = if wanted.iter().any(|it| it == "release") { "release" } else { "dev" };
+    wanted.retain(|it| it != profile);
+    let names = PARTS.map(|(name, ..)| name);
+    assert!(wanted.iter().all(|it| names.contains(&it.as_str())), "the parts are {names:?}");
+    for (name, is_usual, measure) in PARTS {
+        if wanted.iter().any(|it| it == name) || (wanted.is_empty() && is_usual) {
+            println!("\n{name}, {profile} profile");
+            measure(profile);
+        }
     }
 }
 
@@ -47,98 +52,143 @@ fn ratio(what: &str, above: f64, below: f64, unit: &str) {
     );
 }
 
-impl Contenders {
-    fn builds(&self) {
-        let clean_build = |of: &Crate| {
-            once(&mut of.cargo(&["clean", "--profile", "dev"]));
-            once(&mut of.cargo(&["test", "--no-run", "--test", "minimal"]))
-        };
-        let crates = [&self.ours, &self.cucumber, &workload::foundations()];
-        let [ours, theirs, foundations] = medians_of(3, || crates.map(clean_build));
-        ratio("clean build of a minimal suite: ours / cucumber", ours.cpu, theirs.cpu, "s");
-        ratio("  by the clock", ours.clock, theirs.clock, "s");
-        ratio("  our eight main dependencies alone / cucumber", foundations.cpu, theirs.cpu, "s");
-        for (name, of) in [("ours", &self.ours), ("rstest-bdd", &self.rstest_bdd)] {
-            let mut build = of.cargo(&["test", "--no-run", "--test", "suite"]);
-            once(&mut build);
-            of.write("features/f0.feature", &workload::feature(0).replace("bay0", "bay9"));
-            let started = std::time::Instant::now();
-            let log = build.stderr(std::process::Stdio::piped()).output().unwrap().stderr;
-            let crates = String::from_utf8_lossy(&log).matches("Compiling").count();
-            println!(
-                "  after a feature edit, {name} compiles {crates} crate(s) in {:.1?}",
-                started.elapsed()
-            );
-        }
-    }
+/// All at the same time, so that one round is enough: a busy moment hits all alike.
+fn clean_builds(profile: &str) {
+    let build = |of: Crate| {
+        once(&mut of.cargo(&["clean", "--profile", profile]));
+        once(&mut of.cargo(&["test", "--no-run", "-j1", "--profile", profile, "--test=minimal"]))
+    };
+    let [ours, drop_in, theirs] = thread::scope(|scope| {
+        let builds = [ours(), drop_in(), cucumber()].map(|of| scope.spawn(|| build(of)));
+        builds.map(|build| build.join().unwrap())
+    });
+    ratio("clean build of a minimal suite: ours / cucumber", ours.cpu, theirs.cpu, "s");
+    ratio("  the drop-in / cucumber", drop_in.cpu, theirs.cpu, "s");
+}
 
-    fn scenarios(&self, profile: &str) {
-        let [ours, cucumber, rstest_bdd] =
-            [&self.ours, &self.cucumber, &self.rstest_bdd].map(|of| of.build("suite", profile));
-        let [whole, large, theirs, compiled] = medians(
-            11,
-            [
-                confirmed(ours(&[]), " 2000 passed"),
-                confirmed(ours(&["--features", "large"]), " 20000 passed"),
-                confirmed(cucumber(&[]), "2000 scenarios (2000 passed)"),
-                confirmed(rstest_bdd(&[]), " 2000 passed"),
-            ],
-        );
-        ratio("whole suite: cucumber / ours", theirs.cpu, whole.cpu, "ms");
-        ratio("  memory", theirs.mebibytes, whole.mebibytes, "MiB");
-        ratio("whole suite: rstest-bdd / ours", compiled.cpu, whole.cpu, "ms");
-        ratio("20,000 scenarios / 2,000", large.cpu, whole.cpu, "ms");
-        ratio("  memory", large.mebibytes, whole.mebibytes, "MiB");
-        let name = "f100::Case 5 of file 100 works";
-        let [theirs, compiled] = medians(
-            11,
-            [
-                confirmed(cucumber(&["--name", &name[6..]]), "1 scenario (1 passed)"),
-                confirmed(rstest_bdd(&["case_5_of_file_100_works"]), " 1 passed"),
-            ],
-        );
-        let [one, of_large] = medians(
-            201,
-            [
-                confirmed(ours(&["--exact", name]), " 1 passed"),
-                confirmed(ours(&["--exact", name, "--features", "large"]), " 1 passed"),
-            ],
-        );
-        ratio("one scenario: cucumber / ours", theirs.cpu, one.cpu, "ms");
-        ratio("one scenario: rstest-bdd / ours", compiled.cpu, one.cpu, "ms");
-        ratio("one scenario: of 20,000 / of 2,000", of_large.cpu, one.cpu, "ms");
-    }
+fn rebuilds(profile: &str) {
+    let (both, mut edit) = ([drop_in(), cucumber()], 0);
+    let mut round = || {
+        edit += 1;
+        both.each_ref().map(|of| {
+            of.write("tests/regex.rs", &workload::regex_suite(edit));
+            once(&mut of.cargo(&["test", "--no-run", "--profile", profile, "--test=regex"]))
+        })
+    };
+    round();
+    let [ours, theirs] = medians_of(3, round);
+    ratio("after an edit to one of 300 steps: drop-in / cucumber", ours.cpu, theirs.cpu, "s");
+}
 
-    fn under_nextest(&self, profile: &str) {
-        let nextest = |of: &Crate| {
-            confirmed(
-                of.cargo(&["nextest", "run", "--cargo-profile", profile, "--test", "suite"]),
-                " 2000 passed",
-            )
-        };
-        let [ours, floor] = medians(7, [nextest(&self.ours), nextest(&self.floor)]);
-        ratio("cargo nextest run: ours / the floor", ours.cpu, floor.cpu, "s");
-    }
+fn regular_expressions(profile: &str) {
+    let both = [drop_in(), cucumber()];
+    let [ours, cucumber] = both.each_ref().map(|of| of.build("regex", profile));
+    let name = "f15::Case 5 of file 15 works";
+    let [whole, listing, one, theirs, their_one] = medians(
+        7,
+        [
+            confirmed(ours(&[]), " 300 passed"),
+            confirmed(ours(&["--list"]), "300 tests"),
+            confirmed(ours(&["--exact", name]), " 1 passed"),
+            confirmed(cucumber(&[]), "300 scenarios (300 passed)"),
+            confirmed(cucumber(&["--name", &name[5..]]), "1 scenario (1 passed)"),
+        ],
+    );
+    ratio("300 scenarios over 300 regex steps: cucumber / drop-in", theirs.cpu, whole.cpu, "ms");
+    ratio("  one of them", their_one.cpu, one.cpu, "ms");
+    ratio("  cucumber's run / the drop-in's --list", theirs.cpu, listing.cpu, "ms");
+}
 
-    fn properties(&self, profile: &str) {
-        let (ours, plain) =
-            (self.ours.build("property", profile), self.ours.build("plain", profile));
-        let sample = |name: &str, samples: &str| {
-            confirmed(ours(&[name, "--samples", samples]), &format!("{samples} samples passed"))
-        };
-        let light = |samples| sample("light", samples);
-        let [sampled, theirs] = medians(15, [light("200000"), plain(&["200000"])]);
-        ratio(
-            "samples a second: ours / proptest!",
-            200.0 / sampled.cpu,
-            200.0 / theirs.cpu,
-            "thousand",
-        );
-        let [many, few] = medians(1, [light("1000000"), light("1000")]);
-        ratio("memory: 1,000,000 samples / 1,000", many.mebibytes, few.mebibytes, "MiB");
-        // Seconds of work in either profile.
-        let samples = if profile == "dev" { "400" } else { "10000" };
-        let [one, two] = medians(5, ["one worker", "two workers"].map(|it| sample(it, samples)));
-        ratio("one worker / two, by the clock", one.clock, two.clock, "ms");
-    }
+fn waiting(profile: &str) {
+    let both = [drop_in(), cucumber()];
+    let [ours, cucumber] = both.each_ref().map(|of| of.build("wait", profile));
+    let [ours, theirs] =
+        medians(7, [confirmed(ours(&[]), " 128 passed"), confirmed(cucumber(&[]), "(128 passed)")]);
+    ratio("128 waits of 200 ms, by the clock: cucumber / drop-in", theirs.clock, ours.clock, "ms");
+}
+
+const ONE_OF_THE_SUITE: &str = "f100::Case 5 of file 100 works";
+
+fn large_suite(profile: &str) {
+    let all = [ours(), drop_in(), cucumber()];
+    let [ours, drop_in, cucumber] = all.each_ref().map(|of| of.build("suite", profile));
+    let [whole, large, dropped_in, theirs, their_one] = medians(
+        5,
+        [
+            confirmed(ours(&[]), " 2000 passed"),
+            confirmed(ours(&["--features", "large"]), " 20000 passed"),
+            confirmed(drop_in(&[]), " 2000 passed"),
+            confirmed(cucumber(&[]), "2000 scenarios (2000 passed)"),
+            confirmed(cucumber(&["--name", &ONE_OF_THE_SUITE[6..]]), "1 scenario (1 passed)"),
+        ],
+    );
+    ratio("2,000 scenarios: cucumber / ours", theirs.cpu, whole.cpu, "ms");
+    ratio("  memory", theirs.mebibytes, whole.mebibytes, "MiB");
+    ratio("  cucumber / drop-in", theirs.cpu, dropped_in.cpu, "ms");
+    ratio("20,000 scenarios / 2,000", large.cpu, whole.cpu, "ms");
+    ratio("  memory", large.mebibytes, whole.mebibytes, "MiB");
+    let with_reports = |features| {
+        let reports = ["--junit=reports/", "--messages=reports/", "--html=reports/"];
+        ours(&[&["--features", features], &reports[..]].concat())
+    };
+    let [large, whole] = medians(1, ["large", "features"].map(with_reports));
+    ratio("  memory, with every report", large.mebibytes, whole.mebibytes, "MiB");
+    let [one, of_large] = medians(
+        101,
+        [
+            confirmed(ours(&["--exact", ONE_OF_THE_SUITE]), " 1 passed"),
+            confirmed(ours(&["--exact", ONE_OF_THE_SUITE, "--features", "large"]), " 1 passed"),
+        ],
+    );
+    ratio("one scenario: cucumber / ours", their_one.cpu, one.cpu, "ms");
+    ratio("one scenario: of 20,000 / of 2,000", of_large.cpu, one.cpu, "ms");
+}
+
+fn under_nextest(profile: &str) {
+    let nextest = |of: Crate| {
+        let run = of.cargo(&["nextest", "run", "--cargo-profile", profile, "--test", "suite"]);
+        confirmed(run, " 2000 passed")
+    };
+    let [ours, floor] = medians(3, [ours(), floor()].map(nextest));
+    ratio("cargo nextest run: ours / the floor", ours.cpu, floor.cpu, "s");
+}
+
+fn properties(profile: &str) {
+    let of = ours();
+    let (ours, plain) = (of.build("property", profile), of.build("plain", profile));
+    let sample = |name: &str, samples: &str| {
+        confirmed(ours(&[name, "--samples", samples]), &format!("{samples} samples passed"))
+    };
+    // Enough for the start of a process not to count, in either profile.
+    let count = if profile == "dev" { "50000" } else { "500000" };
+    let [sampled, theirs] = medians(9, [sample("light", count), plain(&[count])]);
+    let thousands = count.parse::<f64>().unwrap() / 1000.0;
+    let [ours_rate, their_rate] = [sampled, theirs].map(|cost| thousands / cost.cpu);
+    ratio("samples a second: ours / proptest!", ours_rate, their_rate, "thousand");
+    let [many, few] = medians(1, ["1000000", "1000"].map(|samples| sample("light", samples)));
+    ratio("memory: 1,000,000 samples / 1,000", many.mebibytes, few.mebibytes, "MiB");
+    let samples = if profile == "dev" { "200" } else { "5000" };
+    let [one, two] = medians(3, ["one worker", "two workers"].map(|it| sample(it, samples)));
+    ratio("one worker / two, by the clock", one.clock, two.clock, "ms");
+}
+
+fn beside_rstest_bdd(profile: &str) {
+    let both = [ours(), rstest_bdd()];
+    let [ours, rstest_bdd] = both.each_ref().map(|of| of.build("suite", profile));
+    let [whole, one, theirs, their_one] = medians(
+        5,
+        [
+            confirmed(ours(&[]), " 2000 passed"),
+            confirmed(ours(&["--exact", ONE_OF_THE_SUITE]), " 1 passed"),
+            confirmed(rstest_bdd(&[]), " 2000 passed"),
+            confirmed(rstest_bdd(&["case_5_of_file_100_works"]), " 1 passed"),
+        ],
+    );
+    ratio("2,000 scenarios: rstest-bdd / ours", theirs.cpu, whole.cpu, "ms");
+    ratio("one scenario: rstest-bdd / ours", their_one.cpu, one.cpu, "ms");
+    let [ours, theirs] = both.each_ref().map(|of| {
+        of.write("features/f0.feature", &workload::feature(0).replace("bay0", "bay9"));
+        once(&mut of.cargo(&["test", "--no-run", "--profile", profile, "--test=suite"]))
+    });
+    ratio("the build after a feature edit: rstest-bdd / ours", theirs.cpu, ours.cpu, "s");
 }

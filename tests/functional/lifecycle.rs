@@ -159,6 +159,6 @@ fn a_global_fixture_outlives_the_one_that_uses_it_and_a_circle_is_an_error() {
 
 #[test]
 fn a_fixture_that_is_registered_twice_stops_the_suite() {
-    let ran = Package::numbered(1).env("SPECIMEN", "mistakes").run(&[]).fails();
+    let ran = Package::numbered(1).env("SPECIMEN", "fixture twice").run(&[]).fails();
     ran.shows("are both a `u8`").shows("wrap one in a type of its own").lacks("running");
 }

@@ -85,7 +85,7 @@ fn bad_definitions_stop_the_suite_at_start_up_but_not_one_trial() {
         let ran =
             package.run(arguments).fails().shows("defined twice").shows("`{colour}` is unknown");
         let ran = ran.shows("has 2 parameter(s), but its function takes 1");
-        assert_eq!(ran.stderr.matches("tests/specimen/main.rs:").count(), 8, "{}", ran.stderr);
+        assert_eq!(ran.stderr.matches("tests/specimen/main.rs:").count(), 6, "{}", ran.stderr);
         assert_eq!(ran.stdout, "");
     }
     package.run(&["--exact", "x::S"]).passes();

@@ -31,6 +31,10 @@ fn main() -> ExitCode {
             runtime.unwrap().block_on(async { faults::suite().run() })
         }
         Ok("mistakes") => mistakes().run(),
+        Ok("fixture twice") => general()
+            .global_fixture(|| Ok::<_, String>(1_u8))
+            .feature_fixture(|_: &Feature| Ok::<_, String>(2_u8))
+            .run(),
         Ok("indexed") => general().ide_index("tests/scenarios.rs").run(),
         Ok("two folders") => general().features("more").run(),
         Ok("defaults") => general()
@@ -56,6 +60,4 @@ fn mistakes() -> Suite<World> {
         .given(regex("an (unclosed group"), |_: &mut World| {})
         .given("an unknown {colour}", |_: &mut World, _: String| {})
         .given("too few {int} and {int}", |_: &mut World, _: i32| {})
-        .global_fixture(|| Ok::<_, String>(1_u8))
-        .feature_fixture(|_: &Feature| Ok::<_, String>(2_u8))
 }

@@ -114,31 +114,10 @@ fn what_is_left_out_of_cucumber_does_not_compile() {
 
 #[test]
 fn an_optimised_suite_takes_the_steps_of_its_world_from_every_crate_and_module() {
-    let library = r#"
-        use gherkin_trials::{Table, given, step, when};
-        type Grid = Table;
-        #[given("I add {int}")] #[when(expr = "I add {int}")] #[step(regex = r"plus (\d+)")]
-        fn add(sum: &mut u32, number: u32) { *sum += number }
-        #[when("I add these, {int} times:")]
-        async fn add_all(sum: &mut u32, times: u32, grid: Grid) -> Result<(), String> {
-            Ok(*sum += times * grid.rows().len() as u32)
-        }
-        #[given("I add {int}")]
-        fn of_another_world(_: &mut String, _: u32) {}"#;
-    let program = r#"
-        use library as _;
-        mod inner {
-            #[gherkin_trials::then("it is {amount}")]
-            fn is(sum: &u32, expected: u32) { assert_eq!(*sum, expected) }
-        }
-        fn main() -> std::process::ExitCode {
-            let suite = gherkin_trials::Suite::<u32>::new("x.feature");
-            suite.parameter_type("amount", "[0-9]+").step("twice", |sum: &mut u32| *sum *= 2).run()
-        }"#;
-    let feature = "Feature: X\nScenario: S\n* I add 1\nWhen I add 2\nAnd plus 3\n\
-                   And I add these, 2 times:\n|a|\n|b|\n* twice\nThen it is 20";
+    let library = include_str!("programs/library.rs");
+    let program = include_str!("programs/program.rs");
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("x.feature"), feature).unwrap();
+    fs::write(folder.path().join("sums.feature"), include_str!("programs/sums.feature")).unwrap();
     passed(rustc(&folder, "library", library, &["-O", "-Dwarnings", "--crate-type=lib"]));
     let arguments = ["-O", "-Cstrip=debuginfo", "--extern=library=liblibrary.rlib"];
     passed(rustc(&folder, "program", program, &arguments));
@@ -148,5 +127,5 @@ fn an_optimised_suite_takes_the_steps_of_its_world_from_every_crate_and_module()
     };
     assert!(run(&[]).contains("1 passed"));
     let steps = run(&["--steps"]);
-    assert!(steps.contains("library.rs:6:") && steps.contains("program.rs:4:"), "{steps}");
+    assert!(steps.contains("library.rs:8:1") && steps.contains("program.rs:6:5"), "{steps}");
 }
