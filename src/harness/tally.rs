@@ -73,7 +73,7 @@ impl Tally {
                     (_, Status::Passed | Status::Skipped) => {}
                     (true, _) if is_last => self.steps.failed += 1,
                     (true, _) => self.steps.retried += 1,
-                    (false, _) => self.failed_hooks += usize::from(is_last),
+                    (false, _) => self.failed_hooks += 1,
                 }
             }
         }

@@ -61,7 +61,10 @@ fn scenario_of(case: &Case) -> gherkin::Scenario {
         keyword: heading.keyword.into(),
         name: Some(heading.title.clone()).filter(|title| !title.is_empty()),
         description: description(heading),
-        table: table(rows, source),
+        table: match case.row() {
+            Some(row) => table(&[rows[0].clone(), row.clone()], source),
+            None => table(rows, source),
+        },
         tags: tags(&heading.tags),
         span: span_of(heading, source),
         position: position(heading.line, source),
@@ -71,7 +74,7 @@ fn scenario_of(case: &Case) -> gherkin::Scenario {
         name: case.title(),
         description: description(heading),
         steps: steps.map(|planned| step(&planned.step, planned.role, source)).collect(),
-        examples: case.scenario().examples.iter().map(block).collect(),
+        examples: case.examples().into_iter().map(block).collect(),
         tags: tags(own_tags),
         span: span_of(heading, source),
         position: match case.examples().filter(|_| case.row().is_some()) {

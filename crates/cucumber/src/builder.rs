@@ -16,7 +16,7 @@ use gherkin_trials::unstable::is_language;
 use crate::World;
 use crate::event::ScenarioFinished;
 use crate::retry::Retries;
-use crate::stage::{After, Before, HookFuture, Shared, Stage};
+use crate::stage::{After, Before, LocalBoxFuture, Shared, Stage};
 
 pub(crate) type Question<T> = Box<dyn Fn(&Feature, Option<&Rule>, &Scenario) -> T>;
 
@@ -94,7 +94,12 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
     #[track_caller]
     pub fn before<F>(mut self, hook: F) -> Self
     where
-        F: for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> HookFuture<'a>,
+        F: for<'a> Fn(
+            &'a Feature,
+            Option<&'a Rule>,
+            &'a Scenario,
+            &'a mut W,
+        ) -> LocalBoxFuture<'a, ()>,
         F: Send + Sync + 'static,
     {
         if self.before.replace(Box::new(hook)).is_none() {
@@ -115,7 +120,7 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
             &'a Scenario,
             &'a ScenarioFinished,
             Option<&'a mut W>,
-        ) -> HookFuture<'a>,
+        ) -> LocalBoxFuture<'a, ()>,
         F: Send + Sync + 'static,
     {
         if self.after.replace(Box::new(hook)).is_none() {

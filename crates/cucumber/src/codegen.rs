@@ -9,6 +9,7 @@ use gherkin_trials::unstable::{CallError, Function, Inputs, block_on};
 
 pub use crate::Parameter;
 use crate::World;
+pub use crate::stage::LocalBoxFuture;
 use crate::stage::Stage;
 
 type Called = Result<(), CallError>;

@@ -88,11 +88,19 @@ fn locate(input: &Path) -> PathBuf {
     path::absolute(input).ok().filter(|path| path.exists()).unwrap_or_else(|| input.to_owned())
 }
 
+/// Suites catch this panic, or expect it, by its message.
 fn panic_if_failed(tally: &Tally) {
-    match tally.scenarios.failed {
-        0 => assert!(!tally.has_failed, "the run failed; its error is above"),
-        failed => panic!("{failed} scenario(s) failed"),
-    }
+    let counts = [
+        (tally.steps.failed, "step", " failed"),
+        (tally.unreadable, "parsing error", ""),
+        (tally.failed_hooks, "hook error", ""),
+    ];
+    let parts = counts.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, verb)| {
+        format!("{count} {noun}{}{verb}", if count == 1 { "" } else { "s" })
+    });
+    let message = parts.collect::<Vec<_>>().join(", ");
+    let message = if message.is_empty() { "the run failed; see above" } else { &message };
+    assert!(!tally.has_failed, "{message}");
 }
 
 struct Judge<'a> {

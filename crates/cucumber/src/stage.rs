@@ -17,9 +17,9 @@ use crate::World;
 use crate::event::{Info, Location, ScenarioFinished, StepError};
 use crate::tree::{Branch, Features};
 
-pub type HookFuture<'a> = Pin<Box<dyn Future<Output = ()> + 'a>>;
+pub type LocalBoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
-pub type Before<W> = dyn for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> HookFuture<'a>
+pub type Before<W> = dyn for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> LocalBoxFuture<'a, ()>
     + Send
     + Sync;
 
@@ -29,7 +29,7 @@ pub type After<W> = dyn for<'a> Fn(
         &'a Scenario,
         &'a ScenarioFinished,
         Option<&'a mut W>,
-    ) -> HookFuture<'a>
+    ) -> LocalBoxFuture<'a, ()>
     + Send
     + Sync;
 

@@ -35,13 +35,13 @@ async fn each_run_has_all_its_scenarios_on_several() {
 }
 
 #[test]
-#[should_panic = "1 scenario(s) failed"]
+#[should_panic = "1 step failed"]
 fn a_failed_scenario_fails_the_test() {
     futures_lite::future::block_on(Fails::run(FEATURES));
 }
 
 #[test]
-#[should_panic = "the run failed"]
+#[should_panic = "1 parsing error"]
 fn a_missing_folder_fails_the_test() {
     futures_lite::future::block_on(Fails::run("nowhere"));
 }

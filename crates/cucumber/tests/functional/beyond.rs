@@ -13,7 +13,7 @@ fn run(body: &str) -> Ran {
 fn a_property_takes_its_columns_types_from_the_steps_and_shrinks() {
     let steps = "Given <n> is even\nWhen I take <n> cents\nThen it holds less than 99";
     let ran = run(&format!("@property(seed=1)\nScenario: P\n{steps}\nExamples:\n| n |")).fails();
-    ran.shows("it holds 100").shows("1 scenario(s) failed");
+    ran.shows("it holds 100").shows("1 step failed");
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn a_name_runs_one_trial_of_one_run_or_fails() {
     Ran::of(&mut exact("x::B [run 2]")).fails().shows("test x::B [run 2] ... FAILED");
     Ran::of(&mut exact("x::C [run 2]")).fails().shows("no trial to run is named");
     Ran::of(exact("x::B [run 2]").env("STOP", "1")).fails().shows("ended after 1 run(s)");
-    package.run(&[]).fails().shows("test x::A ").shows("1 scenario(s) failed");
+    package.run(&[]).fails().shows("test x::A ").shows("1 step failed");
 }
 
 #[test]

@@ -20,6 +20,7 @@ const RUNS: &[(&str, &[&str])] = &[
     ("retry tags", &["--ff", "-c1"]),
     ("retries", &[]),
     ("fail fast", &[]),
+    ("caught", &[]),
     ("turns", &[]),
     ("turns", &["--concurrency", "5"]),
     ("filter", &[]),

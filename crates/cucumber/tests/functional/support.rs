@@ -27,7 +27,14 @@ pub fn cargo(folder: impl AsRef<Path>, arguments: &[&str]) -> Command {
 }
 
 pub fn binary(package: impl AsRef<Path>, target: &str, features: &str) -> PathBuf {
-    let arguments = ["test", "--no-run", "--message-format=json", features, "--test", target];
+    let arguments = [
+        "test",
+        "--no-run",
+        "--message-format=json-render-diagnostics",
+        features,
+        "--test",
+        target,
+    ];
     let built = Ran::of(&mut cargo(package, &arguments)).passes();
     let mut messages = built.text.lines().filter_map(|line| line.parse::<Value>().ok());
     messages.find_map(|message| message["executable"].as_str().map(PathBuf::from)).unwrap()

@@ -5,6 +5,7 @@
 mod steps;
 
 use std::env;
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use cucumber::World as _;
@@ -59,7 +60,11 @@ fn tell(
     if has_tag(scenario, "told") {
         let Scenario { keyword, tags, position, description, steps, examples, .. } = scenario;
         say(format!("{keyword} {tags:?} {position:?} {description:?} {has_world}"));
-        say(format!("{:?} {}", Vec::from_iter(steps.iter().map(|it| &it.value)), examples.len()));
+        say(format!("{:?}", Vec::from_iter(steps.iter().map(|it| &it.value))));
+        for block in examples {
+            let rows = block.table.as_ref().map(|table| &table.rows);
+            say(format!("{} {:?} {:?} {rows:?}", block.keyword, block.name, block.tags));
+        }
         let file = feature.path.as_ref().and_then(|path| path.file_name());
         say(format!("{} {:?} {file:?} {:?}", feature.name, feature.tags, feature.description));
         say(format!("{:?}", rule.map(|rule| (&rule.name, &rule.tags, rule.scenarios.len()))));
@@ -103,6 +108,10 @@ async fn without_tokio(mode: &str) {
         }
         "fail fast" => {
             run.max_concurrent_scenarios(1).fail_fast().run_and_exit("features/retry.feature").await
+        }
+        "caught" => {
+            let ended = AssertUnwindSafe(run.run_and_exit("features/retry.feature")).catch_unwind();
+            say(format!("{:?}", ended.await.unwrap_err().downcast_ref::<String>()));
         }
         "turns" => counted!(run.run("features/turns.feature")),
         "filter" => {

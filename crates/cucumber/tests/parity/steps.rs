@@ -85,7 +85,7 @@ fn add(shop: &mut Shop, number: i64) {
 }
 
 #[then(expr = "the total is {int}")]
-async fn total(shop: &mut Shop, total: i64) {
+async fn has_total(shop: &mut Shop, total: i64) {
     assert_eq!(*shop.total, total);
 }
 
@@ -95,8 +95,8 @@ fn kinds(_: &mut Shop, float: f64, word: String, string: String, rest: String) {
 }
 
 #[given(expr = "{amount} in {colour}")]
-fn custom(_: &mut Shop, Euros(euros): Euros, Colour(colour): Colour) {
-    say(format!("{euros} {colour}"));
+fn custom(_: &mut Shop, euros: Euros, colour: Colour) {
+    say(format!("{} {}", euros.0, colour.0));
 }
 
 #[given(regex = r"^captures (\w+)(?: and (\w+))?(?<end>!)?$")]
@@ -164,16 +164,11 @@ async fn meet(_: &mut Shop, count: usize) {
     UNDER_WAY.fetch_sub(1, SeqCst);
 }
 
-static SHARED: AtomicUsize = AtomicUsize::new(0);
-
-#[when(expr = "a static is set to {int}")]
-fn set_static(_: &mut Shop, number: usize) {
+#[then(expr = "no other step changes a static from {int}")]
+fn keeps_static(_: &mut Shop, number: usize) {
+    static SHARED: AtomicUsize = AtomicUsize::new(0);
     SHARED.store(number, SeqCst);
     std::thread::sleep(Duration::from_millis(5));
-}
-
-#[then(expr = "the static is {int}")]
-fn get_static(_: &mut Shop, number: usize) {
     assert_eq!(SHARED.load(SeqCst), number);
 }
 

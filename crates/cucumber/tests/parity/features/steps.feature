@@ -78,3 +78,4 @@ Feature: Steps
       Examples: More
         | n | total |
         | 2 | 0     |
+        | 3 | 14    |

@@ -1,8 +1,7 @@
 Feature: Turns
   Scenario Outline: Meets <n>
     Given 5 scenarios meet
-    When a static is set to <n>
-    Then the static is <n>
+    Then no other step changes a static from <n>
 
     Examples:
       | n |
