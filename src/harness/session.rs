@@ -126,7 +126,8 @@ impl Session {
             if !report::are_streams_free_within(FOR_STREAMS) {
                 let name = &job.entry.name;
                 interrupt::request(format!(
-                    "a step of `{name}` timed out while it held the lock of standard output or error"
+                    "a step of `{name}` timed out while it held the lock of standard output or \
+                     error"
                 ));
             }
         }

@@ -56,6 +56,13 @@ impl Failure {
         }
     }
 
+    /// The message, the place and the backtrace, under each other.
+    pub fn description(&self) -> String {
+        let place = self.place.as_ref().map(|place| format!("at {place}"));
+        let parts = [Some(self.message.trim_end()), place.as_deref(), self.backtrace.as_deref()];
+        parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
     /// The message and the place on one line.
     pub fn summary(&self) -> String {
         match &self.place {

@@ -91,6 +91,8 @@ pub(super) struct Entry {
     pub is_quiet: bool,
     /// Its steps and all else that it has to show.
     pub panel: Markup,
+    /// What takes the place of a brief panel, if there is room.
+    pub full_panel: Option<Markup>,
 }
 
 impl Entry {
@@ -115,6 +117,7 @@ impl Entry {
             is_property: trial.property.is_some(),
             is_quiet: is_quiet(trial),
             panel,
+            full_panel: None,
         }
     }
 
@@ -143,8 +146,8 @@ fn look_and_word(trial: &TrialResult) -> (Look, &'static str) {
     let unrun = trial.info.pickle.iter().filter(|_| trial.attempts.is_empty());
     let steps = unrun.flat_map(|pickle| &pickle.steps);
     let has_retried_sample = trial.property.as_ref().is_some_and(|it| it.retried > 0);
-    let is_dry_run =
-        trial.info.pickle.is_some() && trial.attempts.is_empty() && trial.property.is_none();
+    let has_samples = trial.property.as_ref().is_some_and(|it| it.previews.is_empty());
+    let is_dry_run = trial.info.pickle.is_some() && trial.attempts.is_empty() && !has_samples;
     match look {
         Look::Passed if is_dry_run => (Look::Skipped, "Dry run"),
         Look::Passed if failure.is_some() => (look, "Failed as expected"),

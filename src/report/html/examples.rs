@@ -1,7 +1,7 @@
 //! The table of an Examples block, or of a scenario's variants: a row for each, a cell a trial.
 
 use super::entry::Entry;
-use super::markup::{Markup, cells, html};
+use super::markup::{Markup, batches, cells, html};
 use crate::feature::Examples;
 
 /// Rows by variants. `entries` are those of the block, in their order.
@@ -20,9 +20,10 @@ pub(super) fn of_rows(examples: &Examples, entries: &[&Entry]) -> Markup {
         let find = |wanted: &String| entries.iter().find(|it| variant(it, has_owners) == *wanted);
         row(values, &variants.iter().map(|it| find(it).copied()).collect::<Vec<_>>())
     };
-    let rows = entries.chunk_by(|a, b| line(a) == line(b)).map(row).collect();
+    let rows: Vec<_> = entries.chunk_by(|a, b| line(a) == line(b)).collect();
     let columns = examples.table.first().map_or(&[][..], |header| &header.cells);
-    matrix(&[columns, &variants].concat(), rows)
+    let header = [columns, &variants].concat();
+    batches(&rows, |rows| matrix(&header, rows.iter().copied().map(row).collect()))
 }
 
 /// Variants by the keys of their flags.
@@ -76,7 +77,7 @@ fn row(values: &[String], entries: &[Option<&Entry>]) -> Markup {
             tr.cells { @cells("td", values) @results }
             @for entry in entries.iter().flatten().filter(|entry| !entry.panel.is_empty()) {
                 tr[id = &entry.id, class = if entry.is_quiet { "more quiet" } else { "more" }] {
-                    td[colspan = width] { @if is_matrix { h5 { @entry.title } } @entry.panel }
+                    td[colspan = width] { @if is_matrix { p.label { @entry.title } } @entry.panel }
                 }
             }
         }

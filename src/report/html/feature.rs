@@ -1,21 +1,18 @@
 //! A feature file as documentation, with the result of each trial in its place.
 
 use super::entry::{Counts, Entry, Look};
-use super::markup::{Markup, about, html, tag_data, titled};
+use super::markup::{Markup, about, batches, html, link_to, tag_data, titled};
+use super::scale::Scale;
 use super::{examples, steps};
 use crate::feature::{Document, Examples, Heading, Scenario, Step};
 use crate::plan::StableHash;
-
-/// A browser lays out a batch of a large page's scenarios only when it comes into view.
-const BATCH: usize = 100;
 
 pub(super) struct Feature<'a> {
     pub file: &'a str,
     pub document: Document,
     /// In the order of their positions.
     pub entries: Vec<&'a Entry>,
-    /// Passes start unfolded too.
-    pub is_unfolded: bool,
+    pub scale: Scale,
 }
 
 impl Feature<'_> {
@@ -44,7 +41,7 @@ impl Feature<'_> {
         let ran: Vec<_> = ran.filter_map(with_scenario).collect();
         let mut body = Markup::default();
         for ran in ran.chunk_by(|(a, _), (b, _)| a.rule == b.rule) {
-            let shown: Markup = ran.chunks(BATCH).map(|batch| self.batch(batch)).collect();
+            let shown = batches(ran, |batch| self.scenarios(batch));
             body.push(match ran[0].0.rule.map(|rule| &rules[rule]) {
                 None => shown,
                 Some(rule) => html! {
@@ -61,7 +58,7 @@ impl Feature<'_> {
         }
         html! {
             details.feature.group[
-                id = self.id(), open = self.is_unfolded, "data-tags" = tag_data(feature)
+                id = self.id(), open = self.scale == Scale::Small, "data-tags" = tag_data(feature)
             ] {
                 summary { h3 { @titled(feature) small { @self.file } } @self.counts().badges() }
                 div.head {
@@ -73,32 +70,34 @@ impl Feature<'_> {
         }
     }
 
-    fn batch(&self, batch: &[(&Scenario, &[&Entry])]) -> Markup {
+    fn scenarios(&self, batch: &[(&Scenario, &[&Entry])]) -> Markup {
         let scenario = |&(scenario, entries): &(&Scenario, &[&Entry])| match entries {
             [entry] if scenario.examples.is_empty() && is_alone(entry) => {
                 self.plain(scenario, entry)
             }
             _ => self.outline(scenario, entries),
         };
-        let scenarios: Markup = batch.iter().map(scenario).collect();
-        html! { div.batch { @scenarios } }
+        batch.iter().map(scenario).collect()
     }
 
-    fn is_open(&self, look: Look) -> bool {
-        self.is_unfolded || look == Look::Failed
+    fn frame(&self, Frame { class, id, look, heading, badges }: Frame, body: Markup) -> Markup {
+        let is_large = self.scale == Scale::Large;
+        let is_open = self.scale == Scale::Small || (look == Look::Failed && !is_large);
+        let (outer, inner) = if is_large { ("div", "header") } else { ("details", "summary") };
+        html! {
+            ${outer}[class = &class, id = id, open = is_open, "data-tags" = tag_data(heading)] {
+                ${inner} { span { @titled(heading) } @badges }
+                @link_to(id)
+                @body
+            }
+        }
     }
 
     fn plain(&self, Scenario { heading, .. }: &Scenario, entry: &Entry) -> Markup {
-        let about = about(heading);
-        html! {
-            details.trial.{entry.look.class()}[
-                id = &entry.id, open = self.is_open(entry.look), "data-tags" = tag_data(heading)
-            ] {
-                summary { span { @titled(heading) } @entry.time() em { @entry.word } @link(&entry.id) }
-                @if !about.is_empty() { div.head { @about } }
-                @entry.panel
-            }
-        }
+        let (class, about) = (format!("trial {}", entry.look.class()), about(heading));
+        let badges = html! { @entry.time() em { @entry.word } };
+        let body = html! { @if !about.is_empty() { div.head { @about } } @entry.panel };
+        self.frame(Frame { class, id: &entry.id, look: entry.look, heading, badges }, body)
     }
 
     /// A scenario with Examples blocks or flags, which is several trials.
@@ -120,16 +119,19 @@ impl Feature<'_> {
             _ => counts.badges(),
         };
         let id = format!("o{}", &entries[0].id[1..]);
-        html! {
-            details.group[
-                id = &id, open = self.is_open(counts.gravest()), "data-tags" = tag_data(heading)
-            ] {
-                summary { span { @titled(heading) } @badges @link(&id) }
-                div.head { @about(heading) @steps }
-                @blocks
-            }
-        }
+        let frame =
+            Frame { class: "group".into(), id: &id, look: counts.gravest(), heading, badges };
+        self.frame(frame, html! { div.head { @about(heading) @steps } @blocks })
     }
+}
+
+/// What stands around a scenario.
+struct Frame<'a> {
+    class: String,
+    id: &'a str,
+    look: Look,
+    heading: &'a Heading,
+    badges: Markup,
 }
 
 fn is_alone(entry: &Entry) -> bool {
@@ -153,7 +155,7 @@ fn block(examples: Option<&Examples>, entries: &[&Entry]) -> Markup {
         div.examples.group["data-tags" = heading.and_then(tag_data)] {
             @if let Some(heading) = heading {
                 div.head {
-                    h5 { @titled(heading) }
+                    p.label { @titled(heading) }
                     @about(heading)
                     @if let Some(header) = header { @super::markup::table(&header.cells, &[]) }
                 }
@@ -166,11 +168,7 @@ fn block(examples: Option<&Examples>, entries: &[&Entry]) -> Markup {
 fn background(heading: &Option<Heading>, steps: &[Step]) -> Markup {
     html! {
         @if let Some(heading) = heading {
-            div { h5 { @titled(heading) } @about(heading) @steps::as_written(steps, &[]) }
+            div { p.label { @titled(heading) } @about(heading) @steps::as_written(steps, &[]) }
         }
     }
-}
-
-fn link(id: &str) -> Markup {
-    html! { a[href = format!("#{id}"), title = "Link"] "#" }
 }

@@ -29,6 +29,10 @@ impl Markup {
         self.0.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_bytes()
     }
@@ -57,6 +61,17 @@ pub(super) fn block(class: Option<&str>, text: &str) -> Markup {
 
 pub(super) fn figure(class: Option<&str>, caption: &str, content: Markup) -> Markup {
     html! { @if !content.is_empty() { figure[class = class] { figcaption { @caption } @content } } }
+}
+
+/// On a large page, a browser lays out a batch only when it comes into view.
+pub(super) fn batches<T>(items: &[T], show: impl Fn(&[T]) -> Markup) -> Markup {
+    const BATCH: usize = 100;
+    items.chunks(BATCH).map(show).map(|batch| html! { div.batch { @batch } }).collect()
+}
+
+/// It follows a `summary`, which must hold no control of its own.
+pub(super) fn link_to(id: &str) -> Markup {
+    html! { a.link[href = format!("#{id}")] "#" }
 }
 
 /// Text with a button that copies it.
@@ -111,7 +126,7 @@ pub(super) fn tag_data(heading: &Heading) -> Option<String> {
 
 pub(super) fn time(time: Duration) -> String {
     match time.as_secs_f64() {
-        ..0.000_995 => format!("{:.2} ms", time.as_secs_f64() * 1000.0),
+        ..0.001 => format!("{} µs", time.as_micros()),
         ..0.999_5 => format!("{:.0} ms", time.as_secs_f64() * 1000.0),
         seconds @ ..60.0 => format!("{seconds:.1} s"),
         _ => format!("{} min {} s", time.as_secs() / 60, time.as_secs() % 60),

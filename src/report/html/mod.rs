@@ -10,6 +10,7 @@ mod markup;
 mod page;
 mod panel;
 mod property;
+mod scale;
 mod steps;
 
 use std::collections::{BTreeMap, HashMap};
@@ -20,40 +21,26 @@ use self::entry::{Entry, is_quiet};
 use self::feature::Feature;
 use self::markup::Markup;
 use self::page::Page;
+use self::scale::Scale;
 use super::{Destination, Reporter};
 use crate::diagnostic::Problem;
 use crate::result::{RunInfo, RunResult, SourceInfo, TrialResult};
-
-/// With more trials than this, features and passes start folded.
-const MOST_UNFOLDED: usize = 200;
-/// With more than this, the steps of a pass without evidence are plain text.
-const MOST_DETAILED: usize = 2_000;
-/// In such a run, the failures after this many give only their steps and their cause.
-const MOST_DETAILED_FAILURES: usize = 500;
 
 pub(crate) struct Html {
     path: PathBuf,
     attachments: Attachments,
     sources: Vec<SourceInfo>,
     warnings: Vec<Problem>,
-    trials: usize,
-    failures: usize,
+    scale: Scale,
     /// By the numbers of their trials.
     entries: BTreeMap<usize, Entry>,
 }
 
 impl Html {
     pub fn new(path: PathBuf) -> Self {
-        let (attachments, entries) = (Attachments::beside(&path), BTreeMap::new());
-        Self {
-            path,
-            attachments,
-            sources: Vec::new(),
-            warnings: Vec::new(),
-            trials: 0,
-            failures: 0,
-            entries,
-        }
+        let (attachments, scale) = (Attachments::beside(&path), Scale::Small);
+        let (sources, warnings, entries) = Default::default();
+        Self { path, attachments, sources, warnings, scale, entries }
     }
 
     /// Removes the files that the page at `path` has beside it.
@@ -61,15 +48,17 @@ impl Html {
         Attachments::beside(path).clear();
     }
 
-    fn panel(&mut self, trial: &TrialResult) -> Markup {
-        self.failures += usize::from(trial.status.is_failure());
+    fn entry(&mut self, trial: &TrialResult) -> Entry {
+        let mut full = || panel::full(trial, &mut self.attachments);
         let is_row = trial.info.pickle.as_ref().is_some_and(|it| it.position.row.is_some());
-        let is_one_of_many = trial.status.is_failure() && self.failures > MOST_DETAILED_FAILURES;
-        match self.trials > MOST_DETAILED {
+        match self.scale {
+            Scale::Small | Scale::Medium => Entry::of(trial, full()),
             // Its outline's steps and its own values say it all.
-            true if is_quiet(trial) && is_row => Markup::default(),
-            true if is_quiet(trial) || is_one_of_many => panel::brief(trial),
-            _ => panel::full(trial, &mut self.attachments),
+            Scale::Large if is_quiet(trial) && is_row => Entry::of(trial, Markup::default()),
+            Scale::Large => {
+                let full_panel = (!is_quiet(trial)).then(full);
+                Entry { full_panel, ..Entry::of(trial, panel::brief(trial)) }
+            }
         }
     }
 
@@ -81,8 +70,8 @@ impl Html {
         let feature = |source: &'a SourceInfo| {
             let mut entries = of_file.remove(&Some(source.file.as_str()))?;
             entries.sort_by_key(|entry| entry.position);
-            let (document, is_unfolded) = (source.document().ok()?, self.trials <= MOST_UNFOLDED);
-            Some(Feature { file: &source.file, document, entries, is_unfolded })
+            let document = source.document().ok()?;
+            Some(Feature { file: &source.file, document, entries, scale: self.scale })
         };
         self.sources.iter().filter_map(feature).collect()
     }
@@ -99,28 +88,25 @@ impl Reporter for Html {
 
     fn run_started(&mut self, run: &RunInfo) -> Result<(), Problem> {
         self.sources = run.suite.iter().flat_map(|suite| &suite.sources).cloned().collect();
-        self.trials = run.trials;
+        self.scale = Scale::of(run.trials);
         self.warnings.clone_from(&run.warnings);
         Ok(())
     }
 
     fn trial_ended(&mut self, trial: &TrialResult) {
-        let panel = self.panel(trial);
-        self.entries.insert(trial.info.number, Entry::of(trial, panel));
+        let entry = self.entry(trial);
+        self.entries.insert(trial.info.number, entry);
     }
 
     fn run_ended(&mut self, run: &RunResult) -> Result<(), Problem> {
-        let entries: Vec<_> = std::mem::take(&mut self.entries).into_values().collect();
-        let (features, is_large) = (&self.features(&entries), self.trials > MOST_UNFOLDED);
-        let page = Page {
-            entries: &entries,
-            features,
-            warnings: &self.warnings,
-            timing: run.timing,
-            is_large,
+        let mut entries: Vec<_> = std::mem::take(&mut self.entries).into_values().collect();
+        if self.scale == Scale::Large {
+            self.warnings.extend(scale::fit(&mut entries));
         }
-        .show();
-        Destination::File(self.path.clone()).write(page.as_bytes())?;
+        let (features, warnings) = (&self.features(&entries), &self.warnings);
+        let (timing, scale) = (run.timing, self.scale);
+        let page = Page { entries: &entries, features, warnings, timing, scale };
+        Destination::File(self.path.clone()).write(page.show().as_bytes())?;
         self.attachments.problem.take().map_or(Ok(()), Err)
     }
 }

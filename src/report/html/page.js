@@ -14,7 +14,7 @@
   const describe = (element, text) => {
     const outer = element.parentElement.closest(".group");
     if (outer && !groups.has(outer)) {
-      const own = all(":scope > :is(summary, .head, .cells)", outer);
+      const own = [...outer.children].filter((it) => it.matches("summary, header, .head, .cells"));
       groups.set(outer, describe(outer, own.map((it) => it.textContent).join(" ")));
     }
     const parent = groups.get(outer);
@@ -25,7 +25,7 @@
     const more = element.matches("td") ? byId(element.querySelector("a").hash.slice(1)) : null;
     return { ...describe(element, `${element.textContent} ${more?.textContent ?? ""}`), more };
   };
-  const holds = (it, word) => it !== undefined && (it.text.includes(word) || holds(it.parent, word));
+  const holds = (it, word) => it && (it.text.includes(word) || holds(it.parent, word));
   const show = (element, isShown) => {
     if (element.hidden === isShown) element.hidden = !isShown;
   };
@@ -51,13 +51,17 @@
     for (const group of groups.values()) show(group.element, shown.has(group));
     for (const trial of trials) {
       // A cell keeps its place in a matrix.
-      if (trial.more) trial.element.style.opacity = shown.has(trial) ? "" : ".35";
-      show(trial.more?.matches("tr") ? trial.more : trial.element, shown.has(trial));
-      if (trial.more) show(trial.element, true);
+      const isFaint = trial.more && !shown.has(trial) && shown.has(trial.parent);
+      trial.element.classList.toggle("faint", Boolean(isFaint));
+      if (trial.more !== trial.element) show(trial.more ?? trial.element, shown.has(trial));
     }
     for (const link of all("nav a")) show(link, !byId(link.hash.slice(1)).hidden);
     if (isFiltered) hits.slice(0, MOST_OPENED).forEach((hit) => reveal(hit.element.parentElement));
-    if (byId("failures")) show(byId("failures"), !isFiltered);
+    all(".repeated").forEach((failure) => show(failure, !isFiltered));
+    all("#failures").forEach((it) => show(it, it.querySelector("details:not([hidden])") !== null));
+    // One that holds nothing to show would still keep its estimated height.
+    const batches = new Set([...shown].map((it) => it.element.closest(".batch")));
+    all(".batch").forEach((batch) => show(batch, batches.has(batch)));
     document.body.classList.toggle("filtered", isFiltered && hits.length <= MOST_OPENED);
     found.textContent = isFiltered ? `${hits.length} of ${trials.length} match` : "";
   };
@@ -111,6 +115,12 @@
       event.preventDefault();
       search.focus();
     }
+  });
+  addEventListener("beforeprint", () => {
+    const folded = all("details:not([open])");
+    const set = (open) => folded.forEach((details) => (details.open = open));
+    set(true);
+    addEventListener("afterprint", () => set(false), { once: true });
   });
   addEventListener("hashchange", follow);
   all("figure.copy").forEach(addCopyButton);

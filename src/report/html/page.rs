@@ -6,13 +6,16 @@ use ::markup::{doctype, raw};
 
 use super::entry::{Counts, Entry, Look};
 use super::feature::Feature;
-use super::markup::{Markup, block, html, number, tag_name, time};
+use super::markup::{Markup, batches, block, html, link_to, number, tag_name, time};
+use super::scale::Scale;
 use crate::diagnostic::Problem;
 use crate::report::text;
 use crate::result::Timing;
 
-const FAILURES_IN_FULL: usize = 20;
+pub(super) const FAILURES_IN_FULL: usize = 20;
 const FAILURES_LISTED: usize = 200;
+/// A longer list would only repeat that of the folded features.
+const MOST_IN_CONTENTS: usize = 300;
 /// A second guard beside escaping: nothing is fetched but the images beside the page.
 const POLICY: &str = "default-src 'none'; img-src 'self' data: file:; style-src 'unsafe-inline'; \
                       script-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -22,7 +25,7 @@ pub(super) struct Page<'a> {
     pub features: &'a [Feature<'a>],
     pub warnings: &'a [Problem],
     pub timing: Timing,
-    pub is_large: bool,
+    pub scale: Scale,
 }
 
 impl Page<'_> {
@@ -33,7 +36,7 @@ impl Page<'_> {
         let (look, verdict) = verdict(counts);
         let start = humantime::format_rfc3339_seconds(self.timing.start).to_string();
         let start = start.replace('T', " ").replace('Z', " UTC");
-        let features: Markup = self.features.iter().map(Feature::show).collect();
+        let features = batches(self.features, |batch| batch.iter().map(Feature::show).collect());
         html! {
             @doctype()
             html[lang = "en"] {
@@ -44,7 +47,7 @@ impl Page<'_> {
                     title { @verdict " · " @name }
                     style { @raw(include_str!("page.css")) }
                 }
-                body[class = self.is_large.then_some("large")] {
+                body[class = (self.scale != Scale::Small).then_some("large")] {
                     header {
                         p { @name " · " span #when { @start " · " @time(self.timing.duration) } }
                         h1.{look.class()} { @verdict }
@@ -54,7 +57,7 @@ impl Page<'_> {
                     @self.filters(counts)
                     div.columns {
                         main { @self.failures() h2 { "Features" } @features }
-                        @self.contents()
+                        @if self.features.len() <= MOST_IN_CONTENTS { @self.contents() }
                     }
                     script { @raw(include_str!("page.js")) }
                 }
@@ -73,9 +76,10 @@ impl Page<'_> {
             let headings = rules.chain(scenarios).chain([&document.feature]);
             tags.extend(headings.flat_map(|heading| &heading.tags).map(tag_name));
         }
+        let fold = if self.scale == Scale::Small { "Collapse all" } else { "Expand all" };
         html! {
             div #filters[role = "search", hidden = true] {
-                input #search["type" = "search", placeholder = "Search  /", "aria-label" = "Search"];
+                input #search["type" = "search", placeholder = "Search", "aria-label" = "Search"];
                 @for (look, _) in counts.present() {
                     label { input["type" = "checkbox", value = look.class()]; " " @look.word() }
                 }
@@ -83,11 +87,7 @@ impl Page<'_> {
                     option[value = ""] "Any tag"
                     @for tag in &tags { option[value = tag] { @tag } }
                 }
-                button #fold { @if self.features.iter().all(|it| it.is_unfolded) {
-                    "Collapse all"
-                } else {
-                    "Expand all"
-                } }
+                button #fold { @fold }
                 button #theme "Light / dark"
                 output #found {}
             }
@@ -109,9 +109,9 @@ impl Page<'_> {
                 h2 { "Failures" }
                 @cards
                 @if !listed.is_empty() {
-                    ul.others {
+                    ul.others.repeated {
                         @for entry in listed {
-                            li { a[href = entry.link()] { @entry.title } " " small { @entry.context } }
+                            li { a[href = entry.link()] { @entry.title } small { @entry.context } }
                         }
                         @if !unlisted.is_empty() {
                             li { "and " @number(unlisted.len() as u64) " more, in their features" }
@@ -165,13 +165,11 @@ fn totals(counts: Counts) -> Markup {
 
 fn failure(entry: &Entry) -> Markup {
     let is_unplaced = entry.position.is_none();
+    let class = if is_unplaced { "failure failed trial" } else { "failure failed repeated" };
     html! {
-        details.failure.failed[id = is_unplaced.then_some(&entry.id), open = true] {
-            summary {
-                span { @entry.title small { @entry.context } }
-                em { @entry.word }
-                a[href = entry.link(), title = "Show it in its feature"] "#"
-            }
+        details[class = class, id = is_unplaced.then_some(&entry.id), open = true] {
+            summary { span { @entry.title small { @entry.context } } em { @entry.word } }
+            @link_to(&entry.id)
             @entry.panel
         }
     }

@@ -29,7 +29,7 @@ pub(super) fn full(trial: &TrialResult, attachments: &mut Attachments) -> Markup
     panel.push(steps::as_run(trial.set_up.iter(), &[], attachments));
     match last {
         Some(attempt) => {
-            panel.push(html! { @if attempt.number > 1 { h5 { "Attempt " @attempt.number } } });
+            panel.push(html! { @if attempt.number > 1 { p.label { "Attempt " @attempt.number } } });
             panel.push(steps_of(trial, attempt, attachments));
         }
         None if trial.property.is_some() => {}

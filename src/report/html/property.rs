@@ -1,13 +1,11 @@
 //! What a property found.
 
 use super::markup::{Markup, block, figure, html, number, table, to_copy};
-use crate::plan::shorten;
 use crate::report::text;
-use crate::result::{Conclusion, PropertyResult, SampleInfo};
+use crate::result::{CommandCount, Conclusion, OtherFailure, PropertyResult, Regression};
+use crate::result::{SampleInfo, shown_value as shown};
 
 const MOST_BARS: usize = 30;
-/// The steps and the text to paste give a minimal value whole.
-const LONGEST_VALUE: usize = 400;
 
 /// What stands above the steps of the sample that is shown, if one is.
 pub(super) fn findings(result: &PropertyResult, has_sample: bool) -> Markup {
@@ -31,8 +29,13 @@ pub(super) fn findings(result: &PropertyResult, has_sample: bool) -> Markup {
         _ => "Generators".into(),
     };
     all.push(figure(None, caption.trim_end_matches(':'), values(result, &samples)));
+    all.push(figure(None, "Samples that were drawn", block(None, &result.previews.join("\n"))));
+    for record in &result.dropped_records {
+        all.push(figure(None, "A stored failure that now passes", block(None, &record.values)));
+    }
+    all.push(commands(&result.commands));
     all.push(bars("Distribution", &result.distribution, result.passed));
-    all.push(html! { @if has_sample { h5 { @sample } } });
+    all.push(html! { @if has_sample { p.label { @sample } } });
     all
 }
 
@@ -42,11 +45,14 @@ pub(super) fn conclusion(result: &PropertyResult) -> Markup {
     match &result.conclusion {
         Conclusion::Falsified(found) => {
             let mut all = error(found.explanation.as_deref());
-            if let Some(regression) = &found.regression {
-                let place = if regression.is_scenario { "beside" } else { "under" };
-                let caption = format!("To keep it as a regression, paste this {place} the outline");
-                all.push(to_copy(&caption, &regression.text));
-            }
+            found.others.iter().for_each(|other| all.push(other_failure(result, other)));
+            all.push(
+                found
+                    .regression
+                    .iter()
+                    .map(|it| regression(it, found.blessed.as_deref()))
+                    .collect(),
+            );
             all
         }
         Conclusion::Broken { explanation, .. } => error(explanation.as_deref()),
@@ -79,11 +85,30 @@ fn values(result: &PropertyResult, samples: &[(&str, &SampleInfo)]) -> Markup {
     table(&row("Column", &|sample| samples[sample].0.into(), "Generator"), &rows)
 }
 
-/// In quotes if its ends would not show otherwise.
-fn shown(text: &str) -> String {
-    let text = shorten(text, LONGEST_VALUE);
-    let is_clear = !text.is_empty() && text.trim() == text && !text.contains(char::is_control);
-    if is_clear { text } else { format!("{text:?}") }
+fn commands(counts: &[CommandCount]) -> Markup {
+    let row = |it: &CommandCount| vec![it.text.clone(), number(it.ran), number(it.skipped)];
+    let header = ["Command", "Ran", "Skipped"].map(String::from);
+    let rows: Vec<_> = counts.iter().map(row).collect();
+    html! { @if !rows.is_empty() { @figure(None, "Commands", table(&header, &rows)) } }
+}
+
+fn other_failure(result: &PropertyResult, other: &OtherFailure) -> Markup {
+    let caption =
+        format!("Shrinking met another failure, with {}", other.sample.line(&result.columns));
+    let lines = [&other.commands[..], std::slice::from_ref(&other.summary)].concat();
+    figure(None, &caption, block(Some("error"), &lines.join("\n")))
+}
+
+fn regression(regression: &Regression, blessed: Option<&str>) -> Markup {
+    let place = if regression.is_scenario { "beside" } else { "under" };
+    let mut caption = match blessed {
+        Some(blessed) => format!("It is kept as a regression at {blessed}"),
+        None => format!("To keep it as a regression, paste this {place} the outline"),
+    };
+    if !regression.is_faithful {
+        caption.push_str(" (a value cannot be written exactly, so it may behave differently)");
+    }
+    to_copy(&caption, &regression.text)
 }
 
 fn bars(caption: &str, counts: &[(String, u64)], whole: u64) -> Markup {
@@ -95,8 +120,9 @@ fn bars(caption: &str, counts: &[(String, u64)], whole: u64) -> Markup {
                 @for (label, count) in counts.iter().take(MOST_BARS) {
                     tr {
                         th { @shown(label) }
-                        td { span[style = format!("width:{}", share(*count))] {} }
-                        td { @share(*count) " " i { @number(*count) } }
+                        td { div { span[style = format!("width:{}", share(*count))] {} } }
+                        td { @share(*count) }
+                        td { i { @number(*count) } }
                     }
                 }
             }

@@ -6,7 +6,7 @@ use super::attachments::Attachments;
 use super::entry::Look;
 use super::markup::{Markup, block, figure, html, table, time};
 use crate::feature::Step;
-use crate::result::{Failure, PickleStep, Status, StepInfo, TestStep, TestStepResult};
+use crate::result::{PickleStep, Status, StepInfo, TestStep, TestStepResult};
 
 /// A background's or an outline's steps, with the placeholders of `columns` marked.
 pub(super) fn as_written(steps: &[Step], columns: &[&str]) -> Markup {
@@ -88,7 +88,7 @@ fn item(
             b { @step.keyword } @text
             @if !step.table.is_empty() { @table(&[], &step.table) }
             @if let Some(doc) = &step.doc_string {
-                @if let Some(media_type) = &doc.media_type { h5 { @media_type } }
+                @if let Some(media_type) = &doc.media_type { p.label { @media_type } }
                 @block(None, &doc.content)
             }
             @evidence
@@ -113,7 +113,7 @@ fn with_marks(text: &str, mut spans: Vec<Range<usize>>) -> Markup {
 fn evidence(result: &TestStepResult, attachments: &mut Attachments) -> Markup {
     let mut all = Markup::default();
     if let Some(failure) = &result.failure {
-        all.push(block(result.status.is_failure().then_some("error"), &described(failure)));
+        all.push(block(result.status.is_failure().then_some("error"), &failure.description()));
     }
     let texts = [("Notes", &result.notes), ("Saw", &result.observations), ("Log", &result.logs)];
     for (caption, lines) in texts.into_iter().filter(|(_, lines)| !lines.is_empty()) {
@@ -125,10 +125,4 @@ fn evidence(result: &TestStepResult, attachments: &mut Attachments) -> Markup {
 
 pub(super) fn log(caption: &str, lines: &[String]) -> Markup {
     figure(None, caption, block(Some("log"), &lines.join("\n")))
-}
-
-fn described(Failure { message, place, backtrace, .. }: &Failure) -> String {
-    let place = place.as_ref().map(|place| format!("at {place}"));
-    let parts = [Some(message.trim_end()), place.as_deref(), backtrace.as_deref()];
-    parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }

@@ -47,3 +47,26 @@ pub(super) fn encode(attachment: &Attachment) -> (&'static str, String) {
 pub(super) fn decode(encoding: &str, body: &str) -> Option<Vec<u8>> {
     if encoding == "BASE64" { BASE64_STANDARD.decode(body).ok() } else { Some(body.into()) }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn any_bytes_come_back_from_a_line_of_json(
+            bytes in any::<Vec<u8>>().boxed().prop_union(".*".prop_map(String::into_bytes).boxed()),
+            media_type in "text/plain|image/svg\\+xml",
+        ) {
+            let sent = Attachment { name: String::new(), media_type, bytes };
+            let read: Value = attachment(&sent, &Value::Null).to_string().parse().unwrap();
+            let [encoding, body] = ["contentEncoding", "body"].map(|it| read[it].as_str().unwrap());
+            prop_assert_eq!(decode(encoding, body), Some(sent.bytes));
+        }
+    }
+}

@@ -63,6 +63,8 @@ impl Messages {
     }
 
     fn add(&mut self, section: Section, kind: &str, message: &Value) {
+        // Quicker than its `Display` in the dev profile.
+        let message = serde_json::to_string(message).unwrap_or_default();
         self.spool.add(section, &format!("{{\"{kind}\":{message}}}"));
     }
 

@@ -186,7 +186,9 @@ impl<'a> TestCase<'a> {
                 json!({ "id": id_of_suggestion, "pickleStepId": id, "snippets": [snippet] }),
             );
             result["status"] = "UNDEFINED".into();
-        } else if trial.attempts.is_empty() && trial.property.is_some() {
+        } else if trial.attempts.is_empty()
+            && trial.property.as_ref().is_some_and(|it| it.passed > 0)
+        {
             // Its samples ran, though none is kept.
             result["status"] = "PASSED".into();
         } else if index == 0 {
@@ -246,7 +248,7 @@ pub(super) fn step_result(result: &TestStepResult) -> Value {
     let time = result.timing.map_or(Duration::ZERO, |timing| timing.duration);
     let mut message = json!({ "status": status, "duration": duration(time) });
     if let Some(failure) = result.failure.as_ref().filter(|failure| !reason(failure).is_empty()) {
-        message["message"] = failure.summary().into();
+        message["message"] = failure.description().into();
         message["exception"] = exception(failure);
     }
     message
@@ -266,7 +268,6 @@ fn exception(failure: &Failure) -> Value {
         _ if failure.message.starts_with("assertion") => "AssertionError",
         _ => "Error",
     };
-    let place = failure.place.iter().map(|place| format!("at {place}"));
-    let frames: Vec<_> = place.chain(failure.backtrace.clone()).collect();
-    json!({ "type": kind, "message": reason(failure), "stackTrace": frames.join("\n") })
+    // Cucumber's formatter shows the trace alone, so it starts with the message, as Java's does.
+    json!({ "type": kind, "message": reason(failure), "stackTrace": failure.description() })
 }

@@ -56,7 +56,7 @@ impl<S> Filter<S> for AtCurrentLevel {
     }
 
     fn callsite_enabled(&self, metadata: &'static Metadata) -> Interest {
-        // After `always`, the verdict on an event that was only asked about would hold for the next.
+        // After `always`, the verdict on an event that was only asked about holds for the next.
         if is_kept(metadata) { Interest::sometimes() } else { Interest::never() }
     }
 

@@ -1,7 +1,7 @@
 //! `--html`. `.ci/reports` opens the page in a browser.
 
 use super::{mixed, with_evidence};
-use crate::support::Package;
+use crate::support::{Package, property};
 
 fn page(package: &Package) -> String {
     package.run(&["--html", "out/page.html"]);
@@ -43,6 +43,15 @@ fn the_verdict_comes_first_then_failures_then_features() {
 fn a_flaky_pass_shows_the_attempt_that_failed() {
     let page = page(&with_evidence("@retry(2)\nScenario: S\n* the first 1 runs fail"));
     assert_in_order(&page, &["1 flaky", "Attempt 1", "not yet", "Attempt 2"]);
+}
+
+#[test]
+fn a_sequence_shows_how_often_each_command_ran() {
+    let steps = "When a step passes\nWhen I assume <a> is a multiple of 2";
+    let tags = "@property(seed=1, samples=20) @commands(max=5)";
+    let page = page(&with_evidence(&property(tags, steps, "a: 0..=9")));
+    let texts = ["20 samples passed", "0..=9", "Commands", "a step passes</td>", "<td>0</td>"];
+    assert_in_order(&page, &texts);
 }
 
 #[test]

@@ -54,6 +54,15 @@ fn a_property_is_one_test_case_with_its_counterexample_and_its_summary() {
 }
 
 #[test]
+fn a_property_that_passes_has_the_steps_of_one_sample() {
+    let package = with_evidence(&property("@property", "* <a> is less than 5", "a: 3..=3"));
+    let stream = Stream::of_run(&package, &[]).standard();
+    assert_eq!(stream.texts("pickle", "/steps/0/text"), ["3 is less than 5"]);
+    assert_eq!(stream.statuses(), ["PASSED"]);
+    assert!(stream.texts("attachment", "/body")[1].contains("samples passed"));
+}
+
+#[test]
 fn a_failure_that_no_step_has_still_fails_its_test_case() {
     let package = with_evidence("@expectedFailure\nScenario: S\n* a step passes");
     let stream = Stream::of_run(&package, &[]);

@@ -7,7 +7,8 @@ use crate::support::{Package, ROOT, property};
 fn map() -> Value {
     let body = "Scenario: S\nGiven I say \"it ran\"\n* nobody wrote this\n\
                 * a vague step is ambiguous\n\
-                Scenario Outline: O\n* a step <ends>\nExamples:\n| ends |\n| passes |\n| panics |\n";
+                Scenario Outline: O\n* a step <ends>\n\
+                Examples:\n| ends |\n| passes |\n| panics |\n";
     let generated = property("@property", "* a step <ends>", "ends: one_of(passes, panics)");
     let package = Package::with(&(body.to_owned() + &generated));
     package.run(&["--step-map", "out/map.json"]).passes().lacks("it ran");

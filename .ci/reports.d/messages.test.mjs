@@ -1,0 +1,79 @@
+// Our streams as Cucumber's own schema and formatter see them.
+import assert from "node:assert/strict";
+import { createWriteStream, existsSync, readFileSync, readdirSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { test } from "node:test";
+import { CucumberHtmlStream } from "@cucumber/html-formatter";
+import Ajv from "ajv/dist/2020.js";
+import { Package, conformance, inBrowser } from "./support.mjs";
+
+const schema = JSON.parse(readFileSync(`${conformance}/messages/messages.schema.json`, "utf8"));
+const validate = new Ajv({ strict: false }).compile(schema);
+
+// Every message is valid, and names only ids that an earlier one, or it itself, has defined once.
+function check(envelopes) {
+  const ids = new Set();
+  for (const envelope of envelopes) {
+    assert.ok(validate(envelope), JSON.stringify([validate.errors, envelope]));
+    JSON.stringify(envelope, (field, value) => {
+      if (field === "id") assert.ok(!ids.has(value) && ids.add(value), `${value} twice`);
+      if (/Ids?$/.test(field)) [value].flat().forEach((id) => assert.ok(ids.has(id), `no ${id}`));
+      return value;
+    });
+  }
+}
+
+const odd = {
+  broken: "Feature: B\nScenario: S\n* a step passes\n| a |\n| b | c |",
+  empty: "",
+  properties: `@inherited\nFeature: P
+    Background:\n* a step passes
+    @property(seed=1) @commands(max=5)\nScenario Outline: Commands
+      When I take at most 2 steps\nAnd I classify <a>\nExamples:\n| a: 0..=9 |
+    @property(seed=1)\nScenario Outline: Gives up
+      * I assume <a> is a multiple of 1000003\nExamples:\n| a: 1..=999 |
+    @property\nScenario Outline: Undefined\n* nobody wrote <a>\nExamples:\n| a: 0..=9 |
+    @property\nScenario Outline: No generator\n* I classify <a>\nExamples:\n| a: nonsense |
+    @expectedFailure\nScenario: Passes after all\n* a step passes
+    @retry(x)\nScenario: Malformed tag\n* a step passes
+    @timeout(100ms)\nScenario: Hangs\n* an async step hangs
+    Scenario: No steps`,
+};
+
+test("every stream is valid", () => {
+  const kit = `${conformance}/compatibility-kit`;
+  const samples = readdirSync(kit).filter((name) => name !== "LICENSE");
+  const packages = [
+    ...samples.map((sample) => new Package(`kit ${sample}`, `${kit}/${sample}`)),
+    new Package("showcase", "fixtures/showcase"),
+    new Package("evidence", `${conformance}/gherkin/good`),
+    new Package("evidence", `${conformance}/gherkin/bad`),
+    new Package("evidence", odd),
+  ];
+  const ran = packages.filter((it) => existsSync(it.run("--messages", "in/m").path("in/m")));
+  assert.equal(ran.length, packages.length - 2, "two samples of the kit stop at start-up");
+  for (const it of ran) {
+    check(it.messages("in/m"));
+    check(it.run("--merge", "in", "--messages", "merged").messages("merged"));
+  }
+});
+
+test("so is that of a dry run, and of a process that died", () => {
+  check(new Package("evidence", odd).run("--dry-run", "--messages", "m").messages("m"));
+  const dies = { x: "Feature: F\nScenario: S\n* the process dies if 1 is 1" };
+  check(new Package("evidence", dies).run("--messages", "m").messages("m"));
+});
+
+test("the official formatter shows the run, and none of our own records", async () => {
+  const cafe = new Package("showcase", "fixtures/showcase").run("--messages", "m");
+  const file = cafe.path("official.html");
+  await pipeline(cafe.messages("m"), new CucumberHtmlStream(), createWriteStream(file));
+  await inBrowser(file, {}, async (page) => {
+    await page.getByText("features/bill.feature").first().waitFor();
+    const text = await page.locator("body").innerText();
+    for (const wanted of [/\(9 \/ 13\) passed/, /a tip of \d+%/, /a cent is lost/, /Ordering/]) {
+      assert.match(text, wanted);
+    }
+    assert.doesNotMatch(text, /x\.gherkin-trials/);
+  });
+});
