@@ -24,13 +24,13 @@ fn main() -> ExitCode {
     }
     let ints = || vec(any::<i32>(), 0..100);
     let pair = || (1..=i32::MAX, 1..=i32::MAX);
-    let of_length = (1..=100_usize).prop_flat_map(|length| vec(0..=1000, length));
+    let of_length = (1..=100_usize).prop_flat_map(|length| (Just(length), vec(0..=1000, length)));
     let rows = [
         ("reverse", plain((ints(),), |(list,)| reverse(list))),
         ("distinct", plain((ints(),), |(list,)| distinct(list))),
         ("union", plain((vec(ints(), 0..100),), |(lists,)| union(lists))),
         ("nested", plain((vec(vec(Just(0), 0..100), 0..100),), |(lists,)| nested(lists))),
-        ("length list", plain((of_length,), |(list,)| length_list(list))),
+        ("length list", plain(of_length, |(_, list)| length_list(list))),
         ("coupling", plain((vec(0..=10_usize, 0..100),), |(list,)| coupling(list))),
         ("deletion", plain((ints(), 0..=10_usize), |(list, at)| deletion(list, *at))),
         ("difference 0", plain(pair(), |&(a, b)| difference(a, b, 0, 0))),
@@ -40,20 +40,26 @@ fn main() -> ExitCode {
         ("calculator", plain((expressions(),), |(expr,)| calculator(expr))),
         ("binheap", plain((heaps(),), |(heap,)| binheap(heap))),
     ];
-    println!("seeds of {SEEDS} that reach the minimum\n{:<18}{:>6}{:>10}", "", "ours", "proptest");
+    println!(
+        "seeds of {SEEDS} that reach the minimum\n{:<18}{:>6}{:>10}{:>18}",
+        "", "ours", "proptest", "our mean runs"
+    );
     let mut solved = [0, 0];
     for (problem, theirs) in rows {
-        let found = [(0..SEEDS).filter_map(|seed| ours(problem, seed)).collect(), theirs];
-        let minimal = found.map(|found| found.iter().filter(|it| is_minimal(problem, it)).count());
-        println!("{problem:<18}{:>6}{:>10}", minimal[0], minimal[1]);
+        let (found, runs): (Vec<_>, Vec<_>) =
+            (0..SEEDS).filter_map(|seed| ours(problem, seed)).unzip();
+        let mean_runs = runs.iter().sum::<usize>() / runs.len().max(1);
+        let minimal =
+            [found, theirs].map(|found| found.iter().filter(|it| is_minimal(problem, it)).count());
+        println!("{problem:<18}{:>6}{:>10}{mean_runs:>18}", minimal[0], minimal[1]);
         solved = [0, 1].map(|side| solved[side] + usize::from(minimal[side] >= ENOUGH));
     }
     println!("{:<18}{:>6}{:>10}", "problems solved", solved[0], solved[1]);
     ExitCode::SUCCESS
 }
 
-/// The counterexample as a JSON list of its columns.
-fn ours(problem: &str, seed: u64) -> Option<Value> {
+/// The counterexample as a JSON list of its columns, and the runs that shrinking took.
+fn ours(problem: &str, seed: u64) -> Option<(Value, usize)> {
     let mut command = Command::new(env::current_exe().unwrap());
     command.args([
         "--exact",
@@ -64,7 +70,9 @@ fn ours(problem: &str, seed: u64) -> Option<Value> {
     let report =
         String::from_utf8(command.env("RUST_BACKTRACE", "0").output().unwrap().stdout).unwrap();
     let row = report.lines().map(str::trim).rfind(|line| line.starts_with('|'))?;
-    Some(row.trim_matches('|').split('|').map(|cell| cell.parse::<Value>().unwrap()).collect())
+    let cells = row.trim_matches('|').split('|').map(|cell| cell.parse::<Value>().unwrap());
+    let heading = report.lines().skip_while(|line| !line.contains("Falsified")).nth(1)?;
+    Some((cells.collect(), heading.split(' ').find_map(|word| word.parse().ok())?))
 }
 
 fn plain<S: Strategy<Value: serde::Serialize>>(
@@ -104,7 +112,7 @@ fn is_minimal(problem: &str, found: &Value) -> bool {
         // As in `distinct`, a run up from 0 on either side counts.
         "union" => is_one_list && SMALLEST_FIVES.iter().any(|five| sizes == five),
         "nested" => is_one_list && sizes == [0; 11],
-        "length list" => sizes == [900],
+        "length list" => sizes == [1, 900],
         "deletion" => sizes == [0, 0, 0],
         "difference 0" => sizes == [10, 10],
         "difference small" => sizes == [6, 10],

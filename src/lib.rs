@@ -126,6 +126,7 @@ mod testing;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/steps.md")]
 #[doc = include_str!("../docs/properties.md")]
+#[doc = include_str!("../docs/generators.md")]
 #[doc = include_str!("../docs/stateful.md")]
 #[doc = include_str!("../docs/fixtures-and-hooks.md")]
 #[doc = include_str!("../docs/reports.md")]

@@ -4,6 +4,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
+use super::exit_guard;
 use super::job::{Job, Phase};
 use super::options::Format;
 use super::session::Session;
@@ -62,7 +63,8 @@ pub(super) fn cut_short(session: &Arc<Session>, cause: &str) {
         totals.ignored
     ));
     if !is_torn_down {
-        summary = summary.help(format!("teardown was given up after {FOR_TEARDOWN:?}"));
+        summary =
+            summary.help(format!("teardown was given up after {}s", started.elapsed().as_secs()));
     }
     problems.push(summary);
     executor.terminal.err(&text::errors(&problems));
@@ -97,10 +99,12 @@ fn unfinished_trial(
     };
     let message = format!("the run was cut short {when}: {cause}");
     trial.status = Status::Error;
-    trial.problems.push(match job.entry.case() {
+    let problem = match job.entry.case() {
         Some(case) => case.document.source.problem(line.unwrap_or(case.line()), message),
         None => Problem::new(message),
-    });
+    };
+    let last_words = activity.map(|activity| activity.last_words(exit_guard::is_ending()));
+    trial.problems.push(last_words.into_iter().flatten().fold(problem, Problem::help));
     trial
 }
 
@@ -113,7 +117,9 @@ fn tear_down(
 ) -> bool {
     let (session, unfinished, (ended, results)) =
         (Arc::clone(session), unfinished.to_vec(), mpsc::channel());
+    let (has_started, start) = mpsc::channel();
     let work = move || {
+        has_started.send(()).ok();
         for (index, activity) in unfinished {
             let mut hooks = activity.map(|activity| activity.abandon()).unwrap_or_default();
             hooks.extend(session.jobs[index].leave_tiers(&session.global, true));
@@ -121,6 +127,10 @@ fn tear_down(
         }
     };
     thread_builder().spawn(work).ok();
+    // After a stack overflow, the standard library lets no thread start.
+    if exit_guard::has_aborted() && start.recv_timeout(FOR_STEPS).is_err() {
+        return false;
+    }
     trials.iter_mut().all(|trial| {
         let left = deadline.saturating_duration_since(Instant::now());
         results.recv_timeout(left).map(|hooks| trial.add_teardown(hooks)).is_ok()

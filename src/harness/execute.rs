@@ -44,7 +44,7 @@ pub(super) struct Prepared<'a> {
     case: &'a Case,
     directives: &'a Directives,
     bound: Arc<BoundScenario>,
-    property: Option<PreparedProperty>,
+    property: Option<Arc<PreparedProperty>>,
 }
 
 impl Executor {
@@ -75,7 +75,7 @@ impl Executor {
         if let Shape::Property { .. } = case.shape {
             let property = PreparedProperty::prepare(case, directives, registry, &self.generators)?;
             let bound = Arc::clone(&property.bound);
-            return Ok(Prepared { case, directives, bound, property: Some(property) });
+            return Ok(Prepared { case, directives, bound, property: Some(property.into()) });
         }
         let bound = BoundScenario::literal(case, registry)?;
         if self.options.dry_run {

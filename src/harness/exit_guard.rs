@@ -26,6 +26,7 @@ static MUST_FAIL: AtomicBool = AtomicBool::new(false);
 /// A thread is in `exit` or about to abort, and will end the process itself.
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 static LAST_CHECK: OnceLock<fn() -> Result<(), String>> = OnceLock::new();
+static HAS_ABORTED: AtomicBool = AtomicBool::new(false);
 /// A forked child inherits the handler, but is no run of ours.
 static OWNER: AtomicU32 = AtomicU32::new(0);
 
@@ -61,7 +62,35 @@ fn install() {
     INSTALL.call_once(|| {
         OWNER.store(process::id(), SeqCst);
         register();
+        #[cfg(unix)]
+        catch_aborts();
     });
+}
+
+/// `process::abort`, a stack overflow and a failed allocation all raise SIGABRT.
+#[cfg(unix)]
+fn catch_aborts() {
+    use signal_hook::{consts::SIGABRT, low_level};
+    let handler = || {
+        if OWNER.load(SeqCst) == process::id() {
+            IS_ENDING.store(true, SeqCst);
+            HAS_ABORTED.store(true, SeqCst);
+            wait_for_every_run();
+        }
+    };
+    // SAFETY: the handler uses only atomics and calls that a signal handler may make: `getpid`,
+    // `clock_gettime` and `nanosleep`. When it returns, `abort` goes on to end the process.
+    unsafe { low_level::register(SIGABRT, handler) }.ok();
+}
+
+/// Whether a thread has aborted, and waits for the runs to cut themselves short.
+pub(super) fn has_aborted() -> bool {
+    HAS_ABORTED.load(SeqCst)
+}
+
+/// Whether a thread is ending the process.
+pub(super) fn is_ending() -> bool {
+    IS_ENDING.load(SeqCst)
 }
 
 /// This thread's own thread-locals are gone by now, so the runs' threads do the work.
@@ -130,6 +159,10 @@ impl UnfinishedRun {
     pub fn end_process(self, status: u8) -> ! {
         drop(self);
         wait_for_every_run();
+        if has_aborted() {
+            // The signal may have come from outside, with no `abort` to go on.
+            process::abort();
+        }
         while IS_ENDING.load(SeqCst) {
             thread::park();
         }

@@ -50,6 +50,8 @@ pub(super) fn launch(session: Session) -> Result<Totals, Vec<Problem>> {
         has_ended = ended.recv_timeout(POLL) != Err(RecvTimeoutError::Timeout);
         if let Some((name, _)) = signals.received() {
             interrupt::request(format!("the process received {name}"));
+        } else if exit_guard::has_aborted() {
+            interrupt::request("the process was aborted, by `abort` or a stack overflow".into());
         }
     }
     let Some(cause) = interrupt::cause() else {

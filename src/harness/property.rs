@@ -1,6 +1,6 @@
 //! Runs a property as its tags and the options ask.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::bless::bless_counterexample;
 use super::discovery::Entry;
@@ -17,7 +17,7 @@ impl Executor {
     /// `is_alone` says that the trial's name has just been printed, with no line end.
     pub fn run_property(
         &self,
-        property: &PreparedProperty,
+        property: &Arc<PreparedProperty>,
         directives: &Directives,
         runner: &Runner,
         is_alone: bool,

@@ -58,7 +58,9 @@ pub(super) fn select(
             ));
             let is_whole_run = options.filters.iter().all(|it| it == warnings::TRIAL)
                 && options.features.is_empty();
-            if is_whole_run && !options.no_replay {
+            // The other runs of one process may read other files.
+            let is_only_run = options.host_test.is_none() && options.later_run.is_none();
+            if is_whole_run && is_only_run && !options.no_replay {
                 warnings.extend(orphan_records(&entries, project));
             }
             if let Some(index) = index {

@@ -6,6 +6,7 @@ use std::thread;
 
 use super::generate::domain::Sample;
 use super::generate::draw::{Guide, Sampler, Slot};
+use super::last_words::IDLE;
 use super::prepared::PreparedProperty;
 use super::run_sample::{FailingSample, RACES_TO_FIND};
 use super::tally::{Survivor, Tally};
@@ -30,6 +31,8 @@ pub(super) struct Batch<'a> {
     pub settings: &'a PropertySettings,
     pub guide: &'a Guide,
     pub seed: u64,
+    /// Where each worker notes the index of the sample that it is running.
+    pub running: &'a [AtomicU64],
     pub on_progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     /// Told the index of the first sample of each wave.
     pub on_wave: &'a (dyn Fn(u64) + Sync),
@@ -41,11 +44,12 @@ struct Worker<'a> {
     runner: Runner,
     sample: Sample,
     script: Script,
+    running: &'a AtomicU64,
 }
 
 impl<'a> Batch<'a> {
     pub fn run(&self, tally: &mut Tally) -> Result<(), Setback> {
-        let (settings, mut worker) = (self.settings, self.worker());
+        let (settings, mut worker) = (self.settings, self.worker(0));
         while tally.passed < settings.samples {
             let (start, passed) = (tally.passed + tally.discarded, tally.passed);
             // No more than are still needed, so that any number of workers runs the same ones.
@@ -73,25 +77,30 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    fn worker(&self) -> Worker<'a> {
+    fn worker(&self, number: usize) -> Worker<'a> {
         Worker {
             sampler: Sampler::new(&self.property.space, self.guide.clone()),
             runner: self.runner.for_sampling(),
             sample: Sample::of(Vec::new()),
             script: self.property.blank_script(),
+            running: &self.running[number],
         }
     }
 
     /// The sample at `last` completes the batch if it passes, and is the one that reports show.
     fn sample(&self, index: u64, last: u64, worker: &mut Worker) -> Result<Survivor, Setback> {
-        let (property, Worker { sampler, runner, sample, script }) = (self.property, worker);
+        let (property, Worker { sampler, runner, sample, script, running }) =
+            (self.property, worker);
         let slot = Slot { seed: self.seed, index, samples: self.settings.samples };
         if let Err(undrawn) = sampler.draw_into(slot, sample) {
             return Err(Setback::Error(undrawn.problem(&property.case)));
         }
         let is_shown = index == last && self.runner.is_detailed();
         let runner = if is_shown { self.runner } else { runner };
-        match property.run(sample, runner, RACES_TO_FIND, script) {
+        running.store(index, Ordering::Relaxed);
+        let ended = property.run(sample, runner, RACES_TO_FIND, script);
+        running.store(IDLE, Ordering::Relaxed);
+        match ended {
             Ok(run) => Ok(Survivor::of(property, run, script, sampler.redraws, is_shown)),
             Err(failing) => Err(Setback::Failed(failing)),
         }
@@ -100,8 +109,8 @@ impl<'a> Batch<'a> {
     /// The results of `wave` in order, at least up to its first failure.
     fn in_parallel(&self, wave: &Range<u64>, passed: u64, last: u64) -> Result<Results, Setback> {
         let (next, end) = (AtomicU64::new(wave.start), AtomicU64::new(wave.end));
-        let work = || {
-            let (mut worker, mut results) = (self.worker(), Results::new());
+        let work = &|number| {
+            let (mut worker, mut results) = (self.worker(number), Results::new());
             loop {
                 let index = next.fetch_add(1, Ordering::SeqCst);
                 if index >= end.load(Ordering::SeqCst) {
@@ -116,14 +125,14 @@ impl<'a> Batch<'a> {
             }
         };
         thread::scope(|scope| {
-            let others =
-                (1..self.settings.workers).map(|_| thread_builder().spawn_scoped(scope, work));
+            let others = (1..self.settings.workers)
+                .map(|number| thread_builder().spawn_scoped(scope, move || work(number)));
             let others = others.collect::<Result<Vec<_>, _>>().map_err(|error| {
                 end.store(0, Ordering::SeqCst);
                 let problem = self.property.problem(format!("cannot start a worker: {error}"));
                 Setback::Error(problem.help("lower `workers`"))
             })?;
-            let mut results = work();
+            let mut results = work(0);
             for other in others {
                 results.extend(other.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
             }

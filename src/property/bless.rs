@@ -22,7 +22,11 @@ pub(crate) fn bless(file: &str, case: &Case, regression: &Regression) -> Result<
     let before = parse(file)?;
     let index = outline(&before, case).ok_or("its outline is gone, or has other steps now")?;
     let own = &before.scenarios[index];
-    let last_line = own.heading.lines.end - 1;
+    // A comment after the outline is about what follows it.
+    let is_own = |line: &usize| {
+        !before.comments.contains(line) && !before.source.line(*line).trim().is_empty()
+    };
+    let last_line = own.heading.lines.clone().rfind(is_own).unwrap_or(own.heading.line);
     let indents = indents(&before, own, regression.is_scenario);
     let lines = regression.text.split('\n').map(|line| reindented(line, &indents));
     let text = inserted(file, last_line, std::iter::once(String::new()).chain(lines));

@@ -1,9 +1,12 @@
 //! One property from start to end: replay, sample, shrink, store.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use super::batch::{Batch, Setback, WAVE};
 use super::generate::draw::{Guide, Sampler, Slot};
+use super::last_words::{IDLE, LastWords};
 use super::minimise::{Minimiser, Shrunk};
 use super::prepared::PreparedProperty;
 use super::record::{Checkpoint, CrashNote, Find, Records, Stored, unusable};
@@ -19,7 +22,7 @@ use crate::run::Runner;
 const REPLAYS_BEFORE_DROPPING: usize = 10;
 
 pub(crate) struct Driver<'a> {
-    pub property: &'a PreparedProperty,
+    pub property: &'a Arc<PreparedProperty>,
     pub runner: &'a Runner,
     pub settings: &'a PropertySettings,
     pub guide: Guide,
@@ -97,11 +100,21 @@ impl Driver<'_> {
             note.iter()
                 .for_each(|it| it.write(&Checkpoint { seed, samples: settings.samples, index }));
         };
-        let guide = &self.guide;
-        let batch =
-            Batch { property, runner, settings, guide, seed: seed.bits(), on_progress, on_wave };
+        let last_words = self.last_words(seed);
+        let (guide, running) = (&self.guide, &*Arc::clone(&last_words.running));
+        let batch = Batch {
+            property,
+            runner,
+            settings,
+            guide,
+            seed: seed.bits(),
+            running,
+            on_progress,
+            on_wave,
+        };
         let mut tally = Tally::new(property);
-        let ended = batch.run(&mut tally);
+        let speak = Box::new(move |is_crash| last_words.speak(is_crash));
+        let ended = runner.with_last_words(speak, || batch.run(&mut tally));
         drop(note);
         trial.warnings.extend(tally.empty_ranges(property));
         let conclusion = match ended.map(|()| tally.gaps(property, settings)) {
@@ -125,6 +138,18 @@ impl Driver<'_> {
             Err(Setback::Failed(failing)) => self.conclude(*failing, seed, tally.passed, trial),
         };
         property.result(seed, tally, conclusion)
+    }
+
+    fn last_words(&self, seed: Seed) -> LastWords {
+        LastWords {
+            property: Arc::clone(self.property),
+            guide: self.guide.clone(),
+            seed,
+            samples: self.settings.samples,
+            running: (0..self.settings.workers).map(|_| AtomicU64::new(IDLE)).collect(),
+            shelf: self.records.as_ref().map(|records| records.shelf.clone()),
+            crash_note: self.crash_note.clone(),
+        }
     }
 
     /// Runs the samples again among which the last run was killed, each shown and stored first.

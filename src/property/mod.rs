@@ -7,6 +7,7 @@ mod distribution;
 mod driver;
 mod generate;
 mod guide;
+mod last_words;
 mod literals;
 mod minimise;
 mod prepared;

@@ -152,7 +152,8 @@ proptest! {
             }
             texts
         };
-        let (mut sampler, slot) = (Sampler::new(&space, guide()), Slot { seed, index, samples: 100 });
+        let mut sampler = Sampler::new(&space, guide());
+        let slot = Slot { seed, index, samples: 100 };
         let others = (0..20).map(|index| sampler.draw(Slot { index, ..slot }).unwrap());
         let others: Vec<_> = others.collect();
         let sample = sampler.draw(slot).unwrap();

@@ -35,9 +35,13 @@ pub(crate) struct Activity {
     stray_panics: Mutex<Vec<Problem>>,
     has_abandoned_step: AtomicBool,
     is_stuck: AtomicBool,
+    last_words: Mutex<Option<Box<LastWords>>>,
     /// Dropped when the trial has ended, and every step that it abandoned.
     held: Mutex<Vec<Box<dyn Send>>>,
 }
+
+/// Tells of the sample that a property is running. The flag says that the process has crashed.
+pub(crate) type LastWords = dyn Fn(bool) -> Vec<String> + Send;
 
 /// The piece of users' code that a trial is in.
 pub(crate) enum Running {
@@ -133,6 +137,16 @@ impl Activity {
 
     pub fn is_stuck(&self) -> bool {
         self.is_stuck.load(Ordering::SeqCst)
+    }
+
+    pub(super) fn set_last_words(&self, last_words: Option<Box<LastWords>>) {
+        *lock(&self.last_words) = last_words;
+    }
+
+    /// They are spoken once, by whoever cuts the run short.
+    pub fn last_words(&self, is_crash: bool) -> Vec<String> {
+        let last_words = lock(&self.last_words).take();
+        last_words.map(|speak| speak(is_crash)).unwrap_or_default()
     }
 
     pub(super) fn add_stray_panic(&self, warning: Problem) {

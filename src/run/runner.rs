@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::activity::Activity;
+use super::activity::{Activity, LastWords};
 use super::attempt::Attempt;
 use super::attempt_state::AttemptState;
 use super::factory::WorldFactory;
@@ -68,6 +68,14 @@ impl Runner {
 
     pub fn registry(&self) -> &Registry {
         &self.engine.registry
+    }
+
+    /// Runs `work`, during which a run that is cut short calls `last_words`.
+    pub fn with_last_words<T>(&self, last_words: Box<LastWords>, work: impl FnOnce() -> T) -> T {
+        self.activity.set_last_words(Some(last_words));
+        let output = work();
+        self.activity.set_last_words(None);
+        output
     }
 
     /// A runner that spends nothing on what only a report would show.

@@ -4,13 +4,12 @@
 
 use std::borrow::Cow;
 
-use super::argument::{ArgumentKind, Capture, Inputs, RustType};
-use super::error::CallError;
-use super::function::{Body, ShareWorld, World};
+use super::argument::{ArgumentKind, Capture, RustType};
+use super::function::{Body, ShareWorld};
 use super::generated_table::GeneratedTable;
 use super::parameter::{HOLE, Holes, Parameter};
-use super::pattern::Matcher;
 use super::registry::{Candidate, Registry};
+use super::resolved::Resolved;
 use super::set::Definition;
 use crate::diagnostic::Problem;
 use crate::feature::{Source, Step};
@@ -385,69 +384,4 @@ fn captures(
         });
     }
     Ok(captures)
-}
-
-/// A step with its definition and the texts of its arguments, ready to call.
-pub(crate) struct Resolved<'a> {
-    pub definition: &'a Definition,
-    matcher: &'a Matcher,
-    captures: Cow<'a, [Capture]>,
-    values: &'a [String],
-    columns: &'a [String],
-    bound: &'a BoundStep,
-    /// The step with the values in its table or doc string. Boxed, since every sample moves this.
-    filled: Option<Box<Step>>,
-    source: &'a Source,
-}
-
-impl Resolved<'_> {
-    fn inputs(&self) -> Inputs<'_> {
-        let Self { matcher, captures, values, bound, filled, source, columns, .. } = self;
-        let (step, role) = (filled.as_deref().unwrap_or(&bound.planned.step), bound.planned.role);
-        let columns = if bound.uses.is_empty() { &[] } else { *columns };
-        Inputs { matcher, captures, values, columns, step, role, source }
-    }
-
-    /// The text of each parameter, unless it is absent.
-    fn arguments(&self) -> impl Iterator<Item = Option<&str>> {
-        self.captures.iter().map(|capture| match capture {
-            Capture::Text(text) => Some(text.as_str()),
-            Capture::Column(column, _) => Some(self.values[*column].as_str()),
-            Capture::Absent => None,
-        })
-    }
-
-    /// Whether both call one function with the same arguments.
-    pub fn is_same_call(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|resolved| {
-            let step = resolved.inputs().step;
-            let cells: Vec<_> = step.table.iter().map(|row| &row.cells).collect();
-            (cells, step.doc.as_ref().map(|doc| &doc.content))
-        });
-        std::ptr::eq(self.definition, other.definition)
-            && self.arguments().eq(other.arguments())
-            && own == others
-    }
-
-    /// Makes every argument without calling the function.
-    pub fn check(&self) -> Result<(), CallError> {
-        let mut arguments = self.definition.function.arguments.iter().enumerate();
-        arguments
-            .try_for_each(|(index, argument)| (argument.check)(&self.inputs(), index))
-            .map_err(CallError::Unfit)
-    }
-
-    pub fn call(&self, world: &mut World) -> Result<(), CallError> {
-        match &self.definition.function.body {
-            Body::Exclusive(body) => body(world, &self.inputs()),
-            Body::Shared(..) => self.call_shared(world),
-        }
-    }
-
-    pub fn call_shared(&self, world: &World) -> Result<(), CallError> {
-        match &self.definition.function.body {
-            Body::Shared(body, _) => body(world, &self.inputs()),
-            Body::Exclusive(_) => Err(CallError::Unfit("the step must take `&World` here".into())),
-        }
-    }
 }

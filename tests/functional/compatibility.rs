@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::business_data::generated;
 use crate::support::{Package, ROOT};
 
 fn with_records(package: Package, version: &str) -> Package {
@@ -36,4 +37,12 @@ fn a_version_1_record_of_commands_replays() {
         .fails()
         .shows("[replayed from failure store]")
         .shows("✗ When 5 is less than 5");
+}
+
+#[test]
+fn a_version_2_record_of_pools_replays() {
+    let steps = "When I open a door\nWhen <a> is not door1";
+    let package = generated("@property @commands", steps, "a: either(take(gate), pick(door))");
+    let ran = with_records(package, "v2").run(&[]).fails().shows("[replayed from failure store]");
+    ran.shows("✗ When door1 is not door1").lacks("warning");
 }

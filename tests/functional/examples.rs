@@ -5,8 +5,24 @@ use crate::support::Package;
 #[test]
 fn the_shop_passes_and_shows_the_readmes_counterexample_on_request() {
     let package = Package::of_example("shop");
-    package.run(&[]).passes().shows("15 passed; 0 failed; 1 ignored");
-    let ran = package.run(&["--ignored"]).fails();
+    package.run(&[]).passes().shows("19 passed; 0 failed; 5 ignored");
+    let ran = package.run(&["--ignored", "till::"]).fails();
     let report = ran.stdout.split(" ----\n").nth(1).unwrap().split("\n\n\n").next().unwrap();
     assert!(include_str!("../../README.md").contains(report), "the README lacks:\n{report}");
+}
+
+#[test]
+fn the_bugs_in_the_shops_orders_shrink_to_their_minima() {
+    let package = Package::of_example("shop");
+    let lines =
+        "| sku | qty | price |\n      | AAA | 1   | 0.01  |\n      | AAA | 1   | 0.02  |\n    Then";
+    let minima = [lines, "| 250.00 | 250.00 |\n\n", "| 2024-02-29 |\n\n", "(sequence)  4 commands"];
+    let run = |seed| package.run(&["--ignored", "orders::", &format!("--seed={seed}")]).fails();
+    let reports: Vec<_> = (0..100).map(run).collect();
+    for minimum in minima {
+        let seeds = reports.iter().filter(|ran| ran.stdout.contains(minimum)).count();
+        assert!(seeds >= 95, "{seeds} of 100 seeds reach:\n{minimum}");
+    }
+    // The ids are made up, so no plain scenario can repeat that sequence.
+    assert_eq!(reports[0].stdout.matches("differs from run to run").count(), 1);
 }

@@ -1,16 +1,21 @@
 //! Runs real test binaries and checks what a user would see: output, files and exit codes.
 
 mod arguments;
+mod bless;
+mod business_data;
 mod command_line;
 mod compatibility;
+mod crashes;
 mod discovery;
 mod evidence;
 mod examples;
+mod finding;
 mod generators;
 mod ide;
 mod junit;
 mod lifecycle;
 mod nextest;
+mod pools;
 mod process;
 mod properties;
 mod replay;

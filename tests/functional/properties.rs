@@ -1,5 +1,6 @@
 //! Sampling, seeds, assumptions and distributions.
 
+use crate::business_data::generated;
 use crate::support::{Package, property};
 
 #[test]
@@ -19,7 +20,7 @@ fn the_seed_shows_when_a_sample_kills_the_process() {
         Package::with_property("@property(seed=5)", "* the process dies if <a> is 0", "a");
     assert_eq!(package.run(&[]).shows("(seed=5)").code, Some(9));
     assert_eq!(
-        package.run(&["--quiet", "--no-replay"]).shows("x::P [property] ... seed=5").code,
+        package.run(&["--quiet", "--no-replay"]).shows("(seed=5) was running, with a=0").code,
         Some(9)
     );
 }
@@ -39,12 +40,66 @@ fn one_seed_gives_the_same_samples_in_any_process_and_profile() {
 
 #[test]
 fn the_number_of_workers_changes_nothing() {
-    let report = |workers| {
-        let tag = format!("@property(seed=3, samples=2000, workers={workers})");
-        let steps = "* I assume <a> is a multiple of 3\n* <a> is less than 100000000000";
-        Package::with_property(&tag, steps, "a").run(&[]).fails().report()
+    let run = |workers: usize, limit: u32| {
+        let tag = format!("@property(seed=3, samples=1500, workers={workers})");
+        // No sample gets past the first step until that many threads run samples.
+        let steps =
+            format!("* all workers have come here\n* I get <a> <b>\n* <a> is below {limit}");
+        generated(&tag, &steps, "a: 0..=999999 | b: list(u8, len=0..=3)")
+            .env("WORKERS", &workers.to_string())
+            .run(&[])
     };
-    assert_eq!(report(1), report(4));
+    let [one, four] = [1, 4].map(|workers| run(workers, 1_000_000).passes());
+    let [mut one, mut four] = [one.said(), four.said()];
+    one.sort_unstable();
+    four.sort_unstable();
+    assert_eq!((one.len(), one), (1500, four));
+    let [one, four] = [1, 4].map(|workers| run(workers, 990_000).fails().report());
+    assert_eq!(one, four);
+}
+
+#[test]
+fn neither_proptests_variables_nor_fastrands_seed_change_a_sample() {
+    let package = || generated("@property(seed=1)", "* I get <a> <b>", r"a: tree | b: /\w+/");
+    let mut set = package();
+    for name in ["CASES", "RNG_SEED", "MAX_DEFAULT_SIZE_RANGE", "MAX_LOCAL_REJECTS"] {
+        set = set.env(&format!("PROPTEST_{name}"), "1");
+    }
+    let set = set.env("PROPTEST_RNG_ALGORITHM", "cc");
+    assert_eq!(set.run(&[]).passes().said(), package().run(&[]).passes().said());
+    let twice =
+        property("@property(samples=1)", "* fastrand is seeded\n* I get <a>", "a: u64").repeat(3);
+    let ran = Package::with(&twice).env("SPECIMEN", "generated").run(&[]).passes();
+    let seeds = ran.stdout.lines().filter(|line| line.contains("passed, seed="));
+    assert_eq!(seeds.collect::<std::collections::HashSet<_>>().len(), 3);
+}
+
+#[test]
+fn a_generator_that_fails_is_an_error_and_one_registered_twice_stops_the_suite() {
+    let package = generated("@property(seed=1, samples=5000)", "* I get <a>", "a: late panic");
+    let ran = package.run(&["--junit=r.xml"]).fails().shows("has a generator that failed");
+    assert!(!ran.said().is_empty() && package.read("r.xml").contains("<error"));
+    let package = Package::with_property("@property", "* the byte <a>", "a: small");
+    let ran = package.env("SPECIMEN", "generator twice").run(&[]).fails();
+    assert!(ran.shows("the name `small` has two generators, at tests/specimen").said().is_empty());
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_fails_unshrunk_and_is_stored() {
+    let package = Package::with_property("@property", "* the byte <a>\n* run 9 fails", "a");
+    let ran = package.run(&[]).fails().shows("Falsified after 9 samples").shows("does not repeat");
+    assert_eq!(ran.said()[8..], [ran.minimal()[0]; 2]);
+    assert_eq!(package.records().len(), 1);
+}
+
+#[test]
+fn a_detailed_report_holds_one_passing_sample_and_runs_no_more() {
+    let package = Package::with_property("@property(samples=5)", "* the byte <a>", "a");
+    let ran = package.run(&["--html=r.html"]).passes();
+    assert_eq!(ran.said().len(), 5);
+    let page =
+        regex::Regex::new("<[^>]*>").unwrap().replace_all(&package.read("r.html"), "").into_owned();
+    assert!(page.contains(&format!("the byte {}", ran.said()[4])));
 }
 
 #[test]
@@ -133,10 +188,6 @@ fn shrinking_says_why_it_stopped() {
     run("@property(seed=1, maxShrinks=3)").shows("stopped at its cap of 3 runs");
     assert_ne!(run("@property(seed=2, shrink=false)").shows("shrinking off").minimal(), ["123456"]);
     run("@property(seed=2, verbose=true)").shows("Shrink path:").shows("a=123456\n");
-    Package::with_property("@property", "* the byte <a>\n* run 9 fails", "a")
-        .run(&[])
-        .fails()
-        .shows("does not repeat");
 }
 
 #[test]

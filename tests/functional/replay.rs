@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Package;
+use crate::business_data::generated;
+use crate::support::{Package, property};
 
 const FEATURE: &str = "features/x.feature";
 const REPLAYED: &str = "[replayed from failure store]";
@@ -36,13 +37,76 @@ fn a_failure_is_stored_and_tried_first() {
     assert_eq!(package.run(&[]).fails().shows(REPLAYED).said(), ["50"]);
 }
 
-#[test]
-fn a_record_that_passes_goes_and_a_full_batch_runs() {
-    let package = Package::with_property("@property", "* the byte <a>\n* run 25 fails", "a");
+fn flaky(tags: &str) -> Package {
+    let package = generated(tags, "* <n> fails after its good calls", "n: 0..=1000");
     package.run(&[]).fails();
-    assert_eq!(package.records().len(), 1);
-    assert_eq!(package.run(&["--samples=10"]).passes().said().len(), 10 + 10);
+    package
+}
+
+#[test]
+fn a_record_goes_only_after_ten_replays_and_a_batch_have_passed() {
+    flaky("@property").env("GOOD_CALLS", "9").run(&["--samples=1"]).fails().shows(REPLAYED);
+    let package = flaky("@property").env("GOOD_CALLS", "10");
+    let [first] = package.records().try_into().unwrap();
+    package.run(&[]).fails().lacks(REPLAYED);
+    assert!(package.records().len() == 2 && first.exists());
+    let package = package.env("MENDED", "1");
+    let ran = package.run(&["--strict"]).passes().shows("100 samples passed");
+    assert_eq!(ran.stdout.matches(".json, which now passes: n=701").count(), 2);
     assert!(package.records().is_empty());
+}
+
+#[test]
+fn a_kept_record_stays_as_a_regression() {
+    let package = flaky("@property(replay=keep)").env("MENDED", "1");
+    package.run(&[]).passes().lacks("dropped");
+    let mut unmended = package.command(&[]);
+    crate::support::Ran::from(unmended.env_remove("MENDED").output().unwrap())
+        .fails()
+        .shows(REPLAYED);
+}
+
+#[test]
+fn a_record_follows_its_scenario() {
+    let nested = "features/deep/y.feature";
+    let edits: [fn(&Package); 4] = [
+        |_| {},
+        |package| package.edit(FEATURE, "Outline: P", "Outline: A new title"),
+        |package| package.edit(FEATURE, "Examples:", "Examples:\n| n: 0..=9 |\nExamples:"),
+        |package| {
+            package.write("features/deep/y.feature", package.read(FEATURE));
+            package.write(FEATURE, "Feature: X\nScenario: S\n* 1 is odd");
+        },
+    ];
+    for edit in edits {
+        let package = flaky("@property");
+        edit(&package);
+        package.run(&[]).fails().shows(REPLAYED).lacks("warning");
+        let file = if package.path(nested).exists() { nested } else { FEATURE };
+        package.run(&["--features", file]).fails().shows(REPLAYED);
+        assert_eq!(package.records().len(), 1);
+        let package = package.env("MENDED", "1");
+        package.run(&[]).passes().shows("which now passes");
+        assert!(package.records().is_empty());
+    }
+}
+
+#[test]
+fn twin_scenarios_keep_their_own_records() {
+    let outline = property("@property", "* <a> is less than 50", "a: 0..=999");
+    let package = Package::with(&[outline.clone(), outline.replace(": P", ": Q")].concat());
+    package.write("features/y.feature", format!("Feature: Y\n{outline}"));
+    package.run(&[]).fails().lacks(REPLAYED);
+    assert_eq!(package.records().len(), 3);
+}
+
+#[test]
+fn only_a_whole_run_warns_of_a_record_that_fits_no_trial() {
+    let (package, record) = recorded();
+    package.write(FEATURE, "Feature: X\nScenario: S\n* a step passes");
+    package.run(&["x::S"]).passes().lacks("warning");
+    package.run(&["--strict"]).fails().shows("fits no trial").shows("[warnings]");
+    assert!(record.exists());
 }
 
 #[test]
@@ -55,7 +119,7 @@ fn a_record_of_other_steps_is_kept_with_a_warning() {
 
 #[test]
 fn an_unreadable_or_newer_record_is_kept_and_hides_no_verdict() {
-    for text in ["{ half", r#"{ "formatVersion": 2 }"#, "[]"] {
+    for text in ["{ half", r#"{ "formatVersion": 99 }"#, "[]"] {
         let (package, record) = recorded();
         package.write(&record, text);
         package.run(&[]).fails().shows("warning: cannot use the failure record").shows("Falsified");

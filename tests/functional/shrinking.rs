@@ -1,5 +1,6 @@
 //! A few seeds of each problem of the Shrinking Challenge. `benches/shrinking.rs` runs a hundred.
 
+use crate::business_data::generated;
 use crate::support::{Package, cells};
 
 #[test]
@@ -16,7 +17,7 @@ fn the_challenge_shrinks_to_its_minima() {
             ("distinct", "[0,1,-1]"),
             ("union", "[[0,1,-1,2,-2]]"),
             ("nested", "[[0,0,0,0,0,0,0,0,0,0,0]]"),
-            ("length list", "[900]"),
+            ("length list", "1 | [900]"),
             ("coupling", "[1,0]"),
             ("deletion", "[0,0] | 0"),
             ("difference 0", "10 | 10"),
@@ -29,8 +30,25 @@ fn the_challenge_shrinks_to_its_minima() {
         let mut lists = bound5.minimal();
         lists.sort_unstable();
         assert_eq!(lists, ["[-1]", "[-32768]", "[]", "[]", "[]"]);
-        // A user's own strategy shrinks only as far as its tree goes.
-        run("calculator").shows("Minimal counterexample");
-        run("binheap").shows("Minimal counterexample");
+        let numbers =
+            |problem| run(problem).minimal()[0].replace(|c: char| !c.is_ascii_digit(), "");
+        assert!(matches!(&*numbers("calculator"), "000" | "001"), "seed {seed}");
+        assert!(matches!(&*numbers("binheap"), "0001" | "0010" | "0100"), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_failure_keeps_to_its_assertion_and_the_report_names_the_others() {
+    let package = generated(
+        "@property(replay=false)",
+        "* <n> trips either of two assertions",
+        "n: 0..=999999",
+    );
+    let runs = (0..10).map(|seed| package.run(&[&format!("--seed={seed}")]).fails());
+    let large: Vec<_> = runs.filter(|ran| ran.minimal() != ["0"]).collect();
+    assert!(large.len() > 3);
+    for ran in large {
+        assert_eq!(ran.minimal(), ["500000"]);
+        ran.shows("Shrinking met another failure, with n=0:\n      too small (at tests/specimen");
     }
 }

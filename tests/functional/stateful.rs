@@ -1,5 +1,6 @@
 //! `@commands`.
 
+use crate::business_data::generated;
 use crate::support::Package;
 
 const FEATURE: &str = "fixtures/stateful/structures.feature";
@@ -52,7 +53,8 @@ fn a_lost_update_shows_each_threads_commands() {
 
 #[test]
 fn set_up_columns_are_drawn_once_and_invariants_follow_every_command() {
-    let steps = "Given I say \"start <a>\"\nThen I say \"check <a>\"\nWhen I say \"do <b>\"\nAnd I say \"done <b>\"";
+    let steps = "Given I say \"start <a>\"\nThen I say \"check <a>\"\n\
+        When I say \"do <b>\"\nAnd I say \"done <b>\"";
     let package = Package::with_property(
         "@property(samples=1, seed=1) @commands(max=8)",
         steps,
@@ -72,7 +74,8 @@ fn set_up_columns_are_drawn_once_and_invariants_follow_every_command() {
 #[test]
 fn a_pasted_sequence_keeps_the_meaning_of_and() {
     let package = Package::with(
-        "Background:\nThen a step passes\n@property(replay=false) @commands\nScenario: S\nAnd a step passes\nWhen I take at most 1 step",
+        "Background:\nThen a step passes\n@property(replay=false) @commands\n\
+         Scenario: S\nAnd a step passes\nWhen I take at most 1 step",
     );
     assert!(package.run(&[]).fails().pasted().contains("1 step\n    Then a step passes"));
 }
@@ -93,4 +96,34 @@ fn a_sequence_that_could_prove_nothing_fails() {
             .fails()
             .shows(message);
     }
+}
+
+fn on_threads(threads: usize, samples: usize, steps: &str) -> crate::support::Ran {
+    let tags = format!("@property(samples={samples}, seed=1) @commands(threads={threads}, max=2)");
+    generated(&tags, &format!("Given I get <a>\n{steps}"), "a: 0").run(&[])
+}
+
+#[test]
+fn three_and_four_threads_clear_a_sound_counter_and_catch_a_lost_update() {
+    for threads in [3, 4] {
+        on_threads(threads, 10, "When I restock").passes();
+        let ran = on_threads(threads, 100, "When I restock slowly").fails();
+        ran.shows("No serial order").shows("(sequence)  2 commands");
+    }
+    on_threads(5, 1, "When I restock").fails().shows("from 1 to 4");
+}
+
+#[test]
+fn a_precondition_that_another_thread_spoils_is_no_race() {
+    on_threads(2, 200, "When I restock\nWhen I sell one").passes();
+}
+
+#[test]
+fn threads_that_observe_nothing_or_the_clock_prove_nothing() {
+    on_threads(2, 5, "When I restock in silence")
+        .fails()
+        .shows("no concurrent step observed anything");
+    on_threads(2, 5, "When I look at the clock")
+        .fails()
+        .shows("`observe` only what the commands decide");
 }

@@ -1,11 +1,15 @@
-//! An example suite: scenarios, rows, flags and properties of a shop's till.
+//! An example suite: scenarios, rows, flags and properties of a shop's till and its orders.
 
+mod office;
+mod orders;
 mod scenarios;
 mod till;
 
 use std::process::ExitCode;
 
 use gherkin_trials::{DocString, Rows, Scenario, Steps, Suite, classify, regex};
+use office::{Line, Office};
+use rust_decimal::Decimal;
 use till::{Rounding, Till};
 
 #[derive(Default)]
@@ -14,6 +18,9 @@ struct Shop {
     refusal: Option<String>,
     bill: u64,
     shares: Vec<u64>,
+    office: Office,
+    lines: Vec<Line>,
+    payment: (Decimal, Decimal),
 }
 
 #[derive(serde::Deserialize)]
@@ -26,6 +33,7 @@ fn main() -> ExitCode {
     Suite::<Shop>::with_world("fixtures/shop", open_shop)
         .steps(checkout_steps())
         .steps(till_steps())
+        .steps(orders::steps())
         .named_generator("small", || 0u32..=500)
         .ide_index("tests/shop/scenarios.rs")
         .run()
@@ -33,6 +41,7 @@ fn main() -> ExitCode {
 
 fn open_shop(scenario: &Scenario) -> Result<Shop, String> {
     let mut shop = Shop::default();
+    shop.office.has_bug = scenario.flag("bug").is_some();
     shop.till.rounding = match scenario.flag("rounding") {
         Some("bankers") => Rounding::Bankers,
         Some("half_up") | None => Rounding::HalfUp,

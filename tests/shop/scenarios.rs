@@ -33,6 +33,27 @@ mod checkout {
         #[test] fn a_discount_never_raises_the_total_property_rounding_half_up() {}
     }
 }
+/// Orders (fixtures/shop/orders.feature:1)
+#[rustfmt::skip]
+#[allow(clippy::all, clippy::pedantic)]
+mod orders {
+    /// An invoice is the sum of its lines [property] (fixtures/shop/orders.feature:5)
+    #[test] fn an_invoice_is_the_sum_of_its_lines_property() {}
+    /// An invoice is the sum of its lines [property] [bug=true] (fixtures/shop/orders.feature:5)
+    #[test] fn an_invoice_is_the_sum_of_its_lines_property_bug_true() {}
+    /// A refund leaves the rest of the payment [property] (fixtures/shop/orders.feature:18)
+    #[test] fn a_refund_leaves_the_rest_of_the_payment_property() {}
+    /// A refund leaves the rest of the payment [property] [bug=true] (fixtures/shop/orders.feature:18)
+    #[test] fn a_refund_leaves_the_rest_of_the_payment_property_bug_true() {}
+    /// A warranty lasts a year [property] (fixtures/shop/orders.feature:30)
+    #[test] fn a_warranty_lasts_a_year_property() {}
+    /// A warranty lasts a year [property] [bug=true] (fixtures/shop/orders.feature:30)
+    #[test] fn a_warranty_lasts_a_year_property_bug_true() {}
+    /// An open order can be paid [property] (fixtures/shop/orders.feature:42)
+    #[test] fn an_open_order_can_be_paid_property() {}
+    /// An open order can be paid [property] [bug=true] (fixtures/shop/orders.feature:42)
+    #[test] fn an_open_order_can_be_paid_property_bug_true() {}
+}
 /// The till (fixtures/shop/till.feature:1)
 #[rustfmt::skip]
 #[allow(clippy::all, clippy::pedantic)]

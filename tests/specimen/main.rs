@@ -1,9 +1,14 @@
 //! The suites that the functional tests run. `SPECIMEN` picks one; each reads `features/`.
 
 mod arguments;
+#[path = "../../benches/finding/bugs.rs"]
+mod bugs;
 mod evidence;
 mod faults;
+#[path = "../../benches/finding/steps.rs"]
+mod finding;
 mod general;
+mod generated;
 mod lifecycle;
 mod shrinking;
 
@@ -18,6 +23,9 @@ fn main() -> ExitCode {
     match std::env::var("SPECIMEN").as_deref() {
         Ok("lifecycle") => lifecycle::suite().run(),
         Ok("shrinking") => shrinking::suite("features").run(),
+        Ok("finding") => finding::suite("features").run(),
+        Ok("generated") => generated::suite().run(),
+        Ok("generator twice") => general().named_generator("small", || 0..9).run(),
         Ok("faults") => faults::suite().run(),
         Ok("three threads") => general().test_threads(3).run(),
         Ok("run and exit") => general().run_and_exit(),

@@ -85,13 +85,12 @@ impl Literals {
 }
 
 impl Hints {
-    /// `literals` have the likeliest first. Every range leans to 0 and 1 without a hint.
+    /// `literals` have the likeliest first.
     pub fn of(literals: &[Literal]) -> Self {
         let (mut ints, mut floats, mut texts) = (Vec::new(), Vec::new(), Vec::new());
         let (mut known_ints, mut known_texts) = (HashSet::new(), HashSet::new());
         for literal in literals {
             match literal {
-                Literal::Int(0 | 1) => {}
                 Literal::Int(int) if known_ints.insert(int) => ints.push(*int),
                 Literal::Float(float) if !floats.contains(float) => floats.push(*float),
                 Literal::Text(text) if !text.is_empty() && known_texts.insert(text) => {

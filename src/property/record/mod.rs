@@ -94,12 +94,13 @@ impl Store {
                 }
                 Err(cause) => return Some(unusable(&shown, &cause)),
             };
-            // Another suite in this binary may read other files.
+            // Another suite in this binary may read other files, or run later.
             let is_of_suite = record.feature_file.as_ref().is_none_or(|file| {
                 !self.package.join(file).exists()
                     || trials.iter().any(|(_, case)| self.feature_file(case) == *file)
             });
-            let name = self.trial_of(&record).filter(|_| is_of_suite)?;
+            let name =
+                self.trial_of(&record).filter(|name| is_of_suite && !name.contains(" [run "))?;
             if trials.iter().any(|(trial, case)| self.belongs_to(&record, trial, case)) {
                 return None;
             }

@@ -1,12 +1,15 @@
 //! Integers, and so decimals and dates: uniform, at an edge, round, or near a hint.
 
 use super::hints::likely;
-use super::{Hints, Sampler, Theme};
-use crate::property::generate::domain::calendar::{self, DAY};
+use super::{Hints, Sampler, Theme, times};
 use crate::property::generate::domain::{Ints, Spelling};
 
 /// A range this narrow is covered quickly without leaning to its edges.
-const NARROW: u128 = 16;
+pub(super) const NARROW: u128 = 16;
+/// The bits of the narrower types, and of the whole numbers that a float holds.
+const LIMITS: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
+/// Later turns would find no hint that has not had its own.
+const LAST_TURN: usize = 700;
 
 impl Sampler<'_> {
     pub(super) fn int(&mut self, ints: &Ints) -> i128 {
@@ -21,6 +24,10 @@ impl Sampler<'_> {
             (_, Theme::Plain) => self.rng.between(min, max),
             (_, Theme::Least) => min,
             (_, Theme::Greatest) => max,
+            (Spelling::Plain | Spelling::Padded(_), Theme::Literal) => {
+                let hint = self.guide.near.int_between(min, max, &mut self.rng);
+                hint.unwrap_or_else(|| self.rng.between(min, max))
+            }
             _ => {
                 let int = match self.leaning_int(ints) {
                     Some(int) if min <= int && int <= max => int,
@@ -37,6 +44,7 @@ impl Sampler<'_> {
         use Theme::*;
         match self.theme {
             Edges | Round | Hinted | Related if !self.rng.one_in(6) => self.theme,
+            Literal => Hinted,
             Ranked if self.rng.one_in(2) => Hinted,
             _ => self.rng.pick(&[Plain, Related, Related, Edges, Edges, Round, Hinted, Mixed]),
         }
@@ -103,11 +111,9 @@ impl Sampler<'_> {
             3 => size - size % 10_i128.pow(digits),
             4 => size - size % 10_i128.pow(self.rng.between(1, digits.max(1).into()) as u32),
             5 => size - size % (1 << self.rng.below(size.ilog2() as usize + 1)),
-            // The limits of the narrower types, and of the whole numbers that a float holds.
             6 => {
-                let limits = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
-                let fitting = limits.partition_point(|bits| ints.max >> (bits - 1) > 0);
-                (1 << self.rng.choose(&limits[..fitting])?) - self.rng.between(0, 1)
+                let fitting = LIMITS.partition_point(|bits| ints.max >> (bits - 1) > 0);
+                (1 << self.rng.choose(&LIMITS[..fitting])?) - self.rng.between(0, 1)
             }
             7 => {
                 let quarter = (ints.max.abs_diff(ints.min) / 4) as i128;
@@ -146,62 +152,30 @@ impl Sampler<'_> {
         };
         Some(self.or_neighbour(hint))
     }
-
-    /// A date in the source, a year in it, or a count of seconds since 1970.
-    fn hinted_time(&mut self, ints: &Ints) -> Option<i128> {
-        let unit = ints.spelling.unit();
-        let [first, last] = [ints.min, ints.max].map(|it| calendar::date_of(it.div_euclid(unit)).0);
-        let hint = match self.rng.below(3) {
-            0 => self.hinted(|hints, rng| Some(ints.spelling.span(likely(&hints.texts, rng)?)?.0)),
-            1 => self
-                .hinted(|hints, rng| hints.int_between(first.into(), last.into(), rng))
-                .and_then(|year| Some(calendar::day_of(year as i32, 1, 1)? * unit)),
-            _ => self.hinted(|hints, rng| hints.int_between(ints.min, ints.max, rng)),
-        };
-        hint.or_else(|| self.landmark(ints))
-    }
-
-    /// The end of a month or a year, 29 February, and the days beside them; at midnight or noon.
-    fn landmark(&mut self, ints: &Ints) -> Option<i128> {
-        let unit = ints.spelling.unit();
-        let any = self.rng.between(ints.min, ints.max);
-        let (year, month, _) = calendar::date_of(any.div_euclid(unit));
-        let day = match self.rng.below(8) {
-            0 | 1 => calendar::month_end(year, month),
-            2 => calendar::day_of(year, 12, 31),
-            3 => calendar::month_end(year, 2),
-            4 | 5 => [0, 4].into_iter().find_map(|later| {
-                let leap_day = calendar::day_of(year - year % 4 + later, 2, 29);
-                leap_day.filter(|day| ints.contains(day * unit))
-            }),
-            // Most of these are no leap years.
-            6 => calendar::month_end(year - year % 100, 2).filter(|day| ints.contains(day * unit)),
-            _ => None,
-        };
-        let day = day.unwrap_or(any.div_euclid(unit)) + self.rng.pick(&[0, 0, 0, 0, 1, 1, -1]);
-        let hour = 3600 * self.rng.between(0, 23);
-        let times = [0, 0, 0, DAY - 1, DAY - 1, 1, DAY / 2, hour, hour + 3599, any.rem_euclid(DAY)];
-        Some(day * unit + self.rng.pick(&times) % unit)
-    }
 }
 
-/// The hints that fit, in their order; then each plus one; then each less one.
+/// The value for a turn: each hint that fits, then each plus and less one, then the limits.
 pub(super) fn ranked(hints: &Hints, ints: &Ints, turn: usize) -> Option<i128> {
-    if turn >= 3 * (2 * hints.ints.len() + hints.floats.len() + hints.texts.len()) {
+    if turn > LAST_TURN {
         return None;
     }
     let (read, unit) = (|text: &str| Some(ints.spelling.span(text)?.0), ints.spelling.unit());
+    // Every range leans to 0 and 1 anyway.
+    let whole = hints.ints.iter().copied().filter(|int| !matches!(int, 0 | 1));
     let mut fitting: Vec<_> = match ints.spelling {
         Spelling::Date | Spelling::DateTime => {
-            hints.texts.iter().filter_map(|it| read(it)).collect()
+            hints.texts.iter().filter_map(|it| read(it)).chain(times::landmarks(ints)).collect()
         }
         Spelling::Decimal { .. } => {
             let floats = hints.floats.iter().filter_map(|float| read(&float.to_string()));
-            floats.chain(hints.ints.iter().flat_map(|&it| [it.saturating_mul(unit), it])).collect()
+            floats.chain(whole.flat_map(|it| [it.saturating_mul(unit), it])).collect()
         }
-        _ => hints.ints.clone(),
+        _ => whole.collect(),
     };
     fitting.retain(|int| ints.contains(*int));
-    let apart = [0, 1, -1].get(turn.checked_div(fitting.len())?)?;
-    fitting[turn % fitting.len()].checked_add(*apart).filter(|int| ints.contains(*int))
+    let beside = |apart: i128| fitting.iter().map(move |int| int.saturating_add(apart));
+    let powers = LIMITS.into_iter().map(|bits| 1_i128 << bits).filter(|_| !ints.spelling.is_time());
+    let limits = powers.flat_map(|it| [it, it - 1, -it, -it - 1]);
+    let all = [0, 1, -1].into_iter().flat_map(beside).chain(limits);
+    all.filter(|int| ints.contains(*int)).nth(turn)
 }

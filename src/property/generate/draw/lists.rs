@@ -46,7 +46,7 @@ impl<'a> Sampler<'a> {
             (Theme::Greatest, _) | (_, 1) => Some((least + self.grown(extra)) as i128),
             (_, 2 | 3) => Some(self.rng.between(lengths.min, lengths.min + 8)),
             (Theme::Round, 4..=6) => self.round(&lengths),
-            (Theme::Hinted | Theme::Ranked, 4 | 5) => self.hinted_int(&lengths),
+            (Theme::Hinted | Theme::Literal | Theme::Ranked, 4 | 5) => self.hinted_int(&lengths),
             _ => None,
         };
         match special.filter(|length| lengths.contains(*length)) {
@@ -101,28 +101,41 @@ impl<'a> Sampler<'a> {
     }
 
     fn commands(&mut self, commands: &'a Variants, max: usize) -> Drawing<Vec<Value>> {
-        // Each sequence has its own mix, so that some fill a structure and others drain it.
-        let mut mix = Vec::new();
-        for command in 0..commands.rows.len() {
-            let is_in_swarm = self.swarm >> (command % 64) & 1 == 1;
-            let weight = if is_in_swarm { self.rng.pick(&[1, 1, 2, 3, 6]) } else { 0 };
-            mix.extend(std::iter::repeat_n(command, weight));
-        }
-        if mix.is_empty() {
-            mix.extend(0..commands.rows.len());
-        }
-        let longest = self.grown(max);
-        let length = longest - self.rng.below(longest.div_ceil(2));
-        // In some, commands come in bursts: fill it up, then empty it.
-        let is_bursty = self.theme != Theme::Plain && self.rng.one_in(4);
-        let (mut sequence, mut command) = (Vec::with_capacity(length), self.rng.pick(&mix));
-        for _ in 0..length {
-            sequence.push(self.variant(commands, command)?);
-            if !is_bursty || self.rng.one_in(2 + length / 4) {
-                command = self.rng.pick(&mix);
+        let (count, longest) = (commands.rows.len(), self.grown(max));
+        let length = longest - self.rng.below(longest.div_ceil(2)) * self.rng.pick(&[0, 1, 1]);
+        // In some, commands come in bursts or phases: fill it up, then empty it.
+        let (burst, phases) = match self.rng.below(8) {
+            _ if self.theme == Theme::Plain || self.progress.0 == 1 => (1, 1),
+            0 => (2 + length / 4, 1),
+            1 | 2 => (1, self.rng.pick(&[2, 2, 2, 3, 4])),
+            _ => (1, 1),
+        };
+        let mut sequence = Vec::with_capacity(length);
+        for phase in 1..=phases {
+            let mix = self.mix(count, phases > 1);
+            let mut command = self.rng.pick(&mix);
+            while sequence.len() < length * phase / phases {
+                sequence.push(self.variant(commands, command)?);
+                if self.rng.one_in(burst) {
+                    command = self.rng.pick(&mix);
+                }
             }
         }
         Ok(sequence)
+    }
+
+    /// The commands of a sequence, each as often as its weight. Those of a phase are one or two.
+    fn mix(&mut self, count: usize, is_phase: bool) -> Vec<usize> {
+        if is_phase {
+            let (most, other) = (self.rng.below(count), self.rng.below(count));
+            return vec![most, most, most, self.rng.pick(&[most, most, other])];
+        }
+        let (mut mix, is_even) = (Vec::new(), self.rng.one_in(2));
+        for command in (0..count).filter(|command| self.swarm >> (command % 64) & 1 == 1) {
+            let weight = if is_even { 1 } else { self.rng.pick(&[1, 1, 2, 3, 6]) };
+            mix.extend(std::iter::repeat_n(command, weight));
+        }
+        if mix.is_empty() { (0..count).collect() } else { mix }
     }
 }
 

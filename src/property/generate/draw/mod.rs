@@ -15,6 +15,8 @@ mod relations;
 mod rng;
 mod strategies;
 mod texts;
+mod times;
+mod variants;
 
 #[allow(unused_imports)]
 pub(crate) use feedback::Operands;
@@ -23,7 +25,7 @@ pub(crate) use rng::Rng;
 pub(crate) use strategies::guarded;
 
 use self::strategies::Strategies;
-use super::domain::{Copied, Domain, Field, Form, Sample, Scope, Value, Variants};
+use super::domain::{Copied, Domain, Form, Sample, Scope, Value};
 use super::space::Space;
 
 /// How often a sample, and a row inside one, is drawn again for a range that is empty.
@@ -52,6 +54,8 @@ enum Theme {
     Round,
     /// Hints and their neighbours.
     Hinted,
+    /// Near hints just as they are, for a bug that needs several at once.
+    Literal,
     /// As `Hinted`, but one column goes through the near hints in their order.
     Ranked,
     /// Values of any size, some of them then made to depend on others.
@@ -65,7 +69,7 @@ const THEMES: [Theme; 20] = {
     use Theme::*;
     [
         Mixed, Plain, Ranked, Related, Plain, Round, Hinted, Edges, Plain, Related, //
-        Plain, Start, Ranked, Plain, Related, Round, Plain, Hinted, Related, Plain,
+        Plain, Start, Ranked, Plain, Related, Round, Plain, Literal, Related, Plain,
     ]
 };
 /// Of every ten rounds of themes, these have all numbers at one bound in place of `Edges`.
@@ -143,7 +147,8 @@ impl<'a> Sampler<'a> {
         let mut theme = match THEMES[place as usize] {
             Theme::Edges if round % 10 == ALL_LEAST => Theme::Least,
             Theme::Edges if round % 10 == ALL_GREATEST => Theme::Greatest,
-            Theme::Start if self.guide.starts.is_empty() => Theme::Mixed,
+            Theme::Start if self.guide.starts.is_empty() => Theme::Related,
+            Theme::Literal if self.guide.near.ints.len() < 2 => Theme::Hinted,
             theme => theme,
         };
         // `Ranked` comes twice in a round, once in each half.
@@ -209,7 +214,7 @@ impl<'a> Sampler<'a> {
         (self.swarm, self.reuse) = (u64::MAX, 0);
         if !matches!(theme, Theme::Plain) {
             let bits = self.rng.next();
-            self.reuse = (bits & 3) as usize;
+            self.reuse = (bits >> 4) as usize % 5;
             // The first sample has every command, so that the shortest run can try them all.
             if bits & 12 != 0 && self.progress.0 > 1 {
                 self.swarm = self.rng.next();
@@ -280,71 +285,6 @@ impl<'a> Sampler<'a> {
             }
             Domain::Opaque(generator) => self.opaque(generator)?,
         })
-    }
-
-    /// One of `count` choices, of those that this sample's swarm has.
-    fn in_swarm(&mut self, count: usize) -> usize {
-        let mut choice = self.rng.below(count);
-        for _ in 0..8 {
-            if self.swarm >> (choice.wrapping_add(7 * self.column) % 64) & 1 == 1 {
-                break;
-            }
-            choice = self.rng.below(count);
-        }
-        choice
-    }
-
-    fn alternative(&mut self, variants: &Variants) -> usize {
-        match &variants.rows[..] {
-            [_] => 0,
-            // An optional value is mostly there.
-            [nothing, _] if nothing.is_empty() && variants.form == Form::Either => {
-                usize::from(self.in_swarm(4) > 0)
-            }
-            rows => self.in_swarm(rows.len()),
-        }
-    }
-
-    fn variant(&mut self, variants: &'a Variants, row: usize) -> Drawing<Value> {
-        let is_record = matches!(variants.form, Form::Columns | Form::Object);
-        let mut redraws = 0;
-        loop {
-            let field = |field: &'a Field| {
-                if variants.form == Form::Columns {
-                    self.column = field.slot;
-                }
-                if is_record { self.field(field) } else { self.value(&field.domain) }
-            };
-            match variants.rows[row].iter().map(field).collect::<Drawing<_>>() {
-                Err(it) if is_record && it.failure.is_none() && redraws < MOST_REDRAWS_OF_A_ROW => {
-                    redraws += 1;
-                    if self.theme != Theme::Plain {
-                        self.theme = Theme::Mixed;
-                    }
-                }
-                values => return Ok(Value::Variant(row, values?)),
-            }
-        }
-    }
-
-    /// A column of a command, or a cell of a table: often one that an earlier one had.
-    fn field(&mut self, field: &'a Field) -> Drawing<Value> {
-        let is_reused = self.rng.below(4) < self.reuse;
-        let alike = |_| {
-            let (domain, value) = self.rng.choose(&self.earlier)?;
-            (**domain == field.domain).then(|| value.clone())
-        };
-        let value = match (0..if is_reused { 8 } else { 0 }).find_map(alike) {
-            Some(value) => value,
-            None => self.value(&field.domain)?,
-        };
-        if self.reuse > 0 {
-            self.earlier.push((&field.domain, value.clone()));
-        }
-        if field.is_referred_to {
-            self.scope.remember(field, &value);
-        }
-        Ok(value)
     }
 
     /// `most`, scaled so that it is reached half-way through the run.

@@ -38,7 +38,7 @@ impl Sampler<'_> {
             (Domain::Int(_) | Domain::Float(_), Domain::Int(_) | Domain::Float(_))
                 if from != to && is_number(source) && is_number(target) =>
             {
-                if self.rng.one_in(if values.len() > 2 { 3 } else { 6 }) {
+                if self.rng.one_in(if values.len() > 2 { 2 } else { 6 }) {
                     let columns = fields.iter().zip(values).filter(|(it, _)| is_number(&it.domain));
                     let mut all = Vec::new();
                     columns.for_each(|(field, value)| numbers(&field.domain, value, &mut all));
@@ -139,6 +139,7 @@ impl Sampler<'_> {
                 same.checked_add(sign * apart * unit)?.checked_add(self.rng.pick(&[0, 0, 1, -1]))?
             }
             10 => self.total(target, 2)?.checked_sub(same)?,
+            11 if self.rng.one_in(3) => return Some((a.checked_isqrt()?, a.isqrt().pow(2))),
             _ => self.total(target, i128::MAX)?.checked_div(same)?.checked_add(sign.max(0))?,
         };
         Some((a, b))
@@ -156,7 +157,7 @@ impl Sampler<'_> {
         }
     }
 
-    /// Makes the numbers all equal, or has them add up to a total.
+    /// Makes the numbers all equal, one the result of two others, or their sum a total.
     fn relate_group(&mut self, group: Vec<Number>) -> Option<()> {
         let as_int = |it| if let Number::Int(ints, int) = it { Some((ints, int)) } else { None };
         let mut group: Vec<_> = group.into_iter().filter_map(as_int).collect();
@@ -168,6 +169,14 @@ impl Sampler<'_> {
         }
         if self.rng.one_in(4) {
             group.iter_mut().filter(|(ints, _)| ints.contains(first)).for_each(|it| *it.1 = first);
+            return Some(());
+        }
+        if let [(_, a), (_, b), (target, c), ..] = &mut group[..]
+            && self.rng.one_in(3)
+        {
+            let (sum, product) = (a.checked_add(**b), a.checked_mul(**b));
+            let results = [sum, sum, a.checked_sub(**b), Some(a.midpoint(**b)), product];
+            **c = self.rng.pick(&results).filter(|result| target.contains(*result))?;
             return Some(());
         }
         let mut left = self.total(ints, group.len() as i128)?;

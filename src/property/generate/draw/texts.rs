@@ -85,7 +85,7 @@ impl Sampler<'_> {
         }
         let is_spliced = match self.theme {
             Theme::Plain | Theme::Least | Theme::Greatest => false,
-            Theme::Hinted | Theme::Ranked | Theme::Edges => !self.rng.one_in(4),
+            Theme::Hinted | Theme::Literal | Theme::Ranked | Theme::Edges => !self.rng.one_in(4),
             _ => self.rng.one_in(4),
         };
         if is_spliced { self.spliced(domain, value) } else { value }

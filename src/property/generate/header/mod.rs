@@ -21,9 +21,9 @@ const MAX_WEIGHT: usize = 1_000_000;
 /// An index into a pool wraps around, so -1 is its newest value.
 const POOL_INDEXES: (i128, i128) = (-1, 9_999);
 
-const FORMS: &str = "a generator is a name, `1..=9`, `0.0..1.0`, `/regex/`, `\"quoted text\"` or one \
-    of one_of, either, optional, concat, list, rows, element_of, decimal, date, datetime, text, \
-    pick and take";
+const FORMS: &str = "a generator is a name, `1..=9`, `0.0..1.0`, `/regex/`, `\"quoted text\"` or \
+    one of one_of, either, optional, concat, list, rows, element_of, decimal, date, datetime, \
+    text, pick and take";
 
 /// Each function, with its right form.
 const FUNCTIONS: [(&str, &str); 13] = [

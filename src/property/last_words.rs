@@ -1,0 +1,63 @@
+//! Names the sample that was running when a run was cut short, and stores one that ended it.
+//!
+//! A sample depends only on its seed and its index, so the index is all that a worker notes down.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use super::generate::draw::{Guide, Sampler, Slot};
+use super::prepared::PreparedProperty;
+use super::record::{Find, Shelf};
+use crate::plan::Seed;
+
+pub(super) const IDLE: u64 = u64::MAX;
+/// How long the other workers get to leave their samples, so that only the culprit is left.
+const FOR_WORKERS: Duration = Duration::from_secs(1);
+
+pub(super) struct LastWords {
+    pub property: Arc<PreparedProperty>,
+    pub guide: Guide,
+    pub seed: Seed,
+    pub samples: u64,
+    /// For each worker, the index of the sample that it is running.
+    pub running: Arc<[AtomicU64]>,
+    pub shelf: Option<Shelf>,
+    pub crash_note: PathBuf,
+}
+
+impl LastWords {
+    /// `is_crash` says that the process is ending by its own doing, and not by a signal.
+    pub fn speak(&self, is_crash: bool) -> Vec<String> {
+        let started = Instant::now();
+        while self.indexes().len() > 1 && started.elapsed() < FOR_WORKERS {
+            thread::sleep(FOR_WORKERS / 100);
+        }
+        let Self { property, seed, samples, .. } = self;
+        let (mut sampler, mut lines) =
+            (Sampler::new(&property.space, self.guide.clone()), Vec::new());
+        let mut shelf = self.shelf.as_ref().filter(|_| is_crash);
+        for index in self.indexes() {
+            let slot = Slot { seed: seed.bits(), index, samples: *samples };
+            let Ok(sample) = sampler.draw(slot) else { continue };
+            let values = property.describe(&sample);
+            lines.push(format!("sample {} (seed={seed}) was running, with {values}", index + 1));
+            if let Some(shelf) = shelf.take() {
+                let find = Find { sample, seed: *seed, index, ends_process: true };
+                lines.push(match shelf.write(&find, property) {
+                    Ok(()) => format!("it is stored in {}", shelf.shown),
+                    Err(problem) => problem.message,
+                });
+            }
+        }
+        fs::remove_file(&self.crash_note).ok();
+        lines
+    }
+
+    fn indexes(&self) -> Vec<u64> {
+        let indexes = self.running.iter().map(|index| index.load(Ordering::Relaxed));
+        indexes.filter(|index| *index != IDLE).collect()
+    }
+}
