@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::discovery::Entry;
 use crate::diagnostic::{Problem, nearest};
-use crate::feature::Tag;
+use crate::feature::{Flavor, Tag};
 use crate::plan::Criteria;
 use crate::result::{Status, TrialResult};
 use crate::run::BoundScenario;
@@ -45,6 +45,10 @@ pub(super) fn unused_arguments(scenario: &BoundScenario, registry: &Registry) ->
         let table = table.map(|row| (row.line, "table", "`Table` or `Rows<T>`"));
         let doc = doc.map(|doc| (doc.line, "doc string", "`DocString`"));
         for (line, what, types) in table.into_iter().chain(doc) {
+            let types = match scenario.document.source.flavor {
+                Flavor::Native => types,
+                Flavor::CucumberRs => "`step: &gherkin::Step`",
+            };
             let message =
                 format!("nothing reads this {what}, since its step's function takes none");
             let help =

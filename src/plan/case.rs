@@ -122,7 +122,7 @@ impl Case {
 
     /// Whether `tag` has the meaning that we give it, if we give it one.
     ///
-    /// In a cucumber-rs suite, a bare `@flaky` or `@ignore` is a label of the team's own, and the
+    /// In a cucumber-rs suite, `@ignore` or `@flaky(network)` is a label of the team's own, and the
     /// front end reads `@retry` and `@serial`.
     pub(super) fn heeds(&self, tag: &Tag) -> bool {
         if self.document.source.flavor == Flavor::Native {
@@ -132,8 +132,9 @@ impl Case {
         match tag.name() {
             "ignore" | "retry" => false,
             "property" | "commands" => {
-                has_arguments || matches!(self.shape, Shape::Property { .. })
+                tag.text.contains('=') || matches!(self.shape, Shape::Property { .. })
             }
+            "timeout" | "flaky" | "nonFlaky" => Directives::default().apply(tag).is_ok(),
             "exclusive" | "expectedFailure" => true,
             name => has_arguments && !name.starts_with("retry."),
         }

@@ -78,7 +78,7 @@ impl Directives {
     }
 
     /// Names what `tag` sets, if a second tag beside it must not set that too.
-    fn apply<'a>(&mut self, tag: &'a Tag) -> Result<Option<&'a str>, String> {
+    pub(super) fn apply<'a>(&mut self, tag: &'a Tag) -> Result<Option<&'a str>, String> {
         match tag.name() {
             "property" => self.property.apply(tag)?,
             "commands" => {
