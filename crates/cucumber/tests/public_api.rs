@@ -9,7 +9,7 @@ use cucumber::proptest::prelude::Just;
 use cucumber::writer::{Counts, Stats, Summary};
 use cucumber::{Cucumber, Json, Parameter, ScenarioType, UnsupportedLanguageError, World};
 use cucumber::{assume, attach, classify, collect, cover, defer, flag, note, observe};
-use cucumber::{given, pending, skip, then, when};
+use cucumber::{given, pending, produce, skip, then, when};
 
 const FEATURES: &str = "tests/parity/features/plain.feature";
 
@@ -65,6 +65,7 @@ fn speaks(_: &mut Plain, _: Number, step: &Step) {
     cover(1, true, "all");
     note("a note");
     observe(1);
+    produce("pool", 1);
     attach("a file", "text/plain", "text");
     defer(|| {});
 }
