@@ -14,6 +14,8 @@ const settings = JSON.parse(read('docs/ides.md').split('```json')[1].split('```'
 const adapter = new WasmParserAdapter(resolve('node_modules/@cucumber/language-service/dist'))
 await adapter.init()
 
+const featureOf = (step) => `Feature: F\nScenario: S\nGiven ${step}\n`
+
 // Each step of `steps` must lead to the line of `path` that holds the text beside it.
 function check(path, steps) {
   const content = read(path)
@@ -24,15 +26,14 @@ function check(path, steps) {
   const expressions = built.expressionLinks.map((link) => link.expression)
   const index = service.jsSearchIndex(service.buildSuggestions(built.registry, [], expressions))
   for (const [step, attribute] of steps) {
-    const feature = `Feature: F\nScenario: S\nGiven ${step}\n`
     const at = { line: 2, character: 8 }
-    const links = service.getStepDefinitionLocationLinks(feature, at, built.expressionLinks)
+    const links = service.getStepDefinitionLocationLinks(featureOf(step), at, built.expressionLinks)
     const lines = links.map((it) => content.split('\n')[it.targetSelectionRange.start.line])
     assert(lines.length > 0 && lines.every((line) => line.includes(attribute)), `${step}: ${lines}`)
   }
   return (typed) => {
     const at = { line: 2, character: 6 + typed.length }
-    const items = service.getGherkinCompletionItems(`Feature: F\nScenario: S\nGiven ${typed}`, at, index)
+    const items = service.getGherkinCompletionItems(featureOf(typed), at, index)
     return items.map((item) => item.label)
   }
 }

@@ -43,8 +43,12 @@ macro_rules! hook {
         hook!(@style Async AsyncFn block_on, $($W $world)?; $($A $argument)*);
     };
     (@erased $W:ident) => { &mut World };
-    (@style $Style:ident $Fn:ident $finish:ident, $($W:ident $world:ident)?; $($A:ident $argument:ident)*) => {
-        impl<F, R: StepResult, $($W: 'static,)? $($A),*> Hook<fn($(&mut $W,)? $(&$A),*), ($Style, R)> for F
+    (
+        @style $Style:ident $Fn:ident $finish:ident,
+        $($W:ident $world:ident)?; $($A:ident $argument:ident)*
+    ) => {
+        impl<F, R: StepResult, $($W: 'static,)? $($A),*>
+            Hook<fn($(&mut $W,)? $(&$A),*), ($Style, R)> for F
         where
             F: $Fn($(&mut $W,)? $(&$A),*) -> R + Send + Sync + 'static,
         {
@@ -68,7 +72,8 @@ hook!(W world; A a B b);
 /// It returns a [`StepResult`]. The trait is sealed, and `Marker` is always inferred.
 #[diagnostic::on_unimplemented(
     message = "this is not a clean-up",
-    note = "pass `move || ...` or `async move || ...`, which returns `()` or `Result<(), E>` and is `Send`"
+    note = "pass `move || ...` or `async move || ...`, which returns `()` or \
+            `Result<(), E>` and is `Send`"
 )]
 pub trait Cleanup<Marker>: Send + 'static {
     #[doc(hidden)]

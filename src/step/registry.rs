@@ -54,7 +54,7 @@ impl Registry {
             .collect();
         let mut by_pattern: HashMap<_, Vec<&Definition>> = HashMap::new();
         for (index, definition) in self.definitions.iter().enumerate() {
-            // Its attribute has checked it, and cucumber-rs minds a duplicate only where it is used.
+            // Its attribute has checked it, and cucumber-rs minds only duplicates in use.
             if definition.pattern.flavor == Flavor::CucumberRs {
                 continue;
             }

@@ -64,9 +64,8 @@ fn a_bad_cell_is_named_by_row_and_column() {
 
 #[test]
 fn placeholders_fill_tables_and_doc_strings() {
-    let ran = run(
-        "* the table:\n| <a> |\n* the text:\n\"\"\"<b>\n <a>!\n\"\"\"\nExamples:\n| a | b |\n| 1 | json |",
-    );
+    let ran = run("* the table:\n| <a> |\n* the text:\n\"\"\"<b>\n <a>!\n\"\"\"\nExamples:\n\
+         | a | b |\n| 1 | json |");
     assert_eq!(ran.passes().said(), [r#"[["1"]]"#, r#"Some("json") " 1!""#]);
 }
 

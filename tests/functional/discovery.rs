@@ -75,7 +75,8 @@ fn long_and_odd_titles_give_usable_names() {
 #[test]
 fn the_world_factory_is_told_the_scenario() {
     let package = Package::with(
-        "@a @flags(k=v) @flags(k=w)\nScenario: S <n>\n* I say the metadata\n@b\nExamples:\n|n|\n|7|",
+        "@a @flags(k=v) @flags(k=w)\nScenario: S <n>\n* I say the metadata\n@b\nExamples:\n\
+         |n|\n|7|",
     );
     let ran = package.run(&["k=v"]).passes();
     assert_eq!(ran.said(), [r#"S 7 "x.feature":8 ["@a", "@flags(k=v)", "@b"] {"k": "v"}"#]);
@@ -158,7 +159,8 @@ fn a_file_that_is_not_utf8_says_so() {
 
 #[test]
 fn another_language_runs_and_gets_its_own_keywords_back() {
-    let text = "# language: fr\nFonctionnalité: F\n@property\nPlan du scénario: P\nSoit <a> is less than 5\nExemples:\n|a|";
+    let text = "# language: fr\nFonctionnalité: F\n@property\nPlan du scénario: P\n\
+                Soit <a> is less than 5\nExemples:\n|a|";
     let ran = Package::empty().file("features/x.feature", text).run(&[]).fails().shows("✗ Soit 5");
     assert!(ran.pasted().contains("Exemples:"));
 }

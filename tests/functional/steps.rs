@@ -144,7 +144,8 @@ fn a_dry_run_checks_everything_and_runs_nothing() {
 #[test]
 fn steps_lists_each_definition_with_its_uses() {
     let package = Package::with(
-        "Scenario: A\n* the byte 1\n* the byte 2\n@property\nScenario: B\n* the byte <n>\nExamples:\n|n|",
+        "Scenario: A\n* the byte 1\n* the byte 2\n@property\nScenario: B\n* the byte <n>\n\
+         Examples:\n|n|",
     );
     let ran = package.run(&["--steps"]).passes();
     let line = |pattern| ran.stdout.lines().find(|line| line.contains(pattern)).unwrap();

@@ -224,7 +224,7 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
 
 /// # Beyond cucumber-rs
 impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
-    /// Generates the columns that fill an argument of the strategy's type; see [`Suite::generator`].
+    /// Generates the columns for arguments of the strategy's type; see [`Suite::generator`].
     #[track_caller]
     pub fn generator<S>(self, factory: impl Fn() -> S + Send + Sync + 'static) -> Self
     where

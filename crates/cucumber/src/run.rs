@@ -45,7 +45,7 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
         panic_if_failed(&self.start(input, None, false).await);
     }
 
-    /// As [`run_and_exit`](Self::run_and_exit), with the filter of [`filter_run`](Self::filter_run).
+    /// As [`filter_run`](Self::filter_run), and panics as [`run_and_exit`](Self::run_and_exit).
     pub async fn filter_run_and_exit<F>(self, input: I, filter: F)
     where
         F: Fn(&Feature, Option<&Rule>, &Scenario) -> bool + 'static,

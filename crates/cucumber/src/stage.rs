@@ -20,7 +20,13 @@ use crate::tree::{Branch, Features};
 /// What a hook returns.
 pub type LocalBoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
-pub type Before<W> = dyn for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> LocalBoxFuture<'a, ()>
+#[rustfmt::skip]
+pub type Before<W> = dyn for<'a> Fn(
+        &'a Feature,
+        Option<&'a Rule>,
+        &'a Scenario,
+        &'a mut W,
+    ) -> LocalBoxFuture<'a, ()>
     + Send
     + Sync;
 

@@ -76,7 +76,8 @@ fn cucumber_rs_says_what_the_transcript_holds() {
         [dev-dependencies]
         cucumber = "0.23"
         futures-lite = "2"
-        tokio = {{ version = "1", features = ["macros", "rt-multi-thread", "net", "io-util", "time"] }}
+        tokio.version = "1"
+        tokio.features = ["macros", "rt-multi-thread", "net", "io-util", "time"]
         "#
     );
     fs::create_dir_all(&package).unwrap();
