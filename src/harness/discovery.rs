@@ -104,8 +104,13 @@ impl<'a> Discovery<'a> {
     /// The number of trials under `paths`, unless that would make one trial pay for many.
     pub fn count_if_small(&self, paths: &[PathBuf]) -> Option<usize> {
         let (mut files, mut bytes) = (0, 0);
-        for entry in paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true)) {
-            let metadata = entry.ok()?.metadata().ok()?;
+        for entry in paths.iter().flat_map(WalkDir::new) {
+            // A link to a folder may lead to any number of files.
+            let entry = entry.ok()?;
+            let metadata = entry.path().metadata().ok()?;
+            if metadata.is_dir() && entry.path_is_symlink() && entry.depth() > 0 {
+                return None;
+            }
             files += 1;
             bytes += if metadata.is_file() { metadata.len() } else { 0 };
             if files > SMALL_SUITE.0 + paths.len() || bytes > SMALL_SUITE.1 {
