@@ -60,37 +60,28 @@ struct Chunk {
     text: String,
     /// `None` for a heading that only reopens one of an earlier chunk.
     lines: Vec<Option<Item>>,
-    /// By line, the scenarios directly before that line's. Nothing is nested in them, and a line
-    /// costs the crate more than running a scenario does, so it is spared them.
-    siblings: Vec<Vec<Item>>,
 }
 
 impl Chunk {
     fn cut(items: &mut Peekable<IntoIter<Item>>, so_far: &Document) -> Self {
-        let mut chunk = Self { text: String::new(), lines: Vec::new(), siblings: Vec::new() };
+        let mut chunk = Self { text: String::new(), lines: Vec::new() };
         if so_far.feature.line > 0 {
-            chunk.push("Feature:", "", None, Vec::new());
+            chunk.push("Feature:", "", None);
         }
         if !so_far.rules.is_empty() {
-            chunk.push("Rule:", "", None, Vec::new());
+            chunk.push("Rule:", "", None);
         }
         while let Some(mut item) = items.next_if(|item| {
             chunk.lines.len() < CHUNK_LINES
                 || !matches!(item.section, Section::Scenario | Section::Rule)
         }) {
-            let mut siblings = Vec::new();
-            while item.section == Section::Scenario
-                && let Some(next) = items.next_if(|next| next.section == Section::Scenario)
-            {
-                siblings.push(std::mem::replace(&mut item, next));
-            }
             let title = std::mem::take(&mut item.heading.title);
-            chunk.push(english(item.section), &title, Some(item), siblings);
+            chunk.push(english(item.section), &title, Some(item));
         }
         chunk
     }
 
-    fn push(&mut self, keyword: &str, text: &str, item: Option<Item>, siblings: Vec<Item>) {
+    fn push(&mut self, keyword: &str, text: &str, item: Option<Item>) {
         // Correction: an empty section swallows the next `Rule:` unless a tag comes between.
         if keyword == "Rule:" {
             self.text.push_str("@rule ");
@@ -99,7 +90,6 @@ impl Chunk {
         self.text.push_str(text);
         self.text.push('\n');
         self.lines.push(item);
-        self.siblings.push(siblings);
     }
 
     fn parse_into(&mut self, document: &mut Document) -> Option<()> {
@@ -110,7 +100,7 @@ impl Chunk {
                 self.background(feature.background)?;
         }
         for scenario in feature.scenarios {
-            self.add(scenario, None, &mut document.scenarios)?;
+            document.scenarios.push(self.scenario(scenario, None)?);
         }
         for rule in feature.rules {
             if let Some(Item { heading, .. }) = self.take(rule.position, rule.name) {
@@ -119,7 +109,7 @@ impl Chunk {
             }
             let index = document.rules.len().checked_sub(1);
             for scenario in rule.scenarios {
-                self.add(scenario, index, &mut document.scenarios)?;
+                document.scenarios.push(self.scenario(scenario, index)?);
             }
         }
         Some(())
@@ -140,24 +130,15 @@ impl Chunk {
         Some((Some(heading), steps))
     }
 
-    fn add(
-        &mut self,
-        scenario: gherkin::Scenario,
-        rule: Option<usize>,
-        scenarios: &mut Vec<Scenario>,
-    ) -> Option<()> {
+    fn scenario(&mut self, scenario: gherkin::Scenario, rule: Option<usize>) -> Option<Scenario> {
         let Item { heading, steps, .. } = self.take(scenario.position, scenario.name)?;
-        for Item { heading, steps, .. } in self.siblings[scenario.position.line - 1].drain(..) {
-            scenarios.push(Scenario { heading, rule, steps, examples: Vec::new() });
-        }
         let mut examples = Vec::new();
         for block in scenario.examples {
             let title = block.name.unwrap_or_default();
             let Item { heading, table, .. } = self.take(block.position, title)?;
             examples.push(Examples { heading, table });
         }
-        scenarios.push(Scenario { heading, rule, steps, examples });
-        Some(())
+        Some(Scenario { heading, rule, steps, examples })
     }
 }
 
