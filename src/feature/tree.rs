@@ -83,8 +83,9 @@ impl Chunk {
 
     fn push(&mut self, keyword: &str, text: &str, item: Option<Item>) {
         // Correction: an empty section swallows the next `Rule:` unless a tag comes between.
-        if keyword == "Rule:" {
-            self.text.push_str("@rule ");
+        // A tag also spares the crate a search for a description, a third of its time.
+        if matches!(keyword, "Rule:" | "Scenario:" | "Examples:") {
+            self.text.push_str("@_ ");
         }
         self.text.push_str(keyword);
         self.text.push_str(text);
