@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use super::discovery::{Entry, Subject};
 use super::options::{Options, variable};
 use super::project::Project;
-use crate::feature::Tag;
+use crate::feature::{Flavor, Tag};
 use crate::plan::{Case, PlannedStep, Role, Shape, StableHash};
 use crate::result::{ArgumentInfo, AttemptResult, DefinitionInfo, MatchInfo, Origin, OriginKind};
 use crate::result::{ParameterTypeInfo, Pickle, PicklePosition, PickleStep, ScenarioInfo};
@@ -35,9 +35,10 @@ pub(super) fn origin(kind: OriginKind, options: &Options, project: &Project) -> 
     let number = |name| of_nextest(name).and_then(|text| text.parse().ok()).unwrap_or(0);
     let start = SystemTime::now();
     let own_run = || StableHash::of([format!("{start:?} {}", process::id())]).hex();
+    let suite = options.later_run.unwrap_or_else(|| SUITES.fetch_add(1, Ordering::Relaxed));
     Origin {
         package: text("CARGO_PKG_NAME").unwrap_or_default(),
-        target: match (&options.host_test, SUITES.fetch_add(1, Ordering::Relaxed)) {
+        target: match (&options.host_test, suite) {
             (Some(test), _) => format!("{}::{test}", project.target),
             (None, 1) => project.target.clone(),
             (None, suite) => format!("{} (suite {suite})", project.target),
@@ -57,6 +58,13 @@ pub(super) fn suite(
     entries: &[Entry],
     project: &Project,
 ) -> SuiteInfo {
+    // All files of a suite are read alike.
+    let any = entries.iter().find_map(Entry::case).map(|case| &case.document.source);
+    let like = SourceInfo {
+        is_of_cucumber_rs: any.is_some_and(|source| source.flavor == Flavor::CucumberRs),
+        language: any.and_then(|source| Some(source.language.as_ref()?.code.to_string())),
+        ..SourceInfo::default()
+    };
     let mut seen = HashSet::new();
     let source = |entry: &Entry| {
         let (path, text) = match &entry.subject {
@@ -65,7 +73,11 @@ pub(super) fn suite(
             _ => return None,
         };
         let is_new = seen.insert(path.clone());
-        is_new.then(|| SourceInfo { file: project.portable(path), text: text.clone() })
+        is_new.then(|| SourceInfo {
+            file: project.portable(path),
+            text: text.clone(),
+            ..like.clone()
+        })
     };
     let definition = |definition: &Definition| DefinitionInfo {
         id: definition_id(definition),

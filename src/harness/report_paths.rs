@@ -96,7 +96,8 @@ pub(super) fn of_listing(options: &Options, project: &Project) -> Option<PathBuf
     variable("NEXTEST_RUN_ID")?;
     let (owner, run) = (owner(project), mark_of_run());
     let file = Some(file(typed, &owner, MESSAGES)).filter(|file| !is_special(file))?;
-    Some(file.with_extension(format!("{}.{run}.{MESSAGES}", slug(&format!("{owner} listing")))))
+    let process = slug(&format!("{owner} listing {}", options.later_run.unwrap_or(1)));
+    Some(file.with_extension(format!("{process}.{run}.{MESSAGES}")))
 }
 
 /// `typed`, or the file of `owner` in it if it is a folder.

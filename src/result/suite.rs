@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::HookInfo;
 use crate::diagnostic::Problem;
-use crate::feature::{self, Document, Source};
+use crate::feature::{self, Dialect, Document, Flavor, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SuiteInfo {
     pub origin: Origin,
-    /// The files of the selected trials, in their order. They are stored as `source` messages.
-    #[serde(skip)]
+    /// The files of the selected trials, in their order.
+    #[serde(default)]
     pub sources: Vec<SourceInfo>,
     pub definitions: Vec<DefinitionInfo>,
     pub parameter_types: Vec<ParameterTypeInfo>,
@@ -46,11 +46,17 @@ pub(crate) enum OriginKind {
     Merge,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SourceInfo {
     /// As [`TrialInfo::file`](super::TrialInfo::file).
     pub file: String,
+    /// It is stored as a `source` message.
+    #[serde(skip)]
     pub text: String,
+    /// It is read by the conventions of cucumber-rs.
+    pub is_of_cucumber_rs: bool,
+    /// The suite's own, for a file that names none.
+    pub language: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -93,6 +99,10 @@ impl Origin {
 
 impl SourceInfo {
     pub fn document(&self) -> Result<Document, Problem> {
-        feature::parse(Source::new(self.file.clone().into(), self.file.clone(), self.text.clone()))
+        let mut source =
+            Source::new(self.file.clone().into(), self.file.clone(), self.text.clone());
+        source.flavor = if self.is_of_cucumber_rs { Flavor::CucumberRs } else { Flavor::Native };
+        source.language = self.language.as_deref().and_then(Dialect::named);
+        feature::parse(source)
     }
 }

@@ -122,6 +122,11 @@ impl TrialResult {
         self.set_up.iter_mut().chain(own).chain(&mut self.teardown)
     }
 
+    /// Whether no step was tried. A merge gives such a trial an empty attempt if it was retried.
+    pub fn is_unrun(&self) -> bool {
+        self.attempts.last().is_none_or(|attempt| attempt.steps.is_empty())
+    }
+
     /// Attempts that failed and were retried keep theirs.
     pub fn drop_logs(&mut self) {
         self.set_up.iter_mut().chain(&mut self.teardown).for_each(|hook| hook.logs.clear());

@@ -26,6 +26,7 @@ pub fn run(name: &str) -> Option<ExitCode> {
 fn suite() -> Suite<World> {
     general::suite()
         .before_all(|| attach("start", "text/plain", "the run starts"))
+        .after_all(|_: &Outcome| attach("end", "text/plain", "the run ends"))
         .after_scenario_tagged("@screenshot", |_: &mut World, _: &Scenario, _: &Outcome| {
             attach("screen", "image/png", *b"\x89PNG\r\n\x1a\n");
         })

@@ -117,12 +117,13 @@ fn add_sources(
 ) {
     let package = owner.split("::").next().unwrap_or(owner);
     let mut renamed = HashMap::new();
-    for SourceInfo { file, text } in sources {
+    for source in sources {
+        let (file, text) = (source.file.clone(), &source.text);
         let names = [file.clone(), format!("{package}/{file}"), format!("{owner}/{file}")];
-        let is_free = |name: &String| texts.get(name).is_none_or(|known| *known == text);
+        let is_free = |name: &String| texts.get(name).is_none_or(|known| known == text);
         let name = names.into_iter().find(is_free).unwrap_or_else(|| file.clone());
         if texts.insert(name.clone(), text.clone()).is_none() {
-            suite.sources.push(SourceInfo { file: name.clone(), text });
+            suite.sources.push(SourceInfo { file: name.clone(), ..source });
         }
         renamed.insert(file, name);
     }

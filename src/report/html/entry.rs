@@ -143,11 +143,11 @@ fn look_and_word(trial: &TrialResult) -> (Look, &'static str) {
     let look = Look::of(trial.status);
     let last = trial.attempts.last().into_iter().flat_map(|attempt| &attempt.steps);
     let failure = last.filter_map(|step| step.failure.as_ref()).map(|it| it.kind).next();
-    let unrun = trial.info.pickle.iter().filter(|_| trial.attempts.is_empty());
+    let unrun = trial.info.pickle.iter().filter(|_| trial.is_unrun());
     let steps = unrun.flat_map(|pickle| &pickle.steps);
     let has_retried_sample = trial.property.as_ref().is_some_and(|it| it.retried > 0);
     let has_samples = trial.property.as_ref().is_some_and(|it| it.previews.is_empty());
-    let is_dry_run = trial.info.pickle.is_some() && trial.attempts.is_empty() && !has_samples;
+    let is_dry_run = trial.info.pickle.is_some() && trial.is_unrun() && !has_samples;
     match look {
         Look::Passed if is_dry_run => (Look::Skipped, "Dry run"),
         Look::Passed if failure.is_some() => (look, "Failed as expected"),

@@ -13,7 +13,7 @@ const LONGEST_BRIEF_CAUSE: usize = 100;
 pub(super) fn full(trial: &TrialResult, attachments: &mut Attachments) -> Markup {
     let mut panel = reason_to_skip(trial);
     if let Some(found) = &trial.property {
-        panel.push(property::findings(found, !trial.attempts.is_empty()));
+        panel.push(property::findings(found, !trial.is_unrun()));
     }
     let (last, earlier) = trial.attempts.split_last().unzip();
     for attempt in earlier.unwrap_or_default() {
@@ -27,11 +27,10 @@ pub(super) fn full(trial: &TrialResult, attachments: &mut Attachments) -> Markup
         });
     }
     panel.push(steps::as_run(trial.set_up.iter(), &[], attachments));
-    match last {
-        Some(attempt) => {
-            panel.push(html! { @if attempt.number > 1 { p.label { "Attempt " @attempt.number } } });
-            panel.push(steps_of(trial, attempt, attachments));
-        }
+    let number = last.map_or(1, |attempt| attempt.number);
+    panel.push(html! { @if number > 1 { p.label { "Attempt " @number } } });
+    match last.filter(|_| !trial.is_unrun()) {
+        Some(attempt) => panel.push(steps_of(trial, attempt, attachments)),
         None if trial.property.is_some() => {}
         None => panel.push(steps::unrun(planned(trial), trial.status)),
     }
@@ -47,7 +46,7 @@ pub(super) fn full(trial: &TrialResult, attachments: &mut Attachments) -> Markup
 
 /// For a large run: the steps as text, and the start of a failure's cause.
 pub(super) fn brief(trial: &TrialResult) -> Markup {
-    let mut panel = match trial.attempts.last() {
+    let mut panel = match trial.attempts.last().filter(|_| !trial.is_unrun()) {
         Some(attempt) => {
             let shown = attempt.steps.iter().filter(|result| is_shown(trial, result));
             steps::as_text(shown.filter_map(|result| Some((result.step()?, remark(result)))))

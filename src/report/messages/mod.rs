@@ -157,18 +157,17 @@ impl Reporter for Messages {
     }
 
     fn trial_started(&mut self, trial: &TrialInfo) {
-        let record = Record::Began { info: trial.clone(), start: SystemTime::now() };
+        let record = Record::Began { info: Box::new(trial.clone()), start: SystemTime::now() };
         self.add(Section::Unended(trial.number), "attachment", &record.message());
         self.spool.flush();
     }
 
     fn trial_ended(&mut self, trial: &TrialResult) {
         let (number, start) = (trial.info.number, trial.timing.start);
-        trial.set_up.iter().for_each(|hook| self.global_hook(hook, start));
+        trial.steps().for_each(|step| self.global_hook(step, start));
         if !self.test_case(trial) && trial.status.is_failure() {
             self.other_failures.push(text::cause(trial));
         }
-        trial.teardown.iter().for_each(|hook| self.global_hook(hook, start));
         self.add(Section::Attempts(number), "attachment", &Record::ended(trial).message());
         self.spool.withdraw(&Section::Unended(number));
         self.spool.flush();

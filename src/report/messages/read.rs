@@ -32,6 +32,8 @@ struct Reader {
     sources: Vec<SourceInfo>,
     /// The bytes of attachments, by their digests.
     attached: HashMap<String, Vec<u8>>,
+    /// With the digests of their attachments, of which an `after_all` hook's come later.
+    ended: Vec<(TrialResult, Vec<String>)>,
     /// Attempts that have a `testCaseStarted` and no `testCaseFinished`.
     open_attempts: isize,
     is_finished: bool,
@@ -55,7 +57,8 @@ impl Stream {
 
     pub fn read(path: &Path) -> Self {
         let mut reader = Reader::default();
-        reader.stream.fault = reader.read(path).err();
+        let (read, refilled) = (reader.read(path), reader.refill());
+        reader.stream.fault = read.and(refilled).and_then(|()| reader.check()).err();
         reader.stream
     }
 }
@@ -69,8 +72,24 @@ impl Reader {
             self.line(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim())
                 .map_err(|cause| format!("{cause} at line {number}"))?;
         }
+        if self.is_finished { Ok(()) } else { Err("is cut off before the end of its run".into()) }
+    }
+
+    fn refill(&mut self) -> Result<(), String> {
+        let expected = self.ended.len();
+        let whole = self.ended.drain(..).filter_map(|(mut trial, bodies)| {
+            refill(&mut trial, &bodies, &self.attached).map(|()| trial)
+        });
+        self.stream.ended = whole.collect();
+        if self.stream.ended.len() == expected {
+            Ok(())
+        } else {
+            Err("has lost an attachment".into())
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
         match &self.stream {
-            _ if !self.is_finished => Err("is cut off before the end of its run".into()),
             Stream { suite: None, .. } => Err("was not written by gherkin-trials".into()),
             Stream { ended, planned, .. } if ended.len() < *planned => {
                 Err(format!("holds the results of {} of its {planned} trials", ended.len()))
@@ -91,7 +110,7 @@ impl Reader {
             "source" => {
                 let message = message()?;
                 let (file, text) = (text(&message, "uri").into(), text(&message, "data").into());
-                self.sources.push(SourceInfo { file, text });
+                self.sources.push(SourceInfo { file, text, ..SourceInfo::default() });
             }
             "attachment" => self.attachment(&message()?)?,
             "testCaseStarted" => self.open_attempts += 1,
@@ -116,21 +135,23 @@ impl Reader {
         }
         match serde_json::from_str(body).map_err(|_| "has a damaged record")? {
             Record::Run { suite, trials } => {
-                let sources = std::mem::take(&mut self.sources);
+                let mut sources = std::mem::take(&mut self.sources);
+                for (source, told) in sources.iter_mut().zip(&suite.sources) {
+                    *source = SourceInfo { text: std::mem::take(&mut source.text), ..told.clone() };
+                }
                 self.stream.suite = Some(SuiteInfo { sources, ..suite });
                 self.stream.planned = trials;
             }
             Record::Began { info, start } => {
-                self.stream.unended.insert(info.number, (info, start));
+                self.stream.unended.insert(info.number, (*info, start));
             }
             Record::Ended { trial, .. } if self.open_attempts != 0 => {
                 self.open_attempts = 0;
                 self.stream.unended.insert(trial.info.number, (trial.info, trial.timing.start));
             }
-            Record::Ended { mut trial, bodies } => {
-                refill(&mut trial, &bodies, &self.attached).ok_or("has lost an attachment")?;
+            Record::Ended { trial, bodies } => {
                 self.stream.unended.remove(&trial.info.number);
-                self.stream.ended.push(*trial);
+                self.ended.push((*trial, bodies));
             }
         }
         Ok(())

@@ -24,7 +24,7 @@ pub(super) enum Record {
         trials: usize,
     },
     Began {
-        info: TrialInfo,
+        info: Box<TrialInfo>,
         start: SystemTime,
     },
     Ended {

@@ -140,14 +140,14 @@ impl<'a> TestCase<'a> {
         attachments.into_iter().for_each(|message| emit("attachment", message));
         owner["testStepResult"] = match decisive {
             Some(result) => step_result(result),
-            None => self.result_without_running(slot, emit),
+            None => self.result_without_running(attempt, slot, emit),
         };
         let result = &mut owner["testStepResult"];
         if is_last && self.trial.status == Status::Passed && result["status"] == "FAILED" {
             let message = result["message"].as_str().unwrap_or_default();
             let message = format!("failed as expected: {message}");
-            *result =
-                json!({ "status": "PASSED", "duration": result["duration"], "message": message });
+            let time = result["duration"].take();
+            *result = json!({ "status": "PASSED", "duration": time, "message": message });
         }
         emit("testStepFinished", owner);
         end
@@ -171,24 +171,28 @@ impl<'a> TestCase<'a> {
         messages
     }
 
-    fn result_without_running(&self, slot: &Slot, emit: Emit) -> Value {
+    fn result_without_running(&self, attempt: usize, slot: &Slot, emit: Emit) -> Value {
         let mut result = json!({ "status": "SKIPPED", "duration": duration(Duration::ZERO) });
-        let (trial, &Slot::Step(index)) = (self.trial, slot) else { return result };
+        let (trial, &Slot::Step(index)) = (self.trial, slot) else {
+            // Code with something to show in another attempt must not make this one look skipped.
+            if self.trial.attempts.get(attempt).is_some_and(|it| it.status == Status::Passed) {
+                result["status"] = "PASSED".into();
+            }
+            return result;
+        };
         let step = &self.pickle.steps[index];
-        if trial.attempts.is_empty() && trial.status.is_failure() && step.is_ambiguous() {
+        if trial.is_unrun() && trial.status.is_failure() && step.is_ambiguous() {
             result["status"] = "AMBIGUOUS".into();
         } else if let Some(code) = step.snippet.as_ref().filter(|_| trial.status.is_failure()) {
             let id = step_id(trial.info.number, index);
             let snippet = json!({ "language": "rust", "code": code });
-            let id_of_suggestion = format!("{id}s");
+            let id_of_suggestion = format!("{id}s{attempt}");
             emit(
                 "suggestion",
                 json!({ "id": id_of_suggestion, "pickleStepId": id, "snippets": [snippet] }),
             );
             result["status"] = "UNDEFINED".into();
-        } else if trial.attempts.is_empty()
-            && trial.property.as_ref().is_some_and(|it| it.passed > 0)
-        {
+        } else if trial.is_unrun() && trial.property.as_ref().is_some_and(|it| it.passed > 0) {
             // Its samples ran, though none is kept.
             result["status"] = "PASSED".into();
         } else if index == 0 {
@@ -233,7 +237,7 @@ fn verdict(trial: &TrialResult, pickle: &Pickle) -> Option<TestStepResult> {
     let mut ran = trial.set_up.iter().chain(own).chain(&trial.teardown);
     let is_unmatched = |step: &PickleStep| step.is_undefined() || step.is_ambiguous();
     let is_explained = ran.any(|result| result.status.is_failure())
-        || (trial.attempts.is_empty() && pickle.steps.iter().any(is_unmatched));
+        || (trial.is_unrun() && pickle.steps.iter().any(is_unmatched));
     (trial.status.is_failure() && !is_explained)
         .then(|| TestStepResult::of_runner(text::cause(trial)))
 }

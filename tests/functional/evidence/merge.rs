@@ -74,6 +74,19 @@ fn a_trial_that_never_ended_is_an_error_unless_a_retry_passed() {
     process(&package, "run", "2", "x::S").output().unwrap();
     merge(&package).passes().shows("passed on attempt 2").shows("1 passed; 0 failed");
     assert!(package.read("p.html").contains("1 flaky"));
+    let stream = Stream::parse(&package.read("m.ndjson"));
+    assert_eq!(stream.statuses(), ["SKIPPED", "FAILED", "PASSED", "PASSED"]);
+}
+
+#[test]
+fn an_undefined_step_is_still_that_after_a_retry() {
+    let package = with_evidence("Scenario: S\n* nobody wrote this");
+    for attempt in ["1", "2"] {
+        process(&package, "run", attempt, "x::S").output().unwrap();
+    }
+    merge(&package).fails().shows("undefined step").shows("0 passed; 1 failed");
+    assert!(package.read("p.html").contains("<em>Undefined</em>"));
+    assert_eq!(Stream::parse(&package.read("m.ndjson")).statuses()[2], "UNDEFINED");
 }
 
 #[test]
