@@ -1,8 +1,9 @@
-//! How many planted bugs are found: gherkin-trials beside plain proptest.
+//! How many planted bugs are found: by us and by plain proptest; by sampling and by `--fuzz`.
 //!
-//! `cargo bench --bench finding`. The table counts the seeds that find each bug.
+//! `cargo bench --bench finding`, or with `-- planted`, `-- needles` or `-- parser` for one part.
 
 mod bugs;
+mod fuzzing;
 mod plain;
 mod steps;
 
@@ -16,7 +17,13 @@ fn main() -> ExitCode {
     if env::args().any(|argument| argument == "--seed") {
         return steps::suite("fixtures/finding").run();
     }
-    planted();
+    let parts: [(&str, fn()); 3] = [("planted", planted), ("needles", fuzzing::needles), ("parser", fuzzing::parser)];
+let named: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+for (name, part) in parts {
+if named.is_empty() || named.iter().any(|it| it == name) {
+part();
+}
+}
     ExitCode::SUCCESS
 }
 

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::discovery::Entry;
+use super::fuzz::Fuzzing;
 use super::options::Options;
 use super::project::Project;
 use super::report_paths::ReportPaths;
@@ -28,6 +29,7 @@ pub(super) struct Executor {
     pub paths: ReportPaths,
     pub terminal: Terminal,
     pub tally: Option<Arc<Mutex<Tally>>>,
+    pub fuzzing: Option<Fuzzing>,
 }
 
 /// What the reports and the console need of a trial.
@@ -88,6 +90,18 @@ impl Executor {
         Ok(Prepared { case, directives, bound, property: None })
     }
 
+    pub fn timeout_of(&self, directives: &Directives) -> Option<Duration> {
+        self.options.timeout.or(directives.timeout).or(self.timeout)
+    }
+
+    /// Says whether other processes have run it, as they do under `--fuzz`.
+    pub fn delegate(&self, prepared: &Prepared, trial: &mut TrialResult) -> bool {
+        let (Some(fuzzing), Some(property)) = (&self.fuzzing, &prepared.property) else {
+            return false;
+        };
+        fuzzing.supervise(self, property, prepared.directives, trial)
+    }
+
     /// Gives `trial` its status and all that led to it.
     pub fn run(
         &self,
@@ -120,7 +134,7 @@ impl Executor {
         let settings = RunSettings {
             attempts: directives.attempts,
             retry_delay: directives.retry_delay,
-            timeout: self.options.timeout.or(directives.timeout).or(self.timeout),
+            timeout: self.timeout_of(directives),
             is_detailed: manner.is_detailed,
             has_backtraces: true,
         };

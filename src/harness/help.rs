@@ -27,6 +27,7 @@ pub(super) const OWN_OPTIONS: &[OwnOption] = own_options! {
     "--no-replay" "" "GHERKIN_NO_REPLAY" "Neither read nor write failure records"
     "--bless" "" "GHERKIN_BLESS" "Write each counterexample into its feature file"
     "--timeout" "TIME" "GHERKIN_TIMEOUT" "Limit each scenario or sample, as in 30s"
+    "--fuzz" "TIME" "GHERKIN_FUZZ" "Search the properties by coverage for this long"
     "--junit" "PATH" "GHERKIN_JUNIT" "Write JUnit XML to this file or folder/"
     "--messages" "PATH" "GHERKIN_MESSAGES" "Write Cucumber Messages to this file or folder/"
     "--html" "PATH" "GHERKIN_HTML" "Write one HTML page to this file or folder/"

@@ -9,6 +9,8 @@ mod exit_guard;
 mod file_locks;
 mod filter;
 mod front_end;
+#[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), path = "fuzz/unavailable.rs")]
+mod fuzz;
 mod help;
 mod ide_index;
 mod job;
@@ -46,6 +48,7 @@ use std::time::Duration;
 
 use self::discovery::IgnoreIf;
 use self::execute::Executor;
+use self::fuzz::Fuzzing;
 use self::options::{Mode, Options};
 use self::project::Project;
 use self::report_paths::ReportPaths;
@@ -111,6 +114,7 @@ impl PendingRun {
         judge: Option<Judge>,
     ) -> Self {
         options.threads = options.threads.or(settings.test_threads);
+        Fuzzing::narrow(&mut options);
         let project = Project::current();
         // Under nextest the filters tell one process's reports from another's.
         options.filters.extend(options.host_test.clone());
@@ -158,7 +162,7 @@ fn status_of(has_passed: bool) -> u8 {
 fn start(
     engine: Engine,
     mut settings: Settings,
-    options: Options,
+    mut options: Options,
     project: Project,
     paths: ReportPaths,
     judge: Option<Judge>,
@@ -179,7 +183,9 @@ fn start(
         judge.inspect(|judge| judge.apply(entries, &engine.registry, &options, &project));
     };
     let selection = select(&settings, &options, &project, terminal, adjust);
-    let Selection { entries, filtered_out } = selection.map_err(|problem| vec![problem])?;
+    let mut selection = selection.map_err(|problem| vec![problem])?;
+    let fuzzing = Fuzzing::start(&mut options, &project, &mut selection).map_err(|it| vec![it])?;
+    let Selection { entries, filtered_out } = selection;
     match options.mode {
         Mode::List => {
             listing::leave_ignored(&entries, &engine, &options, &project);
@@ -191,8 +197,17 @@ fn start(
             log_level::apply(&options, settings.log_level.take()).map_err(|it| vec![it])?;
             let (Settings { generators, timeout, tally, .. }, engine) =
                 (settings, Arc::new(engine));
-            let executor =
-                Executor { engine, generators, timeout, options, project, paths, terminal, tally };
+            let executor = Executor {
+                engine,
+                generators,
+                timeout,
+                options,
+                project,
+                paths,
+                terminal,
+                tally,
+                fuzzing,
+            };
             let session = Session::open(executor, entries, filtered_out);
             return Ok(Next::Launch(Box::new(session.map_err(|problem| vec![problem])?)));
         }

@@ -76,6 +76,7 @@ pub(super) struct Options {
     pub seed: Option<Seed>,
     pub samples: Option<u64>,
     pub timeout: Option<Duration>,
+    pub fuzz: Option<Duration>,
     pub junit: Option<PathBuf>,
     pub messages: Option<PathBuf>,
     pub html: Option<PathBuf>,
@@ -127,6 +128,7 @@ impl Options {
         for option in OWN_OPTIONS {
             mistakes.extend(options.settle_own(option, &pending.own).err());
         }
+        mistakes.extend(options.check_fuzz().err());
         (options, mistakes.into_iter().next())
     }
 
@@ -248,6 +250,7 @@ impl Options {
             "--seed" => self.seed = Some(text(only()?)?.parse()?),
             "--samples" => self.samples = Some(positive(text(only()?)?)?),
             "--timeout" => self.timeout = Some(timeout(text(only()?)?)?),
+            "--fuzz" => self.fuzz = Some(timeout(text(only()?)?)?),
             "--junit" => self.junit = Some(only()?.into()),
             "--messages" => self.messages = Some(only()?.into()),
             "--html" => self.html = Some(only()?.into()),
@@ -270,6 +273,20 @@ impl Options {
             _ => {}
         }
         Ok(())
+    }
+
+    fn check_fuzz(&self) -> Result<(), Problem> {
+        match self.mode {
+            _ if self.fuzz.is_none() => Ok(()),
+            Mode::Help => Ok(()),
+            _ if self.is_nextest => Err(Problem::new("`--fuzz` cannot run under nextest")
+                .help("use `cargo test`, whose one process builds once and shares the time")),
+            Mode::Run if !self.dry_run => Ok(()),
+            _ => Err(Problem::new(
+                "`--fuzz` would search nothing, since another option runs nothing",
+            )
+            .help("leave out one of them")),
+        }
     }
 
     fn run_nothing(&mut self, mode: Mode) -> Result<(), String> {

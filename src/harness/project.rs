@@ -96,7 +96,7 @@ impl Project {
     }
 
     /// A target without libtest's harness is always named in the manifest.
-    fn target_as_declared(&self) -> String {
+    pub fn target_as_declared(&self) -> String {
         let manifest = fs::read_to_string(self.package.join("Cargo.toml")).unwrap_or_default();
         let mut quoted = manifest.rsplit(['"', '\'']);
         quoted.find(|name| name.replace('-', "_") == self.target).unwrap_or(&self.target).to_owned()

@@ -9,7 +9,7 @@ use super::progress::Commentary;
 use super::project::Project;
 use crate::diagnostic::Problem;
 use crate::plan::{Directives, PropertySettings, Seed};
-use crate::property::{Driver, Literals, PreparedProperty, Store};
+use crate::property::{Corpus, Driver, Literals, PreparedProperty, Records, Store};
 use crate::result::{PropertyResult, TrialResult};
 use crate::run::Runner;
 
@@ -34,17 +34,28 @@ impl Executor {
             runner,
             settings: &settings,
             guide: property.guide(&self.engine.registry, source),
-            records: settings
-                .replay
-                .then(|| store(project).open(&name, property, &mut trial.warnings)),
+            corpus: Corpus::of_trial(&project.package, &project.target, &name),
+            records: self.records(property, &settings, trial),
             crash_note: project.temporary_file(&[&package, &project.target, &name], "sampling"),
             on_seed: &|seed| commentary.seed(seed),
             on_suspect: &|news| commentary.suspect(news),
             on_progress: if commentary.is_watched() { Some(&on_progress) } else { None },
         };
-        driver.run(trial);
+        match &self.fuzzing {
+            Some(fuzzing) => fuzzing.work(&driver, trial),
+            None => driver.run(trial),
+        }
+        self.bless_if_asked(property, directives, trial);
+    }
+
+    pub fn bless_if_asked(
+        &self,
+        property: &PreparedProperty,
+        directives: &Directives,
+        trial: &mut TrialResult,
+    ) {
         if self.options.bless && !directives.expects_failure {
-            bless_counterexample(&property.case, project, trial);
+            bless_counterexample(&property.case, &self.project, trial);
         }
     }
 
@@ -56,7 +67,18 @@ impl Executor {
         property.preview(self.property_settings(directives).seed.unwrap_or_else(Seed::random))
     }
 
-    fn property_settings(&self, directives: &Directives) -> PropertySettings {
+    /// `None` if nothing is to be replayed or stored.
+    pub fn records(
+        &self,
+        property: &PreparedProperty,
+        settings: &PropertySettings,
+        trial: &mut TrialResult,
+    ) -> Option<Records> {
+        let open = || store(&self.project).open(&trial.info.name, property, &mut trial.warnings);
+        settings.replay.then(open)
+    }
+
+    pub fn property_settings(&self, directives: &Directives) -> PropertySettings {
         let mut settings = directives.property.clone();
         settings.seed = self.options.seed.or(settings.seed);
         settings.samples = self.options.samples.unwrap_or(settings.samples);

@@ -10,6 +10,7 @@ use libtest_mimic::{Completion, Failed};
 use super::discovery::{Entry, Subject};
 use super::execute::{Executor, Manner};
 use super::file_locks::FileLocks;
+use super::fuzz::Fuzzing;
 use super::job::{Job, Phase};
 use super::options::Format;
 use super::turns::Turns;
@@ -58,6 +59,7 @@ impl Session {
         let (global, options) = (GlobalTier::new(&executor.engine), &executor.options);
         let mut reporters = reporters::open(options, &executor.paths)?;
         reporters.extend(executor.tally.clone().map(|tally| Box::new(tally) as _));
+        reporters.extend(executor.fuzzing.as_ref().and_then(Fuzzing::reporter));
         let suite = reporters.iter().any(|reporter| reporter.documents_the_suite()).then(|| {
             let origin = describe::origin(OriginKind::Run, options, &executor.project);
             describe::suite(origin, &executor.engine, &entries, &executor.project)
@@ -202,6 +204,9 @@ impl Session {
             trial.status = Status::Passed;
             return Ok(());
         };
+        if self.executor.delegate(&prepared, trial) {
+            return Ok(());
+        }
         self.exclude_other_processes(job, activity).map_err(|problem| vec![problem])?;
         self.executor.run(prepared, tier, self.manner, trial);
         Ok(())

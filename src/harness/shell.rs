@@ -5,7 +5,8 @@ use super::options::variable;
 #[derive(Clone, Copy)]
 pub(super) enum Shell {
     Posix,
-    PowerShell,
+    /// PowerShell.
+    Pwsh,
     Cmd,
 }
 
@@ -17,7 +18,7 @@ impl Shell {
         } else if variable("PROMPT").is_some() {
             Self::Cmd
         } else {
-            Self::PowerShell
+            Self::Pwsh
         }
     }
 
@@ -30,7 +31,7 @@ impl Shell {
         match self {
             Self::Posix => shell_words::quote(word).into_owned(),
             _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
-            Self::PowerShell => {
+            Self::Pwsh => {
                 // It takes typographic quotes for plain ones.
                 let doubled =
                     |c| std::iter::repeat_n(c, if matches!(c, '\'' | '‘'..='‛') { 2 } else { 1 });
@@ -63,6 +64,6 @@ fn each_shell_gets_a_name_as_one_word() {
     let words = ["--exact", r#"a::it's "$5" & 9% off\"#].map(String::from);
     let joined = |shell: Shell| shell.join(words.iter());
     assert_eq!(shell_words::split(&joined(Shell::Posix)).unwrap(), words);
-    assert_eq!(joined(Shell::PowerShell), r#"--exact 'a::it''s "$5" & 9% off\'"#);
+    assert_eq!(joined(Shell::Pwsh), r#"--exact 'a::it''s "$5" & 9% off\'"#);
     assert_eq!(joined(Shell::Cmd), r#"--exact "a::it's ""$5"" & 9"^%" off\\""#);
 }

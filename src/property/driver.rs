@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use super::batch::{Batch, Setback, WAVE};
+use super::corpus::Corpus;
 use super::generate::draw::{Guide, Sampler, Slot};
 use super::last_words::{IDLE, LastWords};
 use super::minimise::{Minimiser, Shrunk};
@@ -26,6 +27,7 @@ pub(crate) struct Driver<'a> {
     pub runner: &'a Runner,
     pub settings: &'a PropertySettings,
     pub guide: Guide,
+    pub corpus: Corpus,
     /// `None` if nothing is to be replayed or stored.
     pub records: Option<Records>,
     /// The path of its [`CrashNote`].
@@ -59,8 +61,8 @@ impl Driver<'_> {
                 let values = property.describe(&find.sample);
                 (self.on_suspect)(&format!("replaying {shown}, which ended the process: {values}"));
             }
-            let Some(failing) =
-                (0..replays).find_map(|_| property.failing(&find.sample, self.runner))
+            let runner = &self.runner.or_with_timeout(find.timeout);
+            let Some(failing) = (0..replays).find_map(|_| property.failing(&find.sample, runner))
             else {
                 passed.push(stored);
                 continue;
@@ -75,7 +77,7 @@ impl Driver<'_> {
             let conclusion = if failing.origin.falsifies() {
                 let mut replayed = Shrunk::of(failing, Shrinking::Replayed);
                 if !replayed.minimal.run.trace.picked.is_empty() {
-                    replayed.confirm(property, self.runner);
+                    replayed.confirm(property, runner);
                 }
                 property.falsified(&replayed, Some(shown.clone()), self.runner.registry(), trial)
             } else {
@@ -101,7 +103,7 @@ impl Driver<'_> {
                 .for_each(|it| it.write(&Checkpoint { seed, samples: settings.samples, index }));
         };
         let last_words = self.last_words(seed);
-        let (guide, running) = (&self.guide, &*Arc::clone(&last_words.running));
+        let (guide, running) = (&last_words.guide.clone(), &*Arc::clone(&last_words.running));
         let batch = Batch {
             property,
             runner,
@@ -143,13 +145,20 @@ impl Driver<'_> {
     fn last_words(&self, seed: Seed) -> LastWords {
         LastWords {
             property: Arc::clone(self.property),
-            guide: self.guide.clone(),
+            guide: self.guide_for(seed, self.settings.samples),
             seed,
             samples: self.settings.samples,
             running: (0..self.settings.workers).map(|_| AtomicU64::new(IDLE)).collect(),
             shelf: self.records.as_ref().map(|records| records.shelf.clone()),
             crash_note: self.crash_note.clone(),
         }
+    }
+
+    /// With the entries of the corpus that a run of this seed and length draws.
+    fn guide_for(&self, seed: Seed, samples: u64) -> Guide {
+        let most = (samples as usize).div_ceil(Guide::SAMPLES_FOR_AN_ENTRY);
+        let corpus = self.corpus.some(most, seed.bits(), &self.property.space).into();
+        Guide { corpus, ..self.guide.clone() }
     }
 
     /// Runs the samples again among which the last run was killed, each shown and stored first.
@@ -160,13 +169,13 @@ impl Driver<'_> {
             "the last run ended during this property (seed={seed}), so its samples run again, each \
              shown and stored first"
         ));
-        let mut sampler = Sampler::new(&property.space, self.guide.clone());
+        let mut sampler = Sampler::new(&property.space, self.guide_for(seed, samples));
         let (mut script, mut passed) = (property.blank_script(), 0);
         for index in (left.index..).take(WAVE as usize) {
             let drawn = sampler.draw(Slot { seed: seed.bits(), index, samples });
             let Some(sample) = drawn.ok().filter(|_| passed < samples) else { break };
             (self.on_suspect)(&format!("sample {}: {}", index + 1, property.describe(&sample)));
-            let find = Find { sample, seed, index, ends_process: true };
+            let find = Find { sample, seed, index, ends_process: true, timeout: None };
             self.store(&find).ok();
             match property.run(&find.sample, self.runner, RACES_TO_FIND, &mut script) {
                 Ok(run) => passed += u64::from(run.trace.is_pass()),
@@ -194,7 +203,8 @@ impl Driver<'_> {
             return property.broken(&failing, trial);
         }
         let store = |failing: &FailingSample| {
-            self.store(&Find { sample: failing.sample.clone(), seed, index, ends_process: false })
+            let sample = failing.sample.clone();
+            self.store(&Find { sample, seed, index, ends_process: false, timeout: None })
         };
         // Stored before shrinking too, since a smaller sample may end the process.
         store(&failing).ok();

@@ -29,7 +29,7 @@ impl PreparedProperty {
                 near.extend(row.cells.iter().map(|cell| Literal::of_text(cell)));
             }
         }
-        Guide { near: Arc::new(Hints::of(&near)), far, starts }
+        Guide { near: Arc::new(Hints::of(&near)), far, starts, corpus: Arc::default() }
     }
 
     /// The numbers and the quoted texts that the steps spell out.

@@ -45,7 +45,7 @@ impl LastWords {
             let values = property.describe(&sample);
             lines.push(format!("sample {} (seed={seed}) was running, with {values}", index + 1));
             if let Some(shelf) = shelf.take() {
-                let find = Find { sample, seed: *seed, index, ends_process: true };
+                let find = Find { sample, seed: *seed, index, ends_process: true, timeout: None };
                 lines.push(match shelf.write(&find, property) {
                     Ok(()) => format!("it is stored in {}", shelf.shown),
                     Err(problem) => problem.message,

@@ -3,8 +3,11 @@
 mod batch;
 mod bless;
 mod commands;
+mod corpus;
 mod distribution;
 mod driver;
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+mod fuzz;
 mod generate;
 mod guide;
 mod last_words;
@@ -24,8 +27,11 @@ mod tests;
 pub use generate::generator::sized;
 
 pub(crate) use bless::{Blessed, bless};
+pub(crate) use corpus::Corpus;
 pub(crate) use driver::Driver;
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+pub(crate) use fuzz::{Crash, Journal, LastEntry, Sample, SearchProgress, request_stop};
 pub(crate) use generate::generator::{Generators, Key};
 pub(crate) use literals::Literals;
 pub(crate) use prepared::PreparedProperty;
-pub(crate) use record::Store;
+pub(crate) use record::{Records, Store};

@@ -42,7 +42,7 @@ impl PreparedProperty {
             .collect()
     }
 
-    fn sample_info(&self, sample: &Sample) -> SampleInfo {
+    pub(super) fn sample_info(&self, sample: &Sample) -> SampleInfo {
         let (fields, values) = (self.outer_fields(), sample.values());
         let lengths = values[fields.len()..].iter().map(|sequence| sequence.children().len());
         let texts =

@@ -84,6 +84,12 @@ impl Runner {
         Self { settings, ..self.clone() }
     }
 
+    /// The scenario's own timeout wins.
+    pub fn or_with_timeout(&self, timeout: Option<Duration>) -> Self {
+        let settings = RunSettings { timeout: self.settings.timeout.or(timeout), ..self.settings };
+        Self { settings, ..self.clone() }
+    }
+
     pub fn run(&self, script: &Script) -> Run {
         let mut run = Run { trace: self.attempt(script), attempts: 1, retried: Vec::new() };
         loop {

@@ -18,6 +18,8 @@ pub enum Gain {
 pub struct Feedback {
     /// For each edge, a bit for each magnitude of count that it has had.
     magnitudes: Vec<u8>,
+    /// For each edge, the runs that took it.
+    runs: Vec<u32>,
     peaks: Vec<u8>,
     reached: usize,
     /// What the latest run did, new or not.
@@ -26,8 +28,8 @@ pub struct Feedback {
 
 impl Default for Feedback {
     fn default() -> Self {
-        let magnitudes = vec![0; recorder::edges()];
-        Self { magnitudes, peaks: vec![0; PEAKS], reached: 0, latest: Vec::new() }
+        let (magnitudes, runs) = (vec![0; recorder::edges()], vec![0; recorder::edges()]);
+        Self { magnitudes, runs, peaks: vec![0; PEAKS], reached: 0, latest: Vec::new() }
     }
 }
 
@@ -55,6 +57,7 @@ impl Feedback {
             // A library that is loaded during the search is left out.
             let Some(known) = self.magnitudes.get_mut(edge) else { return };
             self.latest.push(Gain::Edge(edge));
+            self.runs[edge] = self.runs[edge].saturating_add(1);
             if *known == 0 {
                 self.reached += 1;
                 gains.push(Gain::Edge(edge));
@@ -71,6 +74,17 @@ impl Feedback {
             }
         });
         (gains, trace)
+    }
+
+    /// The edges of the latest run.
+    pub fn path(&self) -> Vec<usize> {
+        let edge = |gain: &Gain| if let Gain::Edge(edge) = gain { Some(*edge) } else { None };
+        self.latest.iter().filter_map(edge).collect()
+    }
+
+    /// How many runs have taken the rarest edge of `path`.
+    pub fn rarity(&self, path: &[usize]) -> u32 {
+        path.iter().map(|edge| self.runs[*edge]).min().unwrap_or(u32::MAX)
     }
 
     /// Whether the latest run did as much as `gains`, counts apart.

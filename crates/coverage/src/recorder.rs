@@ -17,6 +17,8 @@ pub const PEAKS: usize = 1 << 16;
 /// Of a longer comparison of bytes, only the start is looked at.
 const MOST_BYTES: usize = 128;
 const MOST_CASES: usize = 64;
+/// More at one site tell only of a longer input.
+const MOST_EQUALITIES: u8 = 40;
 
 /// One count for each edge of a program or library, split so as to be scanned a word at a time.
 pub struct Counters {
@@ -29,6 +31,7 @@ pub struct Counters {
 #[derive(Clone, Copy)]
 enum Measure {
     Closeness,
+    /// Two for each time that its operands were equal, and one if it was passed again after that.
     Equalities,
 }
 
@@ -145,9 +148,10 @@ pub fn numbers(site: usize, left: u64, right: u64, bits: u32, is_constant: bool)
         return;
     }
     raise(site, Measure::Closeness, |_| closeness(left, right));
-    if left == right {
-        raise(site, Measure::Equalities, |count| count.saturating_add(1));
-    }
+    let counted = |level: u8| {
+        if left == right { ((level & !1) + 2).min(2 * MOST_EQUALITIES) } else { level | 1 }
+    };
+    raise(site, Measure::Equalities, counted);
     trace(|tracer| tracer.numbers(site, left, right, bits, is_constant));
 }
 

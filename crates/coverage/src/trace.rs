@@ -1,6 +1,6 @@
 //! The comparisons of one run, in their order.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::recorder::{PEAKS, slot_of};
 
@@ -78,6 +78,20 @@ impl Trace {
         pairs.filter(|(before, after)| before != after).collect()
     }
 
+    /// The last equality that fails in `later` and kept it from a site that this run came to.
+    pub fn broken_guard(&self, later: &Self) -> Option<Comparison> {
+        let later_of: HashMap<_, _> = later.numbers.iter().map(|it| (it.key, *it)).collect();
+        let before = &self.numbers[..self.last_missed_by(later)?];
+        let equalities = before.iter().rev().filter(|it| it.left == it.right);
+        equalities.filter_map(|it| later_of.get(&it.key).copied()).find(|it| it.left != it.right)
+    }
+
+    /// The index of the last comparison at a site that `later` never came to.
+    pub fn last_missed_by(&self, later: &Self) -> Option<usize> {
+        let sites: HashSet<_> = later.numbers.iter().map(|it| it.key.site).collect();
+        self.numbers.iter().rposition(|it| !sites.contains(&it.key.site))
+    }
+
     /// Leaves out what differs in `again`, a run of the same input: addresses, times and hashes.
     pub fn keep_what_repeats(&mut self, again: &Self) {
         let again: HashMap<_, _> = again.numbers.iter().map(|it| (it.key, it)).collect();
@@ -86,7 +100,7 @@ impl Trace {
 
     /// Each pair of unequal operands once, the latest first.
     pub fn distinct_inequalities(&self, most: usize) -> Vec<Comparison> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let unequal = self.numbers.iter().rev().filter(|it| it.left != it.right);
         unequal.filter(|it| seen.insert((it.left, it.right))).take(most).copied().collect()
     }

@@ -4,7 +4,7 @@
 //! only for a sample that has one.
 
 use std::collections::BTreeMap;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,8 @@ pub(super) struct Record {
     sequences: Vec<Vec<Call>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     ends_process: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    timeout_seconds: Option<u32>,
     #[serde(default)]
     timestamp: String,
 }
@@ -64,6 +66,8 @@ pub(crate) struct Find {
     pub index: u64,
     /// It aborted or hung the process, so its values are shown before it runs again.
     pub ends_process: bool,
+    /// It hung, so it gets this long in a scenario without a timeout.
+    pub timeout: Option<Duration>,
 }
 
 impl Record {
@@ -104,6 +108,7 @@ impl Record {
             generator_labels,
             sequences,
             ends_process: find.ends_process,
+            timeout_seconds: find.timeout.map(|timeout| timeout.as_secs() as u32),
             timestamp: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         }
     }
@@ -126,7 +131,14 @@ impl Record {
         }
         let (sample, seed) = (self.sample(property), self.seed.to_string().parse());
         let (sample, seed) = sample.zip(seed.ok()).ok_or("a value is missing or malformed")?;
-        Ok(Find { sample, seed, index: self.sample_index, ends_process: self.ends_process })
+        let timeout = self.timeout_seconds.map(|seconds| Duration::from_secs(seconds.into()));
+        Ok(Find {
+            sample,
+            seed,
+            index: self.sample_index,
+            ends_process: self.ends_process,
+            timeout,
+        })
     }
 
     fn sample(&self, property: &PreparedProperty) -> Option<Sample> {

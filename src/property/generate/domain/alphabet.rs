@@ -23,7 +23,8 @@ const ORDER: [Span; 14] = [
 ];
 const LAST: Span = '\u{7f}'..='\u{a0}';
 
-#[derive(Debug, PartialEq)]
+// With `Eq`, two `Arc`s of one alphabet are compared by their address.
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Alphabet {
     /// The first code point of each run, and the number of its first character.
     runs: Vec<(u32, u32)>,

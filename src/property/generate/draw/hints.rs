@@ -10,7 +10,7 @@ use crate::property::generate::domain::{Sample, Value};
 pub(crate) struct Hints {
     pub(super) ints: Vec<i128>,
     pub(super) floats: Vec<f64>,
-    pub(super) texts: Vec<String>,
+    pub texts: Vec<String>,
     /// `ints` by size, the likeliest several times, to draw one within a range.
     weighted: Vec<i128>,
 }
@@ -52,12 +52,10 @@ pub(crate) struct Guide {
     pub far: Arc<Hints>,
     /// Samples to try as they are, and to change a little. A missing value is drawn.
     pub starts: Vec<Vec<Option<Value>>>,
+    /// Some of what fuzzing has kept.
+    pub corpus: Arc<[Sample]>,
 }
 
 impl Guide {
-    /// `sample` must fit the property's space.
-    #[allow(dead_code)]
-    pub fn start_from(&mut self, sample: &Sample) {
-        self.starts.push(sample.values().iter().cloned().map(Some).collect());
-    }
+    pub const SAMPLES_FOR_AN_ENTRY: usize = 10;
 }

@@ -4,8 +4,6 @@
 //! sample. Its index gives it a [`Theme`], which all of its values share, since a bug often needs
 //! several special values at once.
 
-#[allow(dead_code)]
-mod feedback;
 mod floats;
 mod hints;
 mod ints;
@@ -18,11 +16,11 @@ mod texts;
 mod times;
 mod variants;
 
-#[allow(unused_imports)]
-pub(crate) use feedback::Operands;
 pub(crate) use hints::{Guide, Hints};
 pub(crate) use rng::Rng;
 pub(crate) use strategies::guarded;
+
+use std::sync::Arc;
 
 use self::strategies::Strategies;
 use super::domain::{Copied, Domain, Form, Sample, Scope, Value};
@@ -91,7 +89,7 @@ pub(crate) struct Sampler<'a> {
     pub guide: Guide,
     /// How often the last sample was drawn again, and for which column last.
     pub redraws: (u32, usize),
-    space: &'a Space,
+    pub space: &'a Space,
     strategies: Strategies,
     scope: Scope,
     theme: Theme,
@@ -144,6 +142,10 @@ impl<'a> Sampler<'a> {
         self.progress = (slot.index % slot.samples + 1, slot.samples);
         self.redraws.0 = 0;
         let (round, place) = (slot.index / THEMES.len() as u64, slot.index % THEMES.len() as u64);
+        if matches!(place, 3 | 14) && !self.guide.corpus.is_empty() {
+            *sample = self.of_corpus(slot.index as usize / Guide::SAMPLES_FOR_AN_ENTRY);
+            return Ok(());
+        }
         let mut theme = match THEMES[place as usize] {
             Theme::Edges if round % 10 == ALL_LEAST => Theme::Least,
             Theme::Edges if round % 10 == ALL_GREATEST => Theme::Greatest,
@@ -165,6 +167,15 @@ impl<'a> Sampler<'a> {
             }
             // Perhaps only a longer list can fit.
             self.progress.0 = self.progress.0.saturating_mul(2).min(self.progress.1);
+        }
+    }
+
+    /// Each entry runs once as it is, in a turn of `Related`. Later turns change one.
+    fn of_corpus(&mut self, ordinal: usize) -> Sample {
+        let corpus = Arc::clone(&self.guide.corpus);
+        match corpus.get(ordinal) {
+            Some(entry) => entry.clone(),
+            None => self.mutate(&corpus[ordinal % corpus.len()]),
         }
     }
 

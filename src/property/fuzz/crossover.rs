@@ -1,0 +1,66 @@
+//! Changes that build a sample from the parts of others, and from the words that the code knows.
+
+use super::strings::{self, Text};
+use crate::property::generate::domain::{Domain, Sample, Value};
+use crate::property::generate::draw::{Rng, Sampler};
+use crate::property::generate::space::Space;
+
+/// `sample` with a part of `donor`: a value in the same place, or the end of a list.
+pub(super) fn splice(
+    space: &Space,
+    sample: &Sample,
+    donor: &Sample,
+    rng: &mut Rng,
+) -> Option<Sample> {
+    let mut sample = sample.clone();
+    let (mut domain, mut ours, mut theirs) = (&space.root, &mut sample.0, &donor.0);
+    while let (Value::Variant(row, values), Value::Variant(same_row, _)) = (&*ours, theirs)
+        && row == same_row
+        && !values.is_empty()
+    {
+        let child = rng.below(values.len());
+        domain = domain.child(ours, child)?;
+        (ours, theirs) = (ours.at_mut(&[child])?, theirs.at(&[child])?);
+    }
+    match (domain, ours, theirs) {
+        (Domain::List(lists), Value::List(items), Value::List(others)) => {
+            items.truncate(rng.below(items.len() + 1));
+            items.extend_from_slice(&others[rng.below(others.len())..]);
+            items.truncate(lists.longest(space.max_size));
+        }
+        (_, ours, theirs) => *ours = theirs.clone(),
+    }
+    space.fit(&mut sample).then_some(sample)
+}
+
+/// `sample` with a word of a text replaced, or with fields added to the text.
+///
+/// A key that is looked up by its hash is never compared, so only whole words can reach it.
+pub(super) fn reword(sample: &Sample, donor: &Sample, sampler: &mut Sampler) -> Option<Sample> {
+    let (space, rng, known) = (sampler.space, &mut sampler.rng, &sampler.guide.near.texts);
+    let texts = strings::of(space, sample);
+    let Text { path, domain, bytes } = rng.choose(&texts)?;
+    let donated = strings::bytes_of(domain, donor.0.at(path).filter(|it| domain.contains(it))?)?;
+    let mut parts: Vec<&[u8]> = bytes.chunk_by(|a, b| is_of_word(a) && is_of_word(b)).collect();
+    let separators: Vec<_> =
+        bytes.iter().chain(&donated).filter(|byte| !is_of_word(byte)).collect();
+    let separator = |rng: &mut Rng| Some(std::slice::from_ref(*rng.choose(&separators)?));
+    let word = |rng: &mut Rng| rng.choose(known).map_or(&b"1"[..], |word| word.as_bytes());
+    match rng.below(4) {
+        0 => parts.extend([separator(rng)?, &donated]),
+        1 => parts.extend([separator(rng)?, word(rng), separator(rng)?]),
+        2 => parts.insert(rng.below(parts.len() + 1), word(rng)),
+        _ => {
+            let words: Vec<_> = (0..parts.len()).filter(|at| is_of_word(&parts[*at][0])).collect();
+            let at = *rng.choose(&words)?;
+            parts[at] = word(rng);
+        }
+    }
+    let mut sample = sample.clone();
+    *sample.0.at_mut(path)? = strings::value_of(space, domain, &parts.concat())?;
+    space.fit(&mut sample).then_some(sample)
+}
+
+fn is_of_word(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii()
+}

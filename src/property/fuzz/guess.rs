@@ -1,0 +1,113 @@
+//! Where a dial may make the operands of a comparison equal, if they follow it in a simple way.
+
+use gherkin_trials_coverage::Comparison;
+
+const LONGEST_SEARCH: i128 = 256;
+
+/// Turning a dial by `run` made the gap between two operands grow by `rise`. Neither is zero.
+#[derive(Clone, Copy)]
+pub(super) struct Slope {
+    pub rise: i128,
+    pub run: i128,
+}
+
+impl Slope {
+    pub fn new(rise: i128, run: i128) -> Option<Self> {
+        (rise != 0 && run != 0).then_some(Self { rise, run })
+    }
+
+    pub fn steepness(self) -> f64 {
+        (self.rise as f64 / self.run as f64).abs()
+    }
+
+    pub fn growth(self, turn: i128) -> i128 {
+        self.rise.saturating_mul(turn) / self.run
+    }
+
+    /// The least turn after which turning `other` can close `gap` exactly.
+    pub fn turn_to_a_multiple(self, gap: i128, other: Self) -> Option<i128> {
+        let modulus = other.growth(1).abs();
+        let mut turns = (1..=modulus.min(LONGEST_SEARCH)).flat_map(|turn| [turn, -turn]);
+        turns.find(|turn| (gap + self.growth(*turn)) % modulus == 0)
+    }
+
+    /// Where a straight line through `value` closes `gap`, to the nearest whole number.
+    pub fn root(self, value: i128, gap: i128) -> i128 {
+        let scaled = gap.saturating_mul(self.run);
+        let half = scaled.signum() * (self.rise.abs() / 2);
+        value.saturating_sub(scaled.saturating_add(half).saturating_div(self.rise))
+    }
+}
+
+/// The likeliest first: a straight line, then wrapping arithmetic, then an exclusive or.
+pub(super) fn guesses(value: i128, now: &Comparison, slope: Slope) -> Vec<i128> {
+    let mut gaps = now.gaps();
+    gaps.sort_unstable_by_key(|gap| gap.unsigned_abs());
+    let mut guesses = gaps.map(|gap| slope.root(value, gap)).to_vec();
+    if let Some(root) = wrapping_root(value, now, slope) {
+        guesses.extend([root, now.signed(root)]);
+    }
+    guesses.push(value ^ i128::from(now.left ^ now.right));
+    let mut distinct = Vec::new();
+    for guess in guesses {
+        if guess != value && !distinct.contains(&guess) {
+            distinct.push(guess);
+        }
+    }
+    distinct
+}
+
+/// The root in arithmetic that wraps at the operands' width.
+fn wrapping_root(value: i128, now: &Comparison, slope: Slope) -> Option<i128> {
+    let (factor, modulus) = ((slope.run.abs() == 1).then(|| slope.growth(1))?, 1 << now.bits);
+    let turn = modular_quotient(-now.gaps()[0], factor, modulus)?;
+    Some(value.wrapping_add(turn).rem_euclid(modulus / gcd(factor, modulus)))
+}
+
+pub(super) fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a.abs() } else { gcd(b, a % b) }
+}
+
+/// The least `x` for which `factor * x` is `product`, by a `modulus` of up to 2^64.
+pub(super) fn modular_quotient(product: i128, factor: i128, modulus: i128) -> Option<i128> {
+    let shared = (2..=1 << 64).contains(&modulus).then(|| gcd(factor, modulus))?;
+    let modulus = (product % shared == 0).then_some(modulus / shared)?;
+    // Euclid's algorithm, which keeps each remainder as a multiple of the factor.
+    let (mut larger, mut smaller) = ((modulus, 0), ((factor / shared).rem_euclid(modulus), 1));
+    while smaller.0 != 0 {
+        let times = larger.0 / smaller.0;
+        (larger, smaller) = (smaller, (larger.0 - times * smaller.0, larger.1 - times * smaller.1));
+    }
+    let [inverse, product] =
+        [larger.1, product / shared].map(|it: i128| it.rem_euclid(modulus) as u128);
+    Some((inverse * product % modulus as u128) as i128)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_modular_quotient_is_found_whenever_there_is_one() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let modulus = if rng.bool() { 1 << rng.u32(1..=64) } else { rng.i128(2..9999) };
+            let factor = i128::from(rng.i32(..));
+            let product = factor * rng.i128(0..modulus);
+            let quotient = modular_quotient(product, factor, modulus).unwrap();
+            assert_eq!((factor * quotient - product) % modulus, 0);
+        }
+        assert_eq!(modular_quotient(3, 2, 8), None);
+    }
+
+    #[test]
+    fn a_root_is_the_nearest_whole_number_on_any_line() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..1000 {
+            let (value, gap) = (rng.i128(-999..999), rng.i128(-99_999..99_999));
+            let Some(slope) = Slope::new(rng.i128(-50..50), rng.i128(-1..=1)) else { continue };
+            let left = gap + (slope.root(value, gap) - value) * slope.rise * slope.run;
+            assert!(2 * left.abs() <= slope.rise.abs());
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! `--fuzz`, and the corpus that it leaves.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Stdio};
+
+use crate::needles::Needles;
+use crate::support::{Package, ROOT, Ran, property};
+
+const KEY: &str = "11779659895722921";
+
+fn run(package: &Needles, arguments: &[&str]) -> Ran {
+    package.test(arguments).output().unwrap().into()
+}
+
+fn with_feature(name: &str, body: &str) -> Needles {
+    let package = Needles::new(name);
+    package.write("features/needles.feature", &format!("Feature: X\n{body}"));
+    package
+}
+
+fn number_after(label: &str, text: &str) -> u64 {
+    let (_, rest) = text.rsplit_once(label).expect(text);
+    rest.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_search_that_cannot_happen_fails_and_says_why() {
+    let package = || Package::with_property("@property", "* the byte <a>", "a: u8");
+    let without = match (cfg!(feature = "fuzz"), cfg!(target_os = "linux")) {
+        (_, false) => "only on Linux",
+        (false, true) => "needs the cargo feature `fuzz`",
+        (true, true) => "the cargo that started the tests",
+    };
+    package().run(&["--fuzz", "1s"]).fails().shows(without).lacks("said:");
+    package().env("GHERKIN_FUZZ", "1s").env("NEXTEST", "1").run(&[]).fails().shows("nextest");
+    package().run(&["--fuzz", "0s"]).fails().shows("cannot use `--fuzz`");
+    for other in ["--list", "--dry-run", "--steps"] {
+        package().run(&["--fuzz=1s", other]).fails().shows("would search nothing");
+    }
+    if cfg!(all(feature = "fuzz", target_os = "linux")) {
+        package().run(&["--fuzz=1s", "no such name"]).fails().shows("no property to search");
+        package().run(&["--fuzz=1s", "--tags=@other"]).fails().shows("no property to search");
+        Package::numbered(1).run(&["--fuzz=1s"]).fails().shows("no property to search");
+    }
+}
+
+#[test]
+fn an_ordinary_run_draws_from_a_corpus_of_format_1_and_skips_what_does_not_fit() {
+    let package = Package::empty();
+    let fixture = format!("{ROOT}/fixtures/corpus/v1");
+    for entry in walkdir::WalkDir::new(&fixture).into_iter().map(Result::unwrap) {
+        if let (true, Ok(path)) = (entry.file_type().is_file(), entry.path().strip_prefix(&fixture))
+        {
+            package.write(path, fs::read(entry.path()).unwrap());
+        }
+    }
+    let ran = package.run(&[]).passes();
+    for expected in package.read("expected.txt").lines() {
+        assert!(ran.said().contains(&expected), "`{expected}` was not drawn");
+    }
+    ran.lacks("unfit").lacks("warning");
+}
+
+#[test]
+#[ignore = "builds a package outside the checkout twice"]
+fn a_needle_is_found_shrunk_stored_and_replayed_by_an_ordinary_run() {
+    let package = Needles::new("found");
+    // Both link the instrumented library, and no fuzzer.
+    package.write("src/main.rs", "fn main() { assert!(!needles::grants_access(\"a=b\")) }");
+    package
+        .write("build.rs", "fn main() { assert_ne!(std::env::args().next(), Some(\"a\".into())) }");
+    run(&package, &["computed", "--seed=1"]).passes();
+    let found = run(&package, &["computed", "--seed=1", "--fuzz", "10m", "--junit=r.xml"]).fails();
+    assert_eq!(found.minimal(), [KEY]);
+    assert!(fs::read_to_string(package.path("r.xml")).unwrap().contains("<failure"));
+    run(&package, &["computed"]).fails().shows("replayed").shows(KEY).lacks("Compiling");
+    let found = run(&package, &["nested", "--seed=1", "--fuzz", "10m", "--bless"]).fails();
+    found.shows("([{66023}])");
+    assert!(
+        fs::read_to_string(package.path("features/needles.feature")).unwrap().contains("66023")
+    );
+}
+
+#[test]
+#[ignore = "builds a package outside the checkout twice"]
+fn a_sample_that_ends_or_hangs_the_process_is_a_find() {
+    let outline = |fault: &str| {
+        let steps = format!("Then the master key <key> makes it {fault}");
+        property("@property(seed=1)", &steps, "key: u64 | other: 5..=999")
+            .replace(": P", &format!(": {fault}"))
+    };
+    let package = with_feature("crashes", &["abort", "exit", "hang"].map(outline).concat());
+    let minimal = format!("With key={KEY}, other=5\n");
+    run(&package, &["abort", "--fuzz=10m"])
+        .fails()
+        .shows("SIGABRT")
+        .shows("last words")
+        .shows(&minimal);
+    run(&package, &["abort", "--fuzz=10m"]).fails().shows("replayed").shows(&minimal);
+    assert_ne!(run(&package, &["abort"]).shows(KEY).code, Some(0));
+    run(&package, &["exit", "--fuzz=10m"]).fails().shows("process::exit(0)").shows(&minimal);
+    run(&package, &["hang", "--fuzz=10m"]).fails().shows("hung for 10s").shows(KEY);
+    run(&package, &["hang"]).fails().shows("timed out after 10s").shows(KEY);
+    assert_eq!(fs::read_dir(package.path(".gherkin-trials/failures")).unwrap().count(), 3);
+}
+
+#[test]
+#[ignore = "builds a package outside the checkout twice"]
+fn a_search_shares_its_time_ends_on_ctrl_c_and_is_resumed() {
+    let labelled = property("@property(seed=1)", "Then <key> is labelled", "key: u64");
+    let plain = "Scenario: Plain\nThen 1 is labelled\n";
+    let package =
+        with_feature("resumed", &[&labelled, &labelled.replace(": P", ": Q"), plain].concat());
+    run(&package, &["::P ["]).passes().lacks("master");
+    let shared = run(&package, &["--fuzz=2s", "--test-threads=2"]).passes().shows("fuzzing for 1s");
+    shared.shows("2 passed; 0 failed; 0 ignored; 0 measured; 1 filtered out").shows("last gain");
+    fs::remove_dir_all(package.path(".gherkin-trials")).unwrap();
+
+    let mut command = package.test(&["::P [", "--fuzz=10m"]);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut cargo = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stderr = BufReader::new(cargo.stderr.take().unwrap());
+    let lines = stderr.by_ref().lines().map(Result::unwrap);
+    let mut progress = lines.filter(|line| line.contains(" runs, "));
+    assert!(progress.any(|line| number_after("s: ", &line) > 5_000));
+    let group = format!("kill -INT -{}", cargo.id());
+    assert!(Command::new("sh").args(["-c", &group]).status().unwrap().success());
+    let mut rest = String::new();
+    stderr.read_to_string(&mut rest).unwrap();
+    assert!(rest.contains("received SIGINT") && !cargo.wait().unwrap().success(), "{rest}");
+    assert!(!package.path(".gherkin-trials/failures").exists());
+
+    run(&package, &["::P [", "--samples=2000"]).passes().shows("master");
+    let corpus = fs::read_dir(package.path(".gherkin-trials/corpus")).unwrap().next().unwrap();
+    let corpus = corpus.unwrap().path();
+    let unfit = r#"{"version":1,"values":{"key":"-1"}}"#;
+    (0..1100).for_each(|number| fs::write(corpus.join(format!("{number}.json")), unfit).unwrap());
+    run(&package, &["::P [", "--fuzz=1s"]).passes();
+    assert_eq!(fs::read_dir(&corpus).unwrap().count(), 1000);
+}
