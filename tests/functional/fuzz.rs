@@ -55,9 +55,9 @@ fn an_ordinary_run_draws_from_a_corpus_of_format_1_and_skips_what_does_not_fit()
             package.write(path, fs::read(entry.path()).unwrap());
         }
     }
-    let ran = package.run(&[]).passes();
+    let ran = package.run(&["--seed=1"]).passes();
     for expected in package.read("expected.txt").lines() {
-        assert!(ran.said().contains(&expected), "`{expected}` was not drawn");
+        assert!(ran.said().contains(&expected), "`{expected}` was not drawn: {}", ran.stderr);
     }
     ran.lacks("unfit").lacks("warning");
 }

@@ -1,5 +1,7 @@
 //! Uses every public item as a user's crate does. What is here is promised: add, but never change.
 
+mod since_0_2;
+
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fmt::Debug;
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         .global_fixture(async || Ok::<_, Infallible>(Global(7)))
         .feature_fixture(|feature: &Feature| feature.fixture::<Global>().map(PerFeature))
         .teardown(|global: &Global| assert_eq!(global.0, 7));
+    let suite = since_0_2::extend(suite);
     assert!(format!("{suite:?}").contains("an optional"));
     with_hooks(suite, |outcome: &Outcome| assert!(!outcome.is_failed())).run()
 }

@@ -14,7 +14,7 @@ use self::stored::Stored;
 use super::generate::domain::{Field, Sample};
 use super::generate::draw::{Rng, Sampler};
 use super::generate::space::Space;
-use crate::plan::{StableHash, slug};
+use crate::plan::slug;
 
 const FOLDER: &str = ".gherkin-trials/corpus";
 const VERSION: u32 = 1;
@@ -45,8 +45,7 @@ fn keys(fields: &[Field]) -> impl Iterator<Item = (String, &Field)> {
 
 impl Corpus {
     pub fn of_trial(package: &Path, target: &str, trial: &str) -> Self {
-        let name = format!("{}-{}", slug(trial), StableHash::of([target, trial]).hex());
-        Self { folder: package.join(FOLDER).join(name) }
+        Self { folder: package.join(FOLDER).join(slug(&format!("{target}::{trial}"))) }
     }
 
     /// In the same order on every system.
@@ -89,7 +88,7 @@ impl Corpus {
         if json.len() as u64 > MOST_BYTES {
             return Ok(None);
         }
-        let file = format!("{}.json", StableHash::of([&json]).hex());
+        let file = format!("{}.json", crate::plan::StableHash::of([&json]).hex());
         crate::atomic_file::write_atomically(&self.folder.join(&file), json.as_bytes())?;
         Ok(Some(file))
     }
