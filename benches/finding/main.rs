@@ -17,13 +17,14 @@ fn main() -> ExitCode {
     if env::args().any(|argument| argument == "--seed") {
         return steps::suite("fixtures/finding").run();
     }
-    let parts: [(&str, fn()); 3] = [("planted", planted), ("needles", fuzzing::needles), ("parser", fuzzing::parser)];
-let named: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-for (name, part) in parts {
-if named.is_empty() || named.iter().any(|it| it == name) {
-part();
-}
-}
+    let parts: [(&str, fn()); 3] =
+        [("planted", planted), ("needles", fuzzing::needles), ("parser", fuzzing::parser)];
+    let named: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, part) in parts {
+        if named.is_empty() || named.iter().any(|it| it == name) {
+            part();
+        }
+    }
     ExitCode::SUCCESS
 }
 

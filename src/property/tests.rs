@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::commands::serial_orders::{advance, count_orders};
 use super::generate::domain::{Field, Sample};
-use super::generate::draw::{Guide, Hints, Operands, Sampler, Slot};
+use super::generate::draw::{Guide, Hints, Sampler, Slot};
 use super::generate::generator::Generators;
 use super::generate::header::Builder;
 use super::generate::space::Space;
@@ -18,10 +18,10 @@ use crate::result::Shrinking;
 use crate::testing::seeded;
 
 /// The text of a value, and that of the column `<n>`, which is `1..=9`.
-type Allows = fn(&str, usize) -> bool;
+pub(super) type Allows = fn(&str, usize) -> bool;
 
 /// Headers, each with a test of a value that is written without our own types.
-const DOMAINS: &[(&str, Allows)] = &[
+pub(super) const DOMAINS: &[(&str, Allows)] = &[
     ("18..=120", |text, _| text.parse().is_ok_and(|n: u8| (18..=120).contains(&n))),
     ("-9..-2", |text, _| text.parse().is_ok_and(|n: i8| (-9..-2).contains(&n))),
     ("i128", |text, _| text.parse::<i128>().is_ok()),
@@ -110,7 +110,7 @@ fn matches(regex: &str, text: &str) -> bool {
 }
 
 /// `n: 1..=9`, then a column for each header. `None` if one is refused.
-fn space(headers: &[&str]) -> Option<Space> {
+pub(super) fn space(headers: &[&str]) -> Option<Space> {
     let names: Vec<_> = (0..=headers.len()).map(|column| "n".repeat(column + 1)).collect();
     let generators = Generators::default();
     let mut builder = Builder::new(&generators, &names, 10);
@@ -127,10 +127,25 @@ fn space(headers: &[&str]) -> Option<Space> {
     Some(Space::new(fields.collect(), 10))
 }
 
-fn guide() -> Guide {
+pub(super) fn guide() -> Guide {
     let ints = vec![7, 100, -5, i128::MAX, i128::MIN];
     let hints = Hints::new(ints, vec![0.3, 1e300], vec!["abc".into(), "2024-02-29".into()]);
     Guide { near: hints.into(), ..Guide::default() }
+}
+
+/// The texts of `sample`, each of which its header must allow.
+pub(super) fn texts_within(
+    columns: &[(&str, Allows)],
+    space: &Space,
+    sample: &Sample,
+) -> Vec<String> {
+    let values = space.fields().iter().zip(sample.values());
+    let texts: Vec<_> = values.map(|(field, value)| field.domain.text(value)).collect();
+    for ((header, allows), text) in columns.iter().zip(&texts[1..]) {
+        let n = texts[0].parse().unwrap();
+        assert!(allows(text, n), "`{text}` is not of `{header}` with n={n}");
+    }
+    texts
 }
 
 proptest! {
@@ -143,27 +158,16 @@ proptest! {
         index in 0..100_u64,
     ) {
         let space = space(&columns.iter().map(|(header, _)| *header).collect::<Vec<_>>()).unwrap();
-        let checked_texts = |sample: &Sample| {
-            let values = space.fields().iter().zip(sample.values());
-            let texts: Vec<_> = values.map(|(field, value)| field.domain.text(value)).collect();
-            for ((header, allows), text) in columns.iter().zip(&texts[1..]) {
-                let n = texts[0].parse().unwrap();
-                assert!(allows(text, n), "`{text}` is not of `{header}` with n={n}");
-            }
-            texts
-        };
+        let checked_texts = |sample: &Sample| texts_within(&columns, &space, sample);
         let mut sampler = Sampler::new(&space, guide());
         let slot = Slot { seed, index, samples: 100 };
         let others = (0..20).map(|index| sampler.draw(Slot { index, ..slot }).unwrap());
         let others: Vec<_> = others.collect();
         let sample = sampler.draw(slot).unwrap();
         prop_assert_eq!(&sample, &Sampler::new(&space, guide()).draw(slot).unwrap());
-        let stored = serde_json::from_str(&serde_json::to_string(&sample).unwrap()).unwrap();
-        prop_assert_eq!(sampler.revive(stored), Some(sample.clone()));
         for other in &others {
-            let steered = sampler.steer(other, &Operands::Ints(3, 65));
-            let changed = [Some(sampler.mutate(other)), sampler.cross(other, &sample), steered];
-            changed.iter().flatten().chain([other]).for_each(|it| drop(checked_texts(it)));
+            checked_texts(other);
+            checked_texts(&sampler.mutate(other));
         }
         // An erratic failure leads the passes down every branch.
         let mut runs = 0;

@@ -14,6 +14,8 @@ mod shelf;
 mod solve;
 mod strings;
 mod tester;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use super::generate::domain::Sample;
 pub(crate) use crash::Crash;
