@@ -56,7 +56,7 @@ pub(super) fn collect_evidence(stage: Stage, trace: &mut Trace, hook: impl FnOnc
     hook();
     let Evidence { attachments, lines } = OF_OUTER_HOOK.take().unwrap_or_default();
     trace.attachments.extend(attachments.into_iter().map(|attachment| (stage, attachment)));
-    trace.logs.of_stages.push((stage, lines));
+    trace.logs.get_or_insert_default().of_stages.push((stage, lines));
 }
 
 /// Gives `line` back unless this thread runs such a hook. It may be called as the thread ends.

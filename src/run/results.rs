@@ -8,7 +8,7 @@ impl Run {
     pub fn results(&self, scenario: &BoundScenario, script: &Script) -> Vec<AttemptResult> {
         let attempts = self.retried.iter().zip(1..).chain([(&self.trace, self.attempts)]);
         let result = |(trace, number): (&Trace, u32)| AttemptResult {
-            outside_logs: trace.logs.outside.shown(),
+            outside_logs: trace.logs.iter().flat_map(|logs| logs.outside.shown()).collect(),
             ..AttemptResult::new(number, trace.status(), test_steps(trace, scenario, script))
         };
         attempts.map(result).collect()
@@ -81,7 +81,7 @@ impl Entries {
         for (stage, attachment) in &trace.attachments {
             self.edit(*stage, |entry| entry.attachments.push(attachment.clone()));
         }
-        for (stage, lines) in &trace.logs.of_stages {
+        for (stage, lines) in trace.logs.iter().flat_map(|logs| &logs.of_stages) {
             self.edit(*stage, |entry| entry.logs = lines.shown());
         }
         for (stage, seen) in &trace.observations {

@@ -52,7 +52,8 @@ pub(crate) struct Trace {
     pub notes: Vec<(Stage, String)>,
     pub observations: Vec<(Stage, String)>,
     pub attachments: Vec<(Stage, Attachment)>,
-    pub logs: Logs,
+    /// Made by the first line, so that a sample without one pays nothing.
+    pub logs: Option<Box<Logs>>,
     pub labels: Vec<String>,
     /// The percentage of samples that must have a label.
     pub coverage: Vec<(String, f64)>,

@@ -26,7 +26,7 @@ pub(super) fn record(line: String, of_span: Option<Weak<AttemptState>>) {
         return add(&attempt, None, line);
     }
     for attempt in running_attempts() {
-        attempt.lock().trace.logs.outside.push(line.clone());
+        attempt.lock().trace.logs.get_or_insert_default().outside.push(line.clone());
     }
 }
 
@@ -35,7 +35,7 @@ fn add(attempt: &AttemptState, stage: Option<Stage>, line: String) {
     let mut shared = attempt.lock();
     let latest = shared.latest.map(|(stage, _)| stage);
     let stage = shared.step_of_hook.or(stage).or(latest).unwrap_or(Stage::WORLD_FACTORY);
-    let logs = &mut shared.trace.logs.of_stages;
+    let logs = &mut shared.trace.logs.get_or_insert_default().of_stages;
     let index = logs.iter().rposition(|(known, _)| *known == stage).unwrap_or_else(|| {
         logs.push((stage, Lines::default()));
         logs.len() - 1
