@@ -29,8 +29,8 @@ const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 const POLL: Duration = Duration::from_millis(25);
 /// `timeout` and its kin signal both the process and its group, which is one request.
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(100);
-/// Beyond this many, a verdict may be printed a little late.
-const MOST_PRINTERS: usize = 64;
+/// libtest-mimic's threads. A verdict is printed late only behind this many slower trials.
+const MOST_PRINTERS: usize = 16;
 
 /// Does not return if the run is cut short.
 pub(super) fn launch(session: Session) -> Result<Totals, Vec<Problem>> {

@@ -1,6 +1,7 @@
 //! A suite for what goes beyond cucumber-rs. `SPECIMEN` picks a way to run `features/`.
 
 use std::fmt::Display;
+use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 use std::{env, fs};
 
@@ -60,6 +61,16 @@ async fn drawer(_: &mut Till) -> std::io::Result<()> {
     fs::File::create_new("drawer")?;
     tokio::time::sleep(Duration::from_millis(100)).await;
     fs::remove_file("drawer")
+}
+
+#[given("another step comes")]
+fn meets(_: &mut Till) {
+    static ARRIVED: (Mutex<u8>, Condvar) = (Mutex::new(0), Condvar::new());
+    let (mut count, changed) = (ARRIVED.0.lock().unwrap(), &ARRIVED.1);
+    *count += 1;
+    changed.notify_all();
+    let waited = changed.wait_timeout_while(count, Duration::from_secs(60), |count| *count < 2);
+    assert!(!waited.unwrap().1.timed_out());
 }
 
 #[tokio::main(flavor = "current_thread")]

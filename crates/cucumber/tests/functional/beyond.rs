@@ -78,6 +78,12 @@ fn the_default_command_line_still_takes_libtests_arguments() {
 }
 
 #[test]
+fn test_threads_lets_sync_steps_run_side_by_side() {
+    let body = "Scenario: A\nGiven another step comes\nScenario: B\nGiven another step comes";
+    Package::with("", body).run(&["--test-threads=2"]).passes().shows("2 passed");
+}
+
+#[test]
 fn bad_values_of_flags_are_refused() {
     let package = Package::with("", PASSES);
     for flags in [&["-c", "0"][..], &["--retry"], &["--retry-after=1"], &["-i", "*.none"]] {

@@ -84,3 +84,12 @@ fn cucumber_rs_says_what_the_transcript_holds() {
     fs::write(package.join("Cargo.toml"), manifest).unwrap();
     check_transcript(&binary(package, "parity", "--features="));
 }
+
+#[test]
+fn a_report_reads_a_file_in_the_suites_language() {
+    let (folder, reports) = (Path::new(ROOT).join("tests/parity"), tempfile::tempdir().unwrap());
+    let (suite, page) = (binary(ROOT, "parity", FEATURES), reports.path().join("page.html"));
+    let mut command = command(&suite, &folder, &["--html", page.to_str().unwrap()]);
+    Ran::of(command.env("PARITY", "language")).passes();
+    assert!(fs::read_to_string(page).unwrap().contains("<b>Fonctionnalité: </b>"));
+}
