@@ -24,9 +24,8 @@ pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Resul
     }
     // Only types tell a table from a parameter, so the compiler does the counting.
     let refusal = quote_spanned!(text.span()=> ::core::panic!(#message));
-    let reference = quote_spanned!(name.span()=> &#name);
     Ok(quote! {
-        const _: () = if !::gherkin_trials::unstable::takes::<#world, _, _>(#reference, #count) {
+        const _: () = if !::gherkin_trials::unstable::takes::<#world, _, _>(&#name, #count) {
             #refusal
         };
         ::gherkin_trials::unstable::submit! {

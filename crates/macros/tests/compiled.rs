@@ -83,7 +83,11 @@ fn our_attributes_refuse_mistakes_where_they_are() {
         (r#"#[given("a")] fn f() {}"#, "f", "takes the world first"),
         (r#"#[given("a")] fn f<W>(_: &mut W) {}"#, "W", "cannot be generic"),
         (r#"#[given("a")] struct S;"#, "struct", "belongs on a function"),
-        (r#"#[given("{}")] fn f(_: &mut u8, _: &str) {}"#, "f", "not a step function"),
+        (
+            r#"#[given("{}")] fn f(_: &mut u8, _: &str) {}"#,
+            r#"#[given("{}")]"#,
+            "not a step function",
+        ),
     ];
     check_errors("use gherkin_trials::*;", &cases);
 }
