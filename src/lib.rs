@@ -46,8 +46,15 @@
 //!      right: 100
 //! ```
 //!
-//! The manual is the README and the `docs/` folder of the package. The cargo feature `tokio` runs
-//! steps, hooks and fixtures inside one tokio runtime.
+//! The manual is the README and the `docs/` folder of the package. No cargo feature is on by
+//! default:
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `macros` | the attributes `#[given]`, `#[when]`, `#[then]` and `#[step]` |
+//! | `tokio` | a tokio runtime for steps, hooks and fixtures |
+//! | `tracing` | each step's logs in its report |
+//! | `fuzz` | `--fuzz`, a coverage-guided search on any property |
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]

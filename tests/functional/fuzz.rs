@@ -86,7 +86,7 @@ fn a_needle_is_found_shrunk_stored_and_replayed_by_an_ordinary_run() {
 #[ignore = "builds a package outside the checkout twice"]
 fn a_sample_that_ends_or_hangs_the_process_is_a_find() {
     let outline = |fault: &str| {
-        let steps = format!("Then the master key <key> makes it {fault}");
+        let steps = format!("Then the master key <key> makes it {fault}\nAnd <other> is labelled");
         property("@property(seed=1)", &steps, "key: u64 | other: 5..=999")
             .replace(": P", &format!(": {fault}"))
     };
