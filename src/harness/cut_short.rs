@@ -14,6 +14,7 @@ use crate::result::{Status, TrialResult};
 use crate::run::{Activity, Running, thread_builder};
 use crate::sync::lock;
 
+pub(super) const CUT_SHORT: &str = "the run was cut short";
 /// How long a sync step gets to return. An async one is cancelled at once.
 const FOR_STEPS: Duration = Duration::from_secs(1);
 /// For all of it; less than nextest and `docker stop` wait before they kill.
@@ -56,7 +57,7 @@ pub(super) fn cut_short(session: &Arc<Session>, cause: &str) {
     }
     let mut problems = session.end().err().unwrap_or_default();
     let totals = session.totals();
-    let mut summary = Problem::new(format!("the run was cut short: {cause}")).help(format!(
+    let mut summary = Problem::new(format!("{CUT_SHORT}: {cause}")).help(format!(
         "{} passed; {} failed; {never_started} never started; {} ignored",
         totals.passed,
         totals.failed - never_started,
@@ -97,7 +98,7 @@ fn unfinished_trial(
         Some(Some(Running::Step { line })) => ("in this step".to_owned(), Some(line)),
         Some(Some(Running::Hook(hook))) => (format!("in {hook}"), None),
     };
-    let message = format!("the run was cut short {when}: {cause}");
+    let message = format!("{CUT_SHORT} {when}: {cause}");
     trial.status = Status::Error;
     let problem = match job.entry.case() {
         Some(case) => case.document.source.problem(line.unwrap_or(case.line()), message),

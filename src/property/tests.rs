@@ -100,7 +100,9 @@ const PARTS: &[&str] = &[
 ];
 
 fn matches(regex: &str, text: &str) -> bool {
-    thread_local!(static KNOWN: std::cell::RefCell<Vec<(String, regex::Regex)>> = Default::default());
+    thread_local! {
+        static KNOWN: std::cell::RefCell<Vec<(String, regex::Regex)>> = Default::default();
+    }
     KNOWN.with_borrow_mut(|known| {
         if !known.iter().any(|(source, _)| source == regex) {
             known.push((regex.into(), regex::Regex::new(&format!("^({regex})$")).unwrap()));

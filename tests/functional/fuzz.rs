@@ -68,8 +68,7 @@ fn a_needle_is_found_shrunk_stored_and_replayed_by_an_ordinary_run() {
     let package = Needles::new("found");
     // Both link the instrumented library, and no fuzzer.
     package.write("src/main.rs", "fn main() { assert!(!needles::grants_access(\"a=b\")) }");
-    package
-        .write("build.rs", r#"fn main() { println!("cargo::rerun-if-changed=build.rs") }"#);
+    package.write("build.rs", r#"fn main() { println!("cargo::rerun-if-changed=build.rs") }"#);
     run(&package, &["computed", "--seed=1"]).passes();
     let found = run(&package, &["computed", "--seed=1", "--fuzz", "10m", "--junit=r.xml"]).fails();
     assert_eq!(found.minimal(), [KEY]);

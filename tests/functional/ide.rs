@@ -22,7 +22,8 @@ fn outcomes(ran: &Ran) -> Vec<String> {
 fn any_titles_give_an_index_that_compiles() {
     let package = Package::empty().env("SPECIMEN", "indexed").file(
         "features/mod/2 fast.feature",
-        "Feature: */ \"Odd\" \u{202e}\nScenario: fn\n* a step passes\nScenario: FN!\n* a step passes\n\
+        "Feature: */ \"Odd\" \u{202e}\nScenario: fn\n* a step passes\n\
+         Scenario: FN!\n* a step passes\n\
          Scenario: Größe 中文\n* a step passes\nScenario: ?\n* a step passes\nScenario: Same\n* a step passes\n\
          Rule: Same\n@flags(on)\nScenario: Row\n* the byte <n>\nExamples:\n|n|\n|1|",
     );

@@ -79,7 +79,8 @@ fn a_propertys_seed_is_in_its_output_and_not_in_its_name() {
 #[test]
 fn any_text_stays_text() {
     let package = Package::with(
-        "Scenario: <a> & \"b\" ]]> \u{1b}\0\u{ffff}\n* a step panics with \"]]> <x/> \\u0000\\u0007\\uffff\\u001b[31m red\"",
+        "Scenario: <a> & \"b\" ]]> \u{1b}\0\u{ffff}\n\
+         * a step panics with \"]]> <x/> \\u0000\\u0007\\uffff\\u001b[31m red\"",
     );
     package.run(&["--junit=out/"]).fails();
     let xml = package.read("out/specimen.xml");

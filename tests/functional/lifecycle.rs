@@ -41,7 +41,8 @@ fn teardown_follows_a_failure_at_any_point() {
         (
             "feature",
             format!(
-                "before_all before_feature global feature after_feature {failed} after_all {failed} end_global"
+                "before_all before_feature global feature \
+                 after_feature {failed} after_all {failed} end_global"
             ),
         ),
         ("world", format!("before_all before_feature global feature world {CLOSE_FAILED}")),
@@ -106,7 +107,8 @@ fn a_feature_is_torn_down_when_its_last_selected_trial_ends() {
 #[test]
 fn a_failed_fixture_fails_only_the_trials_that_need_it() {
     let package = package(
-        "Scenario: A\n* a step passes\nScenario: B\n* a step passes\n@alone\nScenario: C\n* a step passes",
+        "Scenario: A\n* a step passes\nScenario: B\n* a step passes\n\
+         @alone\nScenario: C\n* a step passes",
     );
     let ran = package.env("FAIL_AT", "global").run(&[]).fails().shows("1 passed; 2 failed");
     assert_eq!(ran.stdout.matches("global broke").count(), 2);

@@ -16,7 +16,8 @@ fn ran(command: &mut Command) -> Ran {
 }
 
 fn mixed() -> Package {
-    let plain = "Scenario: Good\n* a step passes\n@slow\nScenario: Slow\n* a step passes\n@ignore\nScenario: Later\n* a step panics\n";
+    let plain = "Scenario: Good\n* a step passes\n@slow\nScenario: Slow\n* a step passes\n\
+                 @ignore\nScenario: Later\n* a step panics\n";
     Package::with(&(plain.to_owned() + &property("@property(seed=1)", "* <a> is less than 5", "a")))
 }
 

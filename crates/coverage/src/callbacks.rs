@@ -34,10 +34,10 @@ unsafe extern "C" fn __sanitizer_cov_8bit_counters_init(start: *mut u8, end: *mu
 
 /// Defines `$name`, which calls `$target` with its own arguments and then its return address.
 macro_rules! with_site {
-    ($name:ident($($argument:ty),*) $(-> $result:ty)?, $x86:literal, $arm:literal, $target:path) => {
+    ($name:ident($($input:ty),*) $(-> $output:ty)?, $x86:literal, $arm:literal, $target:path) => {
         #[unsafe(no_mangle)]
         #[unsafe(naked)]
-        unsafe extern "C" fn $name($(_: $argument),*) $(-> $result)? {
+        unsafe extern "C" fn $name($(_: $input),*) $(-> $output)? {
             #[cfg(target_arch = "x86_64")]
             naked_asm!(concat!("mov ", $x86, ", [rsp]"), "jmp {}", sym $target);
             #[cfg(target_arch = "aarch64")]

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use super::assignment::{self, Assignment};
+use crate::diagnostic::Problem;
+use crate::harness::cut_short::CUT_SHORT;
 use crate::property::{LastEntry, Sample, SearchProgress};
 use crate::result::{Status, TrialResult};
 use crate::sync::lock;
@@ -36,10 +38,12 @@ pub(super) struct Child {
 
 pub(super) enum Ending {
     Reported(Box<TrialResult>),
+    /// It may have had time to say where, in `problems`.
     Crashed {
         sample: Sample,
         status: ExitStatus,
         output: String,
+        problems: Vec<Problem>,
     },
     Hung(Sample),
     /// It ended outside any sample, and without a result.
@@ -71,7 +75,7 @@ impl Child {
         let (pipe, writer) = io::pipe()?;
         let mut command = Command::new(binary);
         command.args(env::args_os().skip(1)).env(assignment::VARIABLE, assignment.write()?);
-        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(writer);
         let output = Arc::default();
         let theirs = Arc::clone(&output);
         let reader = thread::Builder::new().spawn(move || keep_the_end(pipe, &theirs))?;
@@ -104,13 +108,14 @@ impl Child {
     }
 
     fn ending(&mut self, status: ExitStatus) -> Ending {
-        if let Some(sample) = self.sample.take() {
-            return Ending::Crashed { sample, status, output: self.last_lines() };
-        }
         let written = fs::read(self.assignment.result_file()).unwrap_or_default();
-        match serde_json::from_slice(&written) {
-            Ok(result) => Ending::Reported(result),
-            Err(_) => Ending::Lost { status, output: self.last_lines() },
+        match (self.sample.take(), serde_json::from_slice::<Box<TrialResult>>(&written).ok()) {
+            (Some(sample), result) => {
+                let problems = result.map(|result| result.problems).unwrap_or_default();
+                Ending::Crashed { sample, status, output: self.last_lines(), problems }
+            }
+            (None, Some(result)) => Ending::Reported(result),
+            (None, None) => Ending::Lost { status, output: self.last_lines() },
         }
     }
 
@@ -120,7 +125,9 @@ impl Child {
             thread::sleep(Duration::from_millis(1));
         }
         let text = String::from_utf8_lossy(lock(&self.output).make_contiguous()).into_owned();
-        let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+        // What follows that is the process's summary of its own run.
+        let own = text.lines().take_while(|line| !line.contains(CUT_SHORT));
+        let lines: Vec<_> = own.filter(|line| !line.trim().is_empty()).collect();
         lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n")
     }
 

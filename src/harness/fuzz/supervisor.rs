@@ -142,11 +142,11 @@ impl Watch<'_> {
         let mut endings = endings.into_iter();
         let (sample, explanation, status) = match endings.next() {
             Some(Ending::Reported(result)) => return adopt(*result, endings, trial),
-            Some(Ending::Crashed { sample, status, output }) => (
-                sample,
-                format!("the process ended ({status}), after this output:\n{output}"),
-                Some(status),
-            ),
+            Some(Ending::Crashed { sample, status, output, problems }) => {
+                trial.problems.extend(problems);
+                let explanation = format!("the process ended ({status})\n{output}");
+                (sample, explanation.trim_end().to_owned(), Some(status))
+            }
             Some(Ending::Hung(sample)) => {
                 let explanation =
                     format!("the steps hung for {PATIENCE:?}; `@timeout` sets another limit");

@@ -59,7 +59,7 @@ impl Solver<'_, '_> {
         self.turn(&point, second, root)
     }
 
-    /// For an operand that is a remainder. Long turns fall short of a straight line by multiples of the modulus.
+    /// For a remainder. Long turns fall short of a straight line by multiples of its modulus.
     pub(super) fn solve_congruence(&mut self, from: &Point, dial: usize) -> Step {
         let value = self.value(from, dial);
         let mut growths = Vec::new();
@@ -88,8 +88,8 @@ impl Solver<'_, '_> {
 
     /// Flips each bit of the dial in turn, and keeps the flips that leave the operands more alike.
     ///
-    /// The count of unlike bits sees through rotations and masks. The lowest unlike bit sees through
-    /// sums and products, in which no bit changes a lower one.
+    /// The count of unlike bits sees through rotations and masks. The lowest unlike bit sees
+    /// through sums and products, in which no bit changes a lower one.
     pub(super) fn match_bits(&mut self, start: &Point, dial: usize) -> Step {
         let measures: [fn(u64) -> u32; 2] = [u64::count_zeros, u64::trailing_zeros];
         for measure in measures {
