@@ -26,6 +26,7 @@ static MUST_FAIL: AtomicBool = AtomicBool::new(false);
 /// A thread is in `exit` or about to abort, and will end the process itself.
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 static LAST_CHECK: OnceLock<fn() -> Result<(), String>> = OnceLock::new();
+static IS_HASTY: AtomicBool = AtomicBool::new(false);
 static HAS_ABORTED: AtomicBool = AtomicBool::new(false);
 /// A forked child inherits the handler, but is no run of ours.
 static OWNER: AtomicU32 = AtomicU32::new(0);
@@ -128,9 +129,16 @@ pub(super) fn before_the_end(mut cause: String) {
 
 fn wait_for_every_run() {
     let started = Instant::now();
-    while UNFINISHED.load(SeqCst) > 0 && started.elapsed() < LONGEST_WAIT {
+    while !IS_HASTY.load(SeqCst) && UNFINISHED.load(SeqCst) > 0 && started.elapsed() < LONGEST_WAIT
+    {
         thread::sleep(POLL);
     }
+}
+
+/// For a process of which only the exit status matters: it ends without teardown or reports.
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+pub(super) fn never_wait() {
+    IS_HASTY.store(true, SeqCst);
 }
 
 /// Makes the process fail whatever `main` returns.

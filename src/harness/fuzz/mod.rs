@@ -15,6 +15,7 @@ use self::assignment::Assignment;
 use self::supervisor::Supervisor;
 use super::discovery::{Entry, Subject};
 use super::execute::Executor;
+use super::exit_guard;
 use super::options::{Ignored, Options};
 use super::project::Project;
 use super::selection::Selection;
@@ -96,6 +97,7 @@ impl Fuzzing {
         match (Journal::create(folder, *worker, *time, move || parent_id() != supervisor), only) {
             (Ok(mut journal), None) => driver.fuzz(&mut journal, *worker, trial),
             (Ok(mut journal), Some(sample)) => {
+                exit_guard::never_wait();
                 driver.try_alone(sample, &mut journal);
                 trial.status = Status::Passed;
             }

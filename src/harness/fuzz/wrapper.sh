@@ -12,7 +12,7 @@ esac
 # Without optimisation a crate borrows generic code, such as the `==` of `Option<u8>`, from any
 # dependency that has it, where it is not instrumented. No stable flag turns that off.
 export RUSTC_BOOTSTRAP=1
-own_generics="-Zshare-generics=no -Zallow-features="
+own_generics=-Zshare-generics=no
 
 # With optimisation short texts are compared in line, where the linker cannot wrap the call.
 calls_to_memcmp="-Cllvm-args=-max-loads-per-memcmp=0 -Cllvm-args=-max-loads-per-memcmp-opt-size=0"
