@@ -143,7 +143,6 @@ impl<W> Drop for Stage<W> {
     }
 }
 
-#[expect(clippy::arc_with_non_send_sync, reason = "it is cucumber-rs's type")]
 fn info(message: &str) -> Info {
     Arc::new(message.to_owned())
 }
