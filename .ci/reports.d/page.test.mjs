@@ -100,7 +100,7 @@ test("attachments show, and none runs", async () => {
     assert.equal(await page.locator("img").evaluate((image) => image.naturalWidth), 9);
     assert.equal(await page.locator("script").count(), 1);
     assert.equal(await page.evaluate(() => window.ran), undefined);
-    assert.equal(await page.locator("pre.log").last().innerText(), script);
+    assert.equal(await page.locator("figure:has-text('text/html') pre").innerText(), script);
   });
 });
 
