@@ -8,12 +8,12 @@ use super::generate::domain::Sample;
 use super::generate::draw::{Guide, Sampler, Slot};
 use super::last_words::IDLE;
 use super::prepared::PreparedProperty;
-use super::run_sample::{FailingSample, RACES_TO_FIND};
+use super::run_sample::{FailingSample, RACES_TO_FIND, survived};
 use super::tally::{Survivor, Tally};
 use crate::diagnostic::Problem;
 use crate::plan::PropertySettings;
 use crate::result::Progress;
-use crate::run::{Runner, Script, thread_builder};
+use crate::run::{Runner, Script, Spare, thread_builder};
 
 /// Samples run this many at a time, which bounds the results that wait to be counted.
 pub(super) const WAVE: u64 = 1_024;
@@ -44,6 +44,7 @@ struct Worker<'a> {
     runner: Runner,
     sample: Sample,
     script: Script,
+    spare: Spare,
     running: &'a AtomicU64,
 }
 
@@ -83,22 +84,31 @@ impl<'a> Batch<'a> {
             runner: self.runner.for_sampling(),
             sample: Sample::of(Vec::new()),
             script: self.property.blank_script(),
+            spare: Spare::default(),
             running: &self.running[number],
         }
     }
 
     /// The sample at `last` completes the batch if it passes, and is the one that reports show.
     fn sample(&self, index: u64, last: u64, worker: &mut Worker) -> Result<Survivor, Setback> {
-        let (property, Worker { sampler, runner, sample, script, running }) =
+        let (property, Worker { sampler, runner, sample, script, spare, running }) =
             (self.property, worker);
         let slot = Slot { seed: self.seed, index, samples: self.settings.samples };
         if let Err(undrawn) = sampler.draw_into(slot, sample) {
             return Err(Setback::Error(undrawn.problem(&property.case)));
         }
         let is_shown = index == last && self.runner.is_detailed();
-        let runner = if is_shown { self.runner } else { runner };
         running.store(index, Ordering::Relaxed);
-        let ended = property.run(sample, runner, RACES_TO_FIND, script);
+        let ended = if is_shown || property.machine.is_some() || sampler.redraws.0 > 0 {
+            property.run(sample, if is_shown { self.runner } else { runner }, RACES_TO_FIND, script)
+        } else {
+            property.load(sample, script);
+            let Some(run) = runner.run_quietly(script, spare) else {
+                running.store(IDLE, Ordering::Relaxed);
+                return Ok(Survivor::PLAIN);
+            };
+            survived(sample, script, run)
+        };
         running.store(IDLE, Ordering::Relaxed);
         match ended {
             Ok(run) => Ok(Survivor::of(property, run, script, sampler.redraws, is_shown)),

@@ -72,26 +72,32 @@ impl PreparedProperty {
         script: &mut Script,
     ) -> Result<Run, Box<FailingSample>> {
         self.load(sample, script);
-        let (run, origin) = match &script.race {
-            Some(race) => run_race(runner, script, race, races),
-            None => {
-                let run = runner.run(script);
-                if run.trace.is_pass() {
-                    return Ok(run);
-                }
-                let origin = origin(&run, script);
-                (run, origin)
-            }
-        };
-        let Some(origin) = origin else { return Ok(run) };
-        let (sample, script) = (sample.clone(), script.as_run(&run.trace));
-        Err(Box::new(FailingSample { sample, script, run, origin }))
+        let Some(race) = &script.race else { return survived(sample, script, runner.run(script)) };
+        match run_race(runner, script, race, races) {
+            (run, Some(origin)) => Err(FailingSample::new(sample, script, run, origin)),
+            (run, None) => Ok(run),
+        }
     }
 
     /// Runs a sample that is known, or likely, to fail.
     pub(super) fn failing(&self, sample: &Sample, runner: &Runner) -> Option<FailingSample> {
         let failing = self.run(sample, runner, RACES_TO_CONFIRM, &mut self.blank_script());
         failing.err().map(|failing| *failing)
+    }
+}
+
+/// Gives `run` back if its sample, which has no threads, passed or was discarded.
+pub(super) fn survived(
+    sample: &Sample,
+    script: &Script,
+    run: Run,
+) -> Result<Run, Box<FailingSample>> {
+    if run.trace.is_pass() {
+        return Ok(run);
+    }
+    match origin(&run, script) {
+        Some(origin) => Err(FailingSample::new(sample, script, run, origin)),
+        None => Ok(run),
     }
 }
 
@@ -125,6 +131,10 @@ fn origin(run: &Run, script: &Script) -> Option<Origin> {
 }
 
 impl FailingSample {
+    fn new(sample: &Sample, script: &Script, run: Run, origin: Origin) -> Box<Self> {
+        Box::new(Self { sample: sample.clone(), script: script.as_run(&run.trace), run, origin })
+    }
+
     pub fn has_timed_out(&self) -> bool {
         self.run.trace.failures().any(|(_, failure)| failure.is_timeout())
     }

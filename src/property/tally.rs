@@ -22,6 +22,8 @@ struct Details {
 }
 
 impl Survivor {
+    pub const PLAIN: Self = Self(None);
+
     /// `redraws` are the sampler's. The steps are kept if it `is_shown`.
     pub fn of(
         property: &PreparedProperty,
@@ -34,7 +36,7 @@ impl Survivor {
         let is_plain = run.attempts == 1 && redraws.0 == 0 && script.groups.len() == 1;
         let has_labels = !(trace.labels.is_empty() && trace.coverage.is_empty());
         if is_plain && !is_shown && !has_labels && trace.failure.is_none() {
-            return Self(None);
+            return Self::PLAIN;
         }
         (trace.attachments, trace.logs) = Default::default();
         let groups = script.groups.iter().enumerate();

@@ -40,7 +40,7 @@ pub(crate) use hook::{Hooks, Registered};
 pub(crate) use logs::{LogLevel, capture_logs};
 pub(crate) use panic::{catch, catch_own, catch_runner, install_panic_hook};
 pub(crate) use pools::{Pick, PoolUse, escaped};
-pub(crate) use runner::{Engine, RunSettings, Runner};
+pub(crate) use runner::{Engine, RunSettings, Runner, Spare};
 pub(crate) use script::{BoundScenario, Position, Race, Script, SerialOrder, StepGroup};
 pub(crate) use threads::thread_builder;
 pub(crate) use tier::{FeatureTier, GlobalTier};

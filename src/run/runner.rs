@@ -48,6 +48,10 @@ pub(crate) struct Runner {
     activity: Arc<Activity>,
 }
 
+/// The state of one runner's last attempt, for its next.
+#[derive(Default)]
+pub(crate) struct Spare(Option<Arc<AttemptState>>);
+
 impl Runner {
     /// Call it on the trial's own thread, once `tier` has been opened.
     pub fn new(
@@ -90,8 +94,32 @@ impl Runner {
         Self { settings, ..self.clone() }
     }
 
+    /// As [`run`](Self::run), but gives `None` for a pass of which there is nothing to tell.
+    ///
+    /// Most samples are such, and making an attempt's state would be a good part of their cost.
+    pub fn run_quietly(&self, script: &Script, Spare(spare): &mut Spare) -> Option<Run> {
+        let RunSettings { attempts, timeout, is_detailed, .. } = self.settings;
+        let is_repeated = matches!(attempts, Attempts::AllMustPass(2..));
+        if is_repeated || is_detailed || timeout.is_some() || script.groups.len() > 1 {
+            return Some(self.run(script));
+        }
+        let state = &*spare.get_or_insert_with(|| AttemptState::new(self.settings, &self.activity));
+        state.enter(|| Attempt { runner: self, script, state }.perform());
+        if state.lock().rewind() {
+            return None;
+        }
+        let trace = std::mem::take(&mut state.lock().trace);
+        *spare = None;
+        Some(self.go_on(trace, script))
+    }
+
     pub fn run(&self, script: &Script) -> Run {
-        let mut run = Run { trace: self.attempt(script), attempts: 1, retried: Vec::new() };
+        self.go_on(self.attempt(script), script)
+    }
+
+    /// Makes the attempts that the tags ask for after the `first`.
+    fn go_on(&self, first: Trace, script: &Script) -> Run {
+        let mut run = Run { trace: first, attempts: 1, retried: Vec::new() };
         loop {
             match self.settings.attempts {
                 Attempts::UntilOnePasses(most)

@@ -94,9 +94,7 @@ impl Spelling {
     pub fn write(&self, int: i128, text: &mut String) {
         match self {
             // The narrower type is much quicker to write.
-            Self::Plain if int as i64 as i128 == int => {
-                text.push_str(itoa::Buffer::new().format(int as i64));
-            }
+            Self::Plain if int as i64 as i128 == int => write_narrow(int as i64, text),
             Self::Plain => text.push_str(itoa::Buffer::new().format(int)),
             Self::Padded(width) => {
                 write!(text, "{int:0width$}", width = width + usize::from(int < 0)).ok();
@@ -133,6 +131,15 @@ impl Spelling {
             Self::Char(alphabet) => Some(exactly(alphabet.number_of(text.parse().ok()?)?.into())),
             Self::Pool(_) => None,
         }
+    }
+}
+
+/// The standard library comes optimised, so in the dev profile it is the quicker by far.
+fn write_narrow(int: i64, text: &mut String) {
+    if cfg!(debug_assertions) {
+        write!(text, "{int}").ok();
+    } else {
+        text.push_str(itoa::Buffer::new().format(int));
     }
 }
 

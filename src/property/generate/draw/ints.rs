@@ -8,8 +8,8 @@ use crate::property::generate::domain::{Ints, Spelling};
 pub(super) const NARROW: u128 = 16;
 /// The bits of the narrower types, and of the whole numbers that a float holds.
 const LIMITS: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
-/// Later turns would find no hint that has not had its own.
-const LAST_TURN: usize = 700;
+/// The turns that limits and landmarks can take.
+const TURNS_WITHOUT_HINTS: usize = 45;
 
 impl Sampler<'_> {
     pub(super) fn int(&mut self, ints: &Ints) -> i128 {
@@ -156,7 +156,9 @@ impl Sampler<'_> {
 
 /// The value for a turn: each hint that fits, then each plus and less one, then the limits.
 pub(super) fn ranked(hints: &Hints, ints: &Ints, turn: usize) -> Option<i128> {
-    if turn > LAST_TURN {
+    if turn
+        > TURNS_WITHOUT_HINTS + 3 * (2 * hints.ints.len() + hints.floats.len() + hints.texts.len())
+    {
         return None;
     }
     let (read, unit) = (|text: &str| Some(ints.spelling.span(text)?.0), ints.spelling.unit());
