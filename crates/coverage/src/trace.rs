@@ -78,10 +78,12 @@ impl Trace {
         pairs.filter(|(before, after)| before != after).collect()
     }
 
-    /// The last equality that fails in `later` and kept it from a site that this run came to.
+    /// The last equality that fails in `later`, before the last site that it missed.
+    ///
+    /// Optimised code may miss none, since it joins conditions without a branch.
     pub fn broken_guard(&self, later: &Self) -> Option<Comparison> {
         let later_of: HashMap<_, _> = later.numbers.iter().map(|it| (it.key, *it)).collect();
-        let before = &self.numbers[..self.last_missed_by(later)?];
+        let before = &self.numbers[..self.last_missed_by(later).unwrap_or(self.numbers.len())];
         let equalities = before.iter().rev().filter(|it| it.left == it.right);
         equalities.filter_map(|it| later_of.get(&it.key).copied()).find(|it| it.left != it.right)
     }

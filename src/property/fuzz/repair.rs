@@ -26,6 +26,12 @@ impl Solver<'_, '_> {
         Ok(run)
     }
 
+    /// Small operands are mostly a parser's lengths and characters, which break all the time.
+    pub(super) fn breaks_an_equation(&self, run: &Traced) -> bool {
+        let guard = self.base.trace.broken_guard(&run.trace);
+        guard.is_some_and(|it| it.left.min(it.right) > u8::MAX.into())
+    }
+
     fn repair_numbers(
         &mut self,
         run: &Traced,

@@ -104,7 +104,7 @@ impl Solver<'_, '_> {
     }
 
     fn measure_slopes(&mut self) -> Step {
-        let mut cut_short = Vec::new();
+        let mut to_repair = Vec::new();
         for dial in 0..self.dials.len() {
             let Some(value) = self.dials[dial].get(&self.base.sample) else { continue };
             let long_turn = self.dials[dial].is_wide().then_some(LONG_TURN);
@@ -113,26 +113,34 @@ impl Solver<'_, '_> {
                     |turn| self.dials[dial].set(&self.base.sample, value.saturating_add(turn));
                 let Some(sample) = set(turn).or_else(|| set(-turn)) else { continue };
                 let run = self.tester.trace(sample)?;
-                self.note_slopes(dial, value, &run);
-                if self.base.trace.last_missed_by(&run.trace).is_some() {
-                    cut_short.push((dial, value, run));
+                self.note_slopes(dial, value, &run, false);
+                if self.breaks_an_equation(&run)
+                    || self.base.trace.last_missed_by(&run.trace).is_some()
+                {
+                    to_repair.push((dial, value, run));
                 }
             }
         }
         // Only now is it known which dials can mend what these broke.
-        for (dial, value, run) in cut_short {
+        for (dial, value, run) in to_repair.into_iter().rev() {
             let run = self.in_stride(run, dial, value)?;
-            let repaired = self.repair(run, &[dial])?;
-            self.note_slopes(dial, value, &repaired);
+            let repaired = self.repair(run.clone(), &[dial])?;
+            if repaired.sample != run.sample {
+                self.note_slopes(dial, value, &repaired, true);
+            }
         }
         Ok(())
     }
 
-    fn note_slopes(&mut self, dial: usize, value: i128, run: &Traced) {
+    /// The first slope stands, unless a later one `is_repaired`, as the turns that follow will be.
+    fn note_slopes(&mut self, dial: usize, value: i128, run: &Traced, is_repaired: bool) {
         let turn = self.dials[dial].get(&run.sample).map_or(0, |now| now.saturating_sub(value));
         for (before, after) in self.base.trace.changes(&run.trace) {
             if let Some(slope) = Slope::new(before.growth(&after), turn) {
-                self.slopes.entry(before.key).or_default().entry(dial).or_insert(slope);
+                let known = self.slopes.entry(before.key).or_default().entry(dial).or_insert(slope);
+                if is_repaired {
+                    *known = slope;
+                }
             }
         }
     }
@@ -154,9 +162,9 @@ impl Solver<'_, '_> {
         for comparison in gaps {
             let setbacks = setbacks.entry(comparison.key).or_default();
             if self.tester.runs() < last_run && rng.one_in(1 + *setbacks) {
-                let reached = self.tester.feedback.reached();
+                let known = self.tester.discoveries.len();
                 self.close_gap(Point { run: self.base.clone(), comparison })?;
-                let has_gained = self.tester.feedback.reached() > reached;
+                let has_gained = self.tester.discoveries.len() > known;
                 *setbacks = if has_gained { 0 } else { *setbacks + 1 };
             }
         }
@@ -175,13 +183,13 @@ impl Solver<'_, '_> {
                 return self.go_beyond(&best, dial);
             }
         }
-        if let [.., steeper, flattest] = dials[..]
-            && let Some(point) = self.share_remainder(&best, steeper, flattest)?
-            && point.comparison.distance() == 0
-        {
-            return self.go_beyond(&point, flattest.0);
+        let Some((&(flattest, its_slope), steeper)) = dials.split_last() else { return Ok(()) };
+        for &steeper in steeper.iter().rev().take(MOST_DIALS_OF_A_REMAINDER) {
+            let point = self.share_remainder(&best, steeper, (flattest, its_slope))?;
+            if let Some(point) = point.filter(|point| point.comparison.distance() == 0) {
+                return self.go_beyond(&point, flattest);
+            }
         }
-        let Some(&(flattest, _)) = dials.last() else { return Ok(()) };
         self.go_beyond(&best, flattest)?;
         dials.retain(|(dial, _)| self.dials[*dial].is_wide());
         let mut last_few = dials.iter().rev().take(MOST_DIALS_OF_A_REMAINDER);
@@ -235,7 +243,7 @@ impl Solver<'_, '_> {
     pub(super) fn turn(&mut self, from: &Point, dial: usize, to: i128) -> Step<Option<Point>> {
         let Some(sample) = self.dials[dial].set(&from.run.sample, to) else { return Ok(None) };
         let (mut run, key) = (self.tester.trace(sample)?, from.comparison.key);
-        if run.trace.get(key).is_none() {
+        if run.trace.get(key).is_none() || self.breaks_an_equation(&run) {
             run = self.repair(run, &[dial])?;
         }
         Ok(run.trace.get(key).map(|comparison| Point { run, comparison }))
