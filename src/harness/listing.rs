@@ -1,13 +1,14 @@
 //! `--list`, which runs nothing.
 
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use super::discovery::Entry;
 use super::options::{Format, Options};
 use super::project::Project;
 use super::{describe, report_paths};
 use crate::plan::Case;
-use crate::report::{Messages, Reporter, events};
+use crate::report::{Messages, Reporter, ReservedStdout, events};
 use crate::result::{OriginKind, RunInfo, RunResult, Timing, Totals, TrialInfo, TrialResult};
 use crate::run::Engine;
 
@@ -27,10 +28,22 @@ pub(super) fn trials(entries: &[Entry], options: &Options) {
         }
         lines
     };
+    if let Some(stdout) = (cfg!(unix) && options.is_nextest).then(reserved_for_nextest).flatten() {
+        if !lines.is_empty() {
+            stdout.write_line(lines.join("\n").as_bytes());
+        }
+        return;
+    }
     // Not through libtest-mimic, which panics when the reader goes away, as `head` does.
     io::stdout()
         .write_all(lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
         .ok();
+}
+
+/// One stray line would abort nextest's run, so what `main` prints later goes to standard error.
+fn reserved_for_nextest() -> Option<&'static ReservedStdout> {
+    static STDOUT: OnceLock<Option<ReservedStdout>> = OnceLock::new();
+    STDOUT.get_or_init(|| ReservedStdout::take().ok()).as_ref()
 }
 
 fn listed(entry: &Entry) -> events::Listed<'_> {

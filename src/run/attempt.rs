@@ -41,23 +41,28 @@ impl Attempt<'_> {
                 Err(failure) => self.state.fail_where_it_stands(failure),
             }
         }
-        let is_abandoned = {
+        let (is_abandoned, has_deferred) = {
             let mut shared = self.state.lock();
             if let Err(failure) = progress {
                 shared.fail(failure);
             }
             shared.is_tearing_down = true;
-            shared.is_abandoned
+            (shared.is_abandoned, !shared.deferred.is_empty())
         };
         // The fixtures that the hooks of an abandoned attempt would use may be gone.
         if let (true, Some(world)) = (is_set_up && !is_abandoned, world.as_deref_mut()) {
             self.after_hooks(world);
         }
-        self.state.clean_up();
-        self.state.call_to_tidy(Stage::WORLD_DROP, &mut || {
-            world = None;
-            Ok(())
-        });
+        // Every sample comes this way, and most have nothing to tidy.
+        if has_deferred || !engine.hooks.after_scenario.is_empty() {
+            self.state.clean_up();
+        }
+        if engine.world_needs_drop {
+            self.state.call_to_tidy(Stage::WORLD_DROP, &mut || {
+                world = None;
+                Ok(())
+            });
+        }
     }
 
     fn applies(&self, tags: &Option<TagExpression>) -> bool {

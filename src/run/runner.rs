@@ -22,6 +22,8 @@ use crate::step::{Registry, baton};
 pub(crate) struct Engine {
     pub registry: Registry,
     pub world: WorldFactory,
+    /// Whether dropping a world runs any code.
+    pub world_needs_drop: bool,
     pub hooks: Hooks,
     pub fixtures: Arc<Fixtures>,
 }

@@ -1,6 +1,7 @@
 //! The builder's methods that say what runs and how, and those that run it.
 
 use std::any::type_name;
+use std::mem::needs_drop;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -77,7 +78,10 @@ impl<W: 'static> Suite<W> {
         let steps = steps.with_attributes();
         let (registry, fixtures) =
             (Registry::new(steps.definitions, type_name::<W>()), Arc::new(fixtures));
-        (Engine { registry, world, hooks, fixtures }, Settings { flavor, ..settings })
+        (
+            Engine { registry, world, world_needs_drop: needs_drop::<W>(), hooks, fixtures },
+            Settings { flavor, ..settings },
+        )
     }
 }
 

@@ -75,7 +75,7 @@ fn meets(_: &mut Till) {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    println!("main starts");
+    eprintln!("main starts");
     let run = Till::cucumber();
     match env::var("SPECIMEN").unwrap_or_default().as_str() {
         "two runs" => {

@@ -14,7 +14,7 @@ fn as_nextest(package: &Package, arguments: &[&str]) -> Command {
 }
 
 #[test]
-fn the_listing_has_every_run_and_nothing_that_main_prints() {
+fn the_listing_has_every_run_and_nothing_that_main_prints_after_one() {
     let package = Package::with("two runs", BODY);
     let list = |more: &[&str]| {
         let arguments = [&["--list", "--format", "terse"], more].concat();
