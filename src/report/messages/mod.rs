@@ -150,7 +150,7 @@ impl Reporter for Messages {
         after.iter().for_each(|it| self.declare(&it.hook, it.tags.as_deref()));
         let started = json!({ "id": RUN_ID, "timestamp": timestamp(suite.origin.start) });
         self.add(Section::Start, "testRunStarted", &started);
-        let record = Record::Run { suite: suite.clone(), trials: run.trials };
+        let record = Record::Run { suite: Box::new(suite.clone()), trials: run.trials };
         self.add(Section::Start, "attachment", &record.message());
         self.spool.flush();
         self.spool.check()

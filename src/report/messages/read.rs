@@ -135,6 +135,7 @@ impl Reader {
         }
         match serde_json::from_str(body).map_err(|_| "has a damaged record")? {
             Record::Run { suite, trials } => {
+                let suite = *suite;
                 let mut sources = std::mem::take(&mut self.sources);
                 for (source, told) in sources.iter_mut().zip(&suite.sources) {
                     *source = SourceInfo { text: std::mem::take(&mut source.text), ..told.clone() };

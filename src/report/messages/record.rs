@@ -20,7 +20,7 @@ pub(super) const MEDIA_TYPE: &str = "application/x.gherkin-trials.v1+json";
 #[derive(Serialize, Deserialize)]
 pub(super) enum Record {
     Run {
-        suite: SuiteInfo,
+        suite: Box<SuiteInfo>,
         trials: usize,
     },
     Began {
