@@ -126,7 +126,8 @@ fn in_words(text: &str) -> Option<String> {
             meant.push_str(&format!("{space}{word} "));
             (rest, has_signs) = (after, true);
         } else {
-            let arguments = split_arguments(rest).filter(|_| is_in_word && !meant.ends_with("not"));
+            let may_have_arguments = is_in_word && !meant.ends_with("not");
+            let arguments = may_have_arguments.then(|| split_arguments(rest)).flatten();
             let (kept, after) = arguments.unwrap_or(rest.split_at(c.len_utf8()));
             meant.push_str(kept);
             rest = after;

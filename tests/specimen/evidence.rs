@@ -40,8 +40,9 @@ fn suite() -> Suite<World> {
         .step("I am pending", |_: &mut World| -> () { pending("refunds") })
         .step("nextest's first attempt {word}", |_: &mut World, how: String| {
             if std::env::var("NEXTEST_ATTEMPT").is_ok_and(|attempt| attempt == "1") {
-                assert!(how == "aborts", "the first attempt");
-                std::process::abort();
+                assert!(how == "dies", "the first attempt");
+                // An abort would still be reported.
+                std::process::Command::new("sh").args(["-c", "kill -KILL $PPID"]).status().unwrap();
             }
         })
 }

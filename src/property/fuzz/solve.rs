@@ -184,7 +184,10 @@ impl Solver<'_, '_> {
             }
         }
         let Some((&(flattest, its_slope), steeper)) = dials.split_last() else { return Ok(()) };
-        for &steeper in steeper.iter().rev().take(MOST_DIALS_OF_A_REMAINDER) {
+        let gap = best.comparison.signed(best.comparison.gaps()[0]);
+        let can_share =
+            |(_, slope): &&(usize, Slope)| slope.turn_to_a_multiple(gap, its_slope).is_some();
+        for &steeper in steeper.iter().rev().filter(can_share).take(MOST_DIALS_OF_A_REMAINDER) {
             let point = self.share_remainder(&best, steeper, (flattest, its_slope))?;
             if let Some(point) = point.filter(|point| point.comparison.distance() == 0) {
                 return self.go_beyond(&point, flattest);

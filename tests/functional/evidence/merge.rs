@@ -65,8 +65,9 @@ fn shards_that_are_cut_by_tags_count_each_trial_once() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_trial_that_never_ended_is_an_error_unless_a_retry_passed() {
-    let package = with_evidence("Scenario: S\n* nextest's first attempt aborts");
+    let package = with_evidence("Scenario: S\n* nextest's first attempt dies");
     process(&package, "run", "1", "x::S").output().unwrap();
     merge(&package).fails().shows("began and never ended").shows("0 passed; 1 failed");
     assert!(package.read("j.xml").contains("<error"));
