@@ -53,7 +53,7 @@ impl Needles {
         {
             cargo.env_remove(name);
         }
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("needles");
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside");
         cargo.current_dir(self.0.path()).env("CARGO_TARGET_DIR", target);
         cargo
     }
