@@ -104,7 +104,7 @@ pub use suite::Suite;
 /// The pattern is a Cucumber Expression, as `"..."` or `expr = "..."`, or `regex = r"..."`. The
 /// function is any that [`Suite::given`] takes. Both are checked at compile time.
 ///
-/// ```
+/// ```standalone_crate
 /// #[gherkin_trials::given("a bill of {int} cents")]
 /// fn a_bill(bill: &mut u32, cents: u32) {
 ///     *bill = cents;
