@@ -71,9 +71,9 @@ pub fn parser() {
     output(&mut package.test(&["--seed=1", SAMPLES]));
     let rate = number_after("=", SAMPLES).unwrap() as f64 / started.elapsed().as_secs_f64();
     let samples = (rate * TIME.as_secs_f64()) as u64;
-    let (_, copy) = fuzzed.rsplit_once("Executable tests/bdd.rs (").unwrap();
+    let copy = newest_instrumented_copy();
     let edges = |measured: &str, samples: u64| {
-        let mut copy = Command::new(package.path(copy.split_once(')').unwrap().0));
+        let mut copy = Command::new(&copy);
         copy.args(["--seed=1", &format!("--samples={samples}")]).current_dir(package.path(""));
         let text =
             output(copy.env("CARGO_MANIFEST_DIR", package.path("")).env("MEASURED", measured));
@@ -82,6 +82,14 @@ pub fn parser() {
     println!("\n| {} {}, {TIME:?} | runs | edges |\n|---|---|---|", PARSER.0, PARSER.1);
     println!("| sampling | {samples} | {} |", edges("samples", samples));
     println!("| `--fuzz` | {runs} | {} |", edges("inputs.json", 1));
+}
+
+fn newest_instrumented_copy() -> PathBuf {
+    let files = WalkDir::new(Needles::target_folder().join("gherkin-trials-fuzz/debug/deps"));
+    let files = files.into_iter().flatten().map(|file| file.into_path());
+    let is_copy =
+        |path: &PathBuf| path.extension().is_none() && path.to_string_lossy().contains("/bdd-");
+    files.filter(is_copy).max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap()
 }
 
 /// The parser is copied in, since only a workspace's own code is instrumented.

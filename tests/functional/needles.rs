@@ -35,6 +35,10 @@ impl Needles {
         package
     }
 
+    pub fn target_folder() -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside")
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
     }
@@ -53,8 +57,7 @@ impl Needles {
         {
             cargo.env_remove(name);
         }
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside");
-        cargo.current_dir(self.0.path()).env("CARGO_TARGET_DIR", target);
+        cargo.current_dir(self.0.path()).env("CARGO_TARGET_DIR", Self::target_folder());
         cargo
     }
 
