@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::commands::Machine;
 use super::generate::columns::{Column, Columns, Resolver, column_problem};
-use super::generate::domain::{Domain, Field, Sample};
+use super::generate::domain::{Domain, Field, Ints, Sample, Spelling};
 use super::generate::generator::Generators;
 use super::generate::probe::probe;
 use super::generate::space::Space;
@@ -41,6 +41,11 @@ impl PreparedProperty {
         let columns = probed(&resolver, &mut bound, registry, true).or_else(|problems| {
             probed(&resolver, &mut bound, registry, false).map_err(|_| problems)
         })?;
+        let gives_integers = |column: usize| {
+            let domain = &columns.all[column].field.domain;
+            matches!(domain, Domain::Int(Ints { spelling: Spelling::Plain, .. }))
+        };
+        Arc::make_mut(&mut bound).steps.iter_mut().for_each(|step| step.rely_on(gives_integers));
         let machine =
             directives.commands.map(|it| Machine::new(case, &bound, &columns, it, registry));
         let machine = machine.transpose().map_err(|problem| vec![problem])?;

@@ -1,6 +1,5 @@
 //! One attempt: a fresh world, its hooks, its steps and its teardown.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,9 +7,10 @@ use super::attempt_state::AttemptState;
 use super::metadata::{Outcome, Step};
 use super::panic::{catch_own, interruption};
 use super::runner::Runner;
-use super::script::{Position, Script};
+use super::script::{Position, Script, StepGroup};
 use super::trace::{FailureAt, Stage};
 use crate::feature::TagExpression;
+use crate::interrupt;
 use crate::result::{Failure, FailureKind};
 use crate::step::{CallError, Resolved, World};
 
@@ -36,7 +36,7 @@ impl Attempt<'_> {
         }
         let is_set_up = progress.is_ok();
         if let (true, Some(world)) = (is_set_up, world.as_deref_mut()) {
-            match catch_own(|| self.before_hooks(world).and_then(|()| self.steps(world))) {
+            match catch_own(|| self.play(world)) {
                 Ok(ended) => progress = ended,
                 Err(failure) => self.state.fail_where_it_stands(failure),
             }
@@ -91,7 +91,10 @@ impl Attempt<'_> {
         }
     }
 
-    fn steps(&self, world: &mut World) -> Progress {
+    fn play(&self, world: &mut World) -> Progress {
+        if !self.runner.engine.hooks.before_scenario.is_empty() {
+            self.before_hooks(world)?;
+        }
         let end = self.script.groups.len();
         let Some(race) = &self.script.race else { return self.groups(0..end, world) };
         self.groups(0..race.groups().start, world)?;
@@ -101,10 +104,11 @@ impl Attempt<'_> {
 
     fn groups(&self, groups: Range<usize>, world: &mut World) -> Progress {
         for group in groups {
-            if !self.script.groups[group].picks.is_empty() && !self.pick(group) {
+            let StepGroup { steps, picks, .. } = &self.script.groups[group];
+            if !picks.is_empty() && !self.pick(group) {
                 continue;
             }
-            for step in 0..self.script.groups[group].steps.len() {
+            for step in 0..steps.len() {
                 let position = Position { group, step };
                 match self.step(position, world) {
                     Ok(()) => {}
@@ -127,14 +131,9 @@ impl Attempt<'_> {
         true
     }
 
-    fn values(&self, index: usize) -> Cow<'_, [String]> {
-        let group = &self.script.groups[index];
-        if !group.picks.is_empty()
-            && let Some(picked) = self.state.lock().trace.picked.get(&index)
-        {
-            return Cow::Owned(picked.clone());
-        }
-        Cow::Borrowed(&group.values)
+    /// The values of a command that draws on pools.
+    fn picked(&self, group: usize) -> Option<Vec<String>> {
+        self.state.lock().trace.picked.get(&group).cloned()
     }
 
     /// Whether `failure` is only a false precondition, which it then records.
@@ -179,11 +178,12 @@ impl Attempt<'_> {
     ) -> Progress {
         let stage = Stage::Step(position);
         go_on_to(stage)?;
-        let group = &self.script.groups[position.group];
-        let registry = &self.runner.engine.registry;
-        let values = self.values(position.group);
-        let resolved = self.runner.bound.resolve(group.steps[position.step], &values, registry);
-        let resolved = match resolved {
+        let (bound, group) = (&*self.runner.bound, &self.script.groups[position.group]);
+        let step = &bound.steps[group.steps[position.step]];
+        let picked = if group.picks.is_empty() { None } else { self.picked(position.group) };
+        let values = picked.as_ref().unwrap_or(&group.values);
+        let (registry, source) = (&self.runner.engine.registry, &bound.document.source);
+        let resolved = match step.resolve(&bound.columns, values, registry, source) {
             Ok(resolved) => resolved,
             Err(problem) => {
                 let lines: Vec<_> = [problem.message].into_iter().chain(problem.help).collect();
@@ -191,7 +191,7 @@ impl Attempt<'_> {
                 return Err(Box::new((stage, failure)));
             }
         };
-        let line = self.runner.bound.steps[group.steps[position.step]].planned.step.line;
+        let line = step.planned.step.line;
         let mut progress = self.state.call_step(position, line, &mut || call(&resolved));
         if let Err(failed) = &mut progress {
             // An `Err` or a timeout has no place of its own.
@@ -205,17 +205,21 @@ impl Attempt<'_> {
         let scenario = &self.runner.bound;
         let bound = &scenario.steps[self.script.step_at(position)];
         let step = &bound.planned.step;
-        let text = bound.filled(&scenario.columns, &self.values(position.group)).text.clone();
+        let picked = self.picked(position.group);
+        let values = picked.as_ref().unwrap_or(&self.script.groups[position.group].values);
+        let text = bound.filled(&scenario.columns, values).text.clone();
         Step { keyword: step.spelling, text, line: step.line }
     }
 }
 
 /// Fails if the run is being cut short.
 fn go_on_to(stage: Stage) -> Progress {
-    match interruption() {
-        None => Ok(()),
-        Some(failure) => Err(Box::new((stage, failure))),
+    if interrupt::is_requested()
+        && let Some(failure) = interruption()
+    {
+        return Err(Box::new((stage, failure)));
     }
+    Ok(())
 }
 
 fn outcome(failed: Option<&(Stage, Failure)>) -> Outcome {

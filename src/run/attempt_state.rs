@@ -183,10 +183,12 @@ impl Shared {
 }
 
 pub(super) fn with_attempt<T>(attempt: Option<Arc<AttemptState>>, work: impl FnOnce() -> T) -> T {
-    let outer = CURRENT.replace(attempt);
-    let output = work();
-    CURRENT.set(outer);
-    output
+    CURRENT.with(|current| {
+        let outer = current.replace(attempt);
+        let output = work();
+        current.replace(outer);
+        output
+    })
 }
 
 /// Edits the state of the attempt that this thread is running, if it is running one.

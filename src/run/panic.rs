@@ -132,42 +132,42 @@ pub(crate) fn catch<T>(
     work: impl FnOnce() -> Result<T, CallError>,
 ) -> Result<T, Failure> {
     let mode = if wants_backtrace { Catching::WithBacktrace } else { Catching::Message };
-    let outer = CATCHING.replace(mode);
-    let result = match panic::catch_unwind(AssertUnwindSafe(|| in_runtime(work))) {
+    match catching(mode, || in_runtime(work)) {
         Ok(Ok(output)) => Ok(output),
         Ok(Err(CallError::Returned(message))) => Err(Failure::new(FailureKind::Failed, message)),
         Ok(Err(CallError::Unfit(message))) => Err(Failure::new(FailureKind::Unfit, message)),
         Ok(Err(CallError::TimedOut)) => {
             Err(interruption().unwrap_or_else(|| Failure::new(FailureKind::TimedOut, "timed out")))
         }
-        Err(payload) => Err(failure_of(payload)),
-    };
-    CATCHING.set(outer);
-    result
+        Err(failure) => Err(*failure),
+    }
 }
 
 /// Calls our own code, whose panic is an error of the trial and no fault of the code under test.
 pub(crate) fn catch_own<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
-    let outer = CATCHING.replace(Catching::WithBacktrace);
-    let result = match panic::catch_unwind(AssertUnwindSafe(work)) {
-        Ok(output) => Ok(output),
-        Err(payload) => {
-            let failure = failure_of(payload);
-            let message = format!("a panic outside any step or hook: {}", failure.message);
-            Err(Failure { kind: FailureKind::Unfit, message, ..failure })
-        }
-    };
-    CATCHING.set(outer);
-    result
+    catching(Catching::WithBacktrace, work).map_err(|failure| {
+        let message = format!("a panic outside any step or hook: {}", failure.message);
+        Failure { kind: FailureKind::Unfit, message, ..*failure }
+    })
 }
 
 /// Calls the test runner, whose panic cuts the run short. It panics when it cannot print.
 pub(crate) fn catch_runner(work: impl FnOnce()) {
-    let outer = CATCHING.replace(Catching::ToEndTheRun);
-    if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(work)) {
-        interrupt::request(cause_of_ending(&failure_of(payload)));
+    if let Err(failure) = catching(Catching::ToEndTheRun, work) {
+        interrupt::request(cause_of_ending(&failure));
     }
-    CATCHING.set(outer);
+}
+
+fn catching<T>(mode: Catching, work: impl FnOnce() -> T) -> Result<T, Box<Failure>> {
+    CATCHING.with(|catching| {
+        let outer = catching.replace(mode);
+        let result = match panic::catch_unwind(AssertUnwindSafe(work)) {
+            Ok(output) => Ok(output),
+            Err(payload) => Err(Box::new(failure_of(payload))),
+        };
+        catching.set(outer);
+        result
+    })
 }
 
 /// The failure of whatever would start now, if the run is being cut short.

@@ -15,7 +15,7 @@ use crate::step::{BoundStep, Registry, Resolved, ShareWorld};
 #[derive(Clone, Debug)]
 pub(crate) struct BoundScenario {
     pub document: Arc<Document>,
-    pub steps: Vec<BoundStep>,
+    pub steps: Box<[BoundStep]>,
     pub columns: Arc<[String]>,
 }
 
@@ -34,7 +34,7 @@ impl BoundScenario {
         }
         let (document, columns) = (Arc::clone(&case.document), Arc::clone(&case.columns));
         if problems.is_empty() {
-            Ok(Arc::new(Self { document, steps, columns }))
+            Ok(Arc::new(Self { document, steps: steps.into(), columns }))
         } else {
             Err(problems)
         }

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use super::error::CallError;
 use super::parameter::Parameter;
-use super::pattern::Matcher;
+use super::set::Definition;
 use super::table::{Rows, Table};
 use crate::feature::{Source, Step};
 use crate::plan::{Role, fill};
@@ -84,7 +84,7 @@ pub(super) enum Capture {
 
 /// All that a matched step offers its function.
 pub struct Inputs<'a> {
-    pub(super) matcher: &'a Matcher,
+    pub(super) definition: &'a Definition,
     pub(super) captures: &'a [Capture],
     pub(super) values: &'a [String],
     pub(super) columns: &'a [String],
@@ -126,7 +126,9 @@ impl Inputs<'_> {
     }
 
     fn unparsed(&self, index: usize, wanted: RustType, cause: String) -> String {
-        let (parameter, wanted) = (self.matcher.describe_parameter(index), wanted.name());
+        let matcher = self.definition.matcher.get().and_then(|compiled| compiled.as_ref().ok());
+        let parameter = matcher.map(|it| it.describe_parameter(index)).unwrap_or_default();
+        let wanted = wanted.name();
         match self.text(index) {
             Some(text) => {
                 format!("{parameter} is `{text}`, which is not a valid `{wanted}`: {cause}")

@@ -21,7 +21,9 @@ pub(crate) struct BoundStep {
     /// `None` when it depends on a sample's values, as in `When I <verb> the door`.
     pub definition: Option<usize>,
     /// `None` when the arguments can only be told by matching the filled-in text.
-    captures: Option<Vec<Capture>>,
+    captures: Option<Box<[Capture]>>,
+    /// Its parameters accept all that their columns can give, so no sample is checked.
+    takes_any_sample: bool,
     has_placeholders_below: bool,
     table: Option<GeneratedTable>,
     /// For each placeholder of its line, the quote of the `{string}` that it lies in.
@@ -51,7 +53,8 @@ impl BoundStep {
         let candidate = registry.find(&planned, text, source)?;
         Ok(Self {
             definition: Some(candidate.definition),
-            captures: Some(captures(registry, &candidate, text)?),
+            captures: Some(captures(registry, &candidate, text)?.into()),
+            takes_any_sample: true,
             has_placeholders_below: false,
             table: None,
             quotes: Vec::new(),
@@ -82,6 +85,7 @@ impl BoundStep {
                 planned: planned.clone(),
                 definition: bound.definition,
                 captures,
+                takes_any_sample: true,
                 has_placeholders_below: false,
                 table: None,
                 quotes: Vec::new(),
@@ -119,6 +123,7 @@ impl BoundStep {
             planned,
             definition: None,
             captures: None,
+            takes_any_sample: false,
             has_placeholders_below: !below.is_empty(),
             table: None,
             quotes: vec![None; holes.len()],
@@ -178,7 +183,7 @@ impl BoundStep {
             }
         }
         self.definition = Some(candidate.definition);
-        self.captures = is_direct.then_some(captures);
+        self.captures = is_direct.then_some(captures.into());
         Ok(())
     }
 
@@ -187,6 +192,15 @@ impl BoundStep {
         if matches!(&self.planned.step.table[..], [row] if row.cells == [format!("<{name}>")]) {
             self.table = Some(GeneratedTable { column, header: header.to_vec() });
         }
+    }
+
+    /// Spares each sample a check, if only integers fill its parameters and those take any.
+    pub fn rely_on(&mut self, gives_integers: impl Fn(usize) -> bool) {
+        self.takes_any_sample = self.captures.iter().flatten().all(|capture| match capture {
+            Capture::Column(column, Parameter::Integer) => gives_integers(*column),
+            Capture::Column(..) => false,
+            Capture::Text(_) | Capture::Absent => true,
+        });
     }
 
     pub fn has_generated_table(&self) -> bool {
@@ -236,22 +250,33 @@ impl BoundStep {
         registry: &'a Registry,
         source: &'a Source,
     ) -> Result<Resolved<'a>, Problem> {
-        let direct = match (self.definition, &self.captures) {
-            (Some(definition), Some(captures)) => {
-                passed_on(captures, values, &registry.definitions[definition])
-                    .map(|captures| (definition, captures))
+        let (definition, captures) = match (self.definition, &self.captures) {
+            (Some(definition), Some(captures)) if self.takes_any_sample => {
+                (definition, Cow::Borrowed(&**captures))
             }
-            _ => None,
+            _ => self.capture(columns, values, registry, source)?,
         };
-        let (definition, captures) = match direct {
-            Some(direct) => direct,
-            None => self.capture_again(columns, values, registry, source)?,
+        let filled = match self.has_placeholders_below {
+            true => Some(Box::new(self.filled(columns, values).into_owned())),
+            false => None,
         };
-        let filled =
-            self.has_placeholders_below.then(|| self.filled(columns, values).into_owned().into());
-        let matcher = registry.matcher(definition)?;
         let definition = &registry.definitions[definition];
-        Ok(Resolved { definition, matcher, captures, values, columns, bound: self, filled, source })
+        Ok(Resolved { definition, captures, values, columns, bound: self, filled, source })
+    }
+
+    fn capture(
+        &self,
+        columns: &[String],
+        values: &[String],
+        registry: &Registry,
+        source: &Source,
+    ) -> Result<(usize, Cow<'_, [Capture]>), Problem> {
+        if let (Some(definition), Some(captures)) = (self.definition, &self.captures)
+            && let Some(captures) = passed_on(captures, values, &registry.definitions[definition])
+        {
+            return Ok((definition, captures));
+        }
+        self.capture_again(columns, values, registry, source)
     }
 
     /// What lies in a `{string}` is kept out of the matching, so that any text arrives unchanged.

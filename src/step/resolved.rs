@@ -6,14 +6,12 @@ use super::argument::{Capture, Inputs};
 use super::binding::BoundStep;
 use super::error::CallError;
 use super::function::{Body, World};
-use super::pattern::Matcher;
 use super::set::Definition;
 use crate::feature::{Source, Step};
 
 /// A step with its definition and the texts of its arguments.
 pub(crate) struct Resolved<'a> {
     pub definition: &'a Definition,
-    pub(super) matcher: &'a Matcher,
     pub(super) captures: Cow<'a, [Capture]>,
     pub(super) values: &'a [String],
     pub(super) columns: &'a [String],
@@ -25,10 +23,11 @@ pub(crate) struct Resolved<'a> {
 
 impl Resolved<'_> {
     fn inputs(&self) -> Inputs<'_> {
-        let Self { matcher, captures, values, bound, filled, source, columns, .. } = self;
-        let (step, role) = (filled.as_deref().unwrap_or(&bound.planned.step), bound.planned.role);
+        let Self { definition, captures, values, bound, filled, source, columns, .. } = self;
+        let step = if let Some(filled) = filled { filled } else { &bound.planned.step };
+        let role = bound.planned.role;
         let columns = if bound.uses.is_empty() { &[] } else { *columns };
-        Inputs { matcher, captures, values, columns, step, role, source }
+        Inputs { definition, captures, values, columns, step, role, source }
     }
 
     /// The text of each parameter, unless it is absent.
