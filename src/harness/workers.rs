@@ -4,7 +4,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, Once, PoisonError};
 use std::thread::JoinHandle;
 
 use libtest_mimic::{Completion, Failed};
@@ -23,7 +23,8 @@ pub(super) struct Workers {
     next: AtomicUsize,
     verdicts: Vec<(Mutex<Option<Verdict>>, Condvar)>,
     baton: Option<Arc<Baton>>,
-    first: OnceLock<Mutex<Option<JoinHandle<()>>>>,
+    first: Once,
+    threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl Workers {
@@ -33,52 +34,52 @@ impl Workers {
             next: AtomicUsize::new(0),
             verdicts: session.jobs.iter().map(|_| Default::default()).collect(),
             baton: session.executor.options.shares_baton.then(Arc::default),
-            first: OnceLock::new(),
+            first: Once::new(),
+            threads: Mutex::default(),
         })
     }
 
     /// The first call starts the trials, so none runs before libtest-mimic has announced them.
     pub fn verdict(self: &Arc<Self>, index: usize) -> Verdict {
-        self.first.get_or_init(|| Mutex::new(self.start(1)));
+        self.first.call_once(|| self.start(1));
         let (verdict, decided) = &self.verdicts[index];
         let verdict = decided.wait_while(lock(verdict), |verdict| verdict.is_none());
         verdict.unwrap_or_else(PoisonError::into_inner).take().expect("it was waited for")
     }
 
+    /// Call it after the last verdict, when no further thread can start.
     pub fn join(&self) {
-        let first = self.first.get().and_then(|first| lock(first).take());
-        first.map(JoinHandle::join);
+        let threads = std::mem::take(&mut *lock(&self.threads));
+        threads.into_iter().for_each(|thread| drop(thread.join()));
     }
 
-    fn start(self: &Arc<Self>, number: usize) -> Option<JoinHandle<()>> {
+    fn start(self: &Arc<Self>, number: usize) {
         let workers = Arc::clone(self);
-        let thread = spawn(move || catch_runner(|| workers.work(number)));
-        let refuse = |error| {
-            interrupt::request(format!(
+        match spawn(move || catch_runner(|| workers.work(number))) {
+            Ok(thread) => lock(&self.threads).push(thread),
+            Err(error) => interrupt::request(format!(
                 "a thread for trials failed ({error}); try fewer --test-threads"
-            ));
-        };
-        thread.map_err(refuse).ok()
+            )),
+        }
     }
 
     /// Each worker starts the next once it has work, so scenarios that never put down the baton
     /// all run on one thread.
     fn work(self: &Arc<Self>, number: usize) {
         self.baton.iter().for_each(baton::join);
-        let (mut needs_successor, mut successor) = (number < self.session.threads, None);
+        let mut needs_successor = number < self.session.threads;
         loop {
             baton::take_to_start();
             let index = self.next.fetch_add(1, Ordering::SeqCst);
             let Some((verdict, decided)) = self.verdicts.get(index) else { break };
             if std::mem::take(&mut needs_successor) {
-                successor = self.start(number + 1);
+                self.start(number + 1);
             }
             let ending = self.session.trial(index);
             *lock(verdict) = Some(ending);
             decided.notify_one();
         }
         baton::put_down();
-        successor.map(JoinHandle::join);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Trial names.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use super::case::{Case, Shape};
@@ -109,13 +109,15 @@ pub(crate) struct UniqueNames {
 impl UniqueNames {
     pub fn claim(&mut self, wanted: String, numbered: impl Fn(&str, usize) -> String) -> String {
         let mut name = wanted.clone();
-        while self.uses.contains_key(&name) {
+        loop {
+            if let Entry::Vacant(unused) = self.uses.entry(name.clone()) {
+                unused.insert(1);
+                return name;
+            }
             let uses = self.uses.entry(wanted.clone()).or_default();
             *uses += 1;
             name = numbered(&wanted, *uses);
         }
-        self.uses.insert(name.clone(), 1);
-        name
     }
 }
 

@@ -86,7 +86,7 @@ impl AttemptState {
     }
 
     fn call_as(&self, stage: Stage, work: Work) -> Result<(), FailureAt> {
-        STAGE.replace(stage);
+        STAGE.with(|current| current.set(stage));
         let clock = if self.settings.is_detailed { Some(Timing::start()) } else { None };
         let result = match &self.deadline {
             None => catch(self.settings.has_backtraces, work),

@@ -13,11 +13,14 @@ pub(super) fn parse(
     source: &str,
     parameter_named: impl Fn(&str) -> Result<Parameter, String>,
 ) -> Result<(Walk, Vec<(String, Parameter)>), String> {
-    let tree = Expression::parse(source).map_err(|error| {
-        let explained = error.to_string().replace('\n', " ");
-        format!("it goes wrong at {explained}")
+    let (words, rest) = source.split_at(end_of_plain_words(source.as_bytes()));
+    let tree = Expression::parse(rest).map_err(|error| {
+        // The columns are those of the whole pattern.
+        let error = Expression::parse(source).err().unwrap_or(error);
+        format!("it goes wrong at {}", error.to_string().replace('\n', " "))
     })?;
     let (mut walk, mut parameters) = (Walk::default(), Vec::new());
+    walk.push_text(words);
     for part in tree.0 {
         match part {
             SingleExpression::Text(text) | SingleExpression::Whitespaces(text) => {
@@ -40,6 +43,20 @@ pub(super) fn parse(
         }
     }
     Ok((walk, parameters))
+}
+
+/// The words before the first with any syntax in it are text, and the parser is slow on those.
+fn end_of_plain_words(source: &[u8]) -> usize {
+    let (mut end, mut rest) = (0, source);
+    while let [byte, after @ ..] = rest {
+        match byte {
+            b'(' | b')' | b'{' | b'}' | b'/' | b'\\' => return end,
+            b' ' => end = source.len() - after.len(),
+            _ => {}
+        }
+        rest = after;
+    }
+    source.len()
 }
 
 fn spellings(parts: &[Alternative<cucumber_expressions::Spanned>]) -> Vec<String> {

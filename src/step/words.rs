@@ -15,7 +15,7 @@ impl Words {
                 words |= bits(hash);
                 hash = 0;
             } else {
-                hash = (hash * 131 + bytes[index] as u64) % MODULUS;
+                hash = (hash * 131 + bytes[index] as u64) & MASK;
             }
             index += 1;
         }
@@ -57,7 +57,7 @@ impl Words {
                     (depth, is_plain) = (if depth > 0 { depth - 1 } else { 0 }, false)
                 }
                 (b'/', false) | (b'.' | b'?' | b'*' | b'+' | b'^' | b'$', true) => is_plain = false,
-                (byte, _) => hash = (hash * 131 + byte as u64) % MODULUS,
+                (byte, _) => hash = (hash * 131 + byte as u64) & MASK,
             }
             index += 1;
         }
@@ -65,7 +65,8 @@ impl Words {
     }
 }
 
-const MODULUS: u64 = 1_000_000_007;
+/// Keeps the products of a hash from overflowing.
+const MASK: u64 = (1 << 30) - 1;
 
 fn bits(hash: u64) -> u128 {
     let mixed = (hash * 2_654_435_761) >> 16;

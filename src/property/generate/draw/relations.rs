@@ -39,9 +39,14 @@ impl Sampler<'_> {
                 if from != to && is_number(source) && is_number(target) =>
             {
                 if self.rng.one_in(if values.len() > 2 { 2 } else { 6 }) {
-                    let columns = fields.iter().zip(values).filter(|(it, _)| is_number(&it.domain));
-                    let mut all = Vec::new();
-                    columns.for_each(|(field, value)| numbers(&field.domain, value, &mut all));
+                    let mut all = Vec::with_capacity(values.len());
+                    for (field, value) in fields.iter().zip(values) {
+                        if let (Domain::Int(ints), Value::Int(int)) = (&field.domain, value)
+                            && ints.is_number()
+                        {
+                            all.push((ints, int));
+                        }
+                    }
                     return self.relate_group(all);
                 }
                 let [a, b] = values.get_disjoint_mut([from, to]).ok()?;
@@ -81,8 +86,11 @@ impl Sampler<'_> {
         let first = self.rng.below(all.len() - 1);
         if self.rng.one_in(2) {
             let Number::Int(chosen, _) = all[first] else { return None };
-            all.retain(|it| matches!(it, Number::Int(ints, _) if std::ptr::eq(*ints, chosen)));
-            return self.relate_group(all);
+            let of_that_field = all.into_iter().filter_map(|number| match number {
+                Number::Int(ints, int) if std::ptr::eq(ints, chosen) => Some((ints, int)),
+                _ => None,
+            });
+            return self.relate_group(of_that_field.collect());
         }
         let reach = if self.rng.one_in(2) { 1 } else { all.len() - 1 - first };
         let second = all.swap_remove(first + 1 + self.rng.below(reach));
@@ -92,8 +100,9 @@ impl Sampler<'_> {
     fn relate_pair(&mut self, from: Number, to: Number) -> Option<()> {
         match (from, to) {
             (Number::Int(source, a), Number::Int(target, b)) => {
-                let mut tries = (0..TRIES).filter_map(|_| self.related(*a, source, target));
-                (*a, *b) = tries.find(|&(a, b)| source.contains(a) && target.contains(b))?;
+                let fits = |&(a, b): &(i128, i128)| source.contains(a) && target.contains(b);
+                (*a, *b) =
+                    (0..TRIES).find_map(|_| self.related(*a, source, target).filter(fits))?;
             }
             (Number::Float(_, &mut a), Number::Float(floats, b)) => {
                 let factor = self.rng.between(2, 10) as f64;
@@ -158,9 +167,7 @@ impl Sampler<'_> {
     }
 
     /// Makes the numbers all equal, one the result of two others, or their sum a total.
-    fn relate_group(&mut self, group: Vec<Number>) -> Option<()> {
-        let as_int = |it| if let Number::Int(ints, int) = it { Some((ints, int)) } else { None };
-        let mut group: Vec<_> = group.into_iter().filter_map(as_int).collect();
+    fn relate_group(&mut self, mut group: Vec<(&Ints, &mut i128)>) -> Option<()> {
         self.rng.shuffle(&mut group);
         let (ints, first) = group.first().map(|(ints, int)| (*ints, **int))?;
         group.retain(|(other, _)| other.spelling.unit() == ints.spelling.unit());
