@@ -1,8 +1,12 @@
-//! What the attributes and derives expand to. **Unstable**, and no public API.
+//! What the attributes and derives expand to. **Unstable**, but for [`anyhow`], [`Regex`] and
+//! [`LocalBoxFuture`]: cucumber-rs has those here too, and suites import them.
 
 use std::any::TypeId;
 use std::fmt::Display;
 use std::pin::Pin;
+
+pub use anyhow;
+pub use regex::Regex;
 
 pub use gherkin_trials::unstable::{Argument, Attribute, Flavor, Role, submit};
 use gherkin_trials::unstable::{CallError, Function, Inputs, block_on};

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::num::NonZero;
 
-use regex_automata::meta::Regex;
+use regex::Regex;
 
 use crate::glob;
 use crate::retry::Retries;
@@ -79,10 +79,7 @@ impl Flags {
     ) -> Result<bool, String> {
         match flag {
             "-n" | "--name" | "--scenario-name" => {
-                let cause = |error: regex_automata::meta::BuildError| {
-                    error.syntax_error().map_or_else(|| text(&error), text)
-                };
-                self.name = Some(Regex::new(&value()?).map_err(cause)?);
+                self.name = Some(Regex::new(&value()?).map_err(|error| text(&error))?);
             }
             "-t" | "--tags" => {
                 self.has_tags = true;

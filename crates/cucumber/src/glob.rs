@@ -2,7 +2,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use regex_automata::meta::Regex;
+use regex::Regex;
 use walkdir::WalkDir;
 
 pub fn feature_files(glob: &str) -> Result<Vec<PathBuf>, String> {

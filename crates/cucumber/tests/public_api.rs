@@ -3,6 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use cucumber::codegen::{LocalBoxFuture, Regex, anyhow};
 use cucumber::event::{Info, Location, ScenarioFinished, StepError};
 use cucumber::gherkin::{Feature, Rule, Scenario, Step};
 use cucumber::proptest::prelude::Just;
@@ -15,6 +16,13 @@ const FEATURES: &str = "tests/parity/features/plain.feature";
 
 #[derive(Debug, Default, World)]
 struct Plain;
+
+#[given(expr = "{word} matches {word}")]
+async fn matches(_: &mut Plain, text: String, regex: String) -> anyhow::Result<()> {
+    let compiled: LocalBoxFuture<'_, _> = Box::pin(async { Regex::new(&regex) });
+    anyhow::ensure!(compiled.await?.is_match(&text));
+    Ok(())
+}
 
 #[derive(Debug, World)]
 #[world(init = Self::new)]
