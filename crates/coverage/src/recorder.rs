@@ -111,7 +111,8 @@ pub fn slot_of(site: usize) -> usize {
 }
 
 fn raise(site: usize, measure: Measure, to: impl FnOnce(u8) -> u8) {
-    let slot = slot_of(site) ^ measure as usize;
+    // Sites may share a slot, but measures must not: each has its own range of levels.
+    let slot = slot_of(site) & !1 | measure as usize;
     let before = LEVELS[slot].load(Relaxed);
     let level = to(before);
     if level <= before {
@@ -178,4 +179,20 @@ pub fn bytes(site: usize, left: &[u8], right: &[u8]) {
     if alike < len {
         trace(|tracer| tracer.bytes(left, right));
     }
+}
+
+#[test]
+fn sites_that_share_a_slot_keep_their_measures_apart() {
+    start(false);
+    for site in 0..4 * PEAKS {
+        numbers(site, 7, 7, 8, false);
+    }
+    stop();
+    let mut counts = Vec::new();
+    drain_peaks(|slot, level| match slot % 2 {
+        0 => assert_eq!(level, u8::MAX),
+        _ => counts.push(level),
+    });
+    assert_eq!(counts.len(), PEAKS / 2);
+    assert!(counts.iter().all(|count| (2..=2 * MOST_EQUALITIES).contains(count)));
 }
