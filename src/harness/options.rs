@@ -12,6 +12,7 @@ use anstream::ColorChoice;
 use lexopt::{Arg, Parser};
 
 use super::help::{LIBTEST_FLAGS, OWN_OPTIONS, OwnOption};
+use super::report_paths::report_path;
 use crate::diagnostic::{Problem, nearest};
 use crate::feature::TagExpression;
 use crate::plan::{Criteria, Seed, positive, timeout};
@@ -172,7 +173,7 @@ impl Options {
             "--color" => self.color = color(text(&value()?)?)?,
             "--report-time" => self.report_time = true,
             "--show-output" => self.verbose = true,
-            "--logfile" => self.logfile = Some(value()?.into()),
+            "--logfile" => self.logfile = Some(report_path(&value()?)?),
             "-Z" if value()? != "unstable-options" => {
                 return Err("it takes `unstable-options`".into());
             }
@@ -251,9 +252,9 @@ impl Options {
             "--samples" => self.samples = Some(positive(text(only()?)?)?),
             "--timeout" => self.timeout = Some(timeout(text(only()?)?)?),
             "--fuzz" => self.fuzz = Some(timeout(text(only()?)?)?),
-            "--junit" => self.junit = Some(only()?.into()),
-            "--messages" => self.messages = Some(only()?.into()),
-            "--html" => self.html = Some(only()?.into()),
+            "--junit" => self.junit = Some(report_path(only()?)?),
+            "--messages" => self.messages = Some(report_path(only()?)?),
+            "--html" => self.html = Some(report_path(only()?)?),
             "--log-level" => self.log_level = Some(text(only()?)?.to_owned()),
             "--bless" => self.bless = switch(only()?)?,
             "--strict" => self.is_strict = switch(only()?)?,
@@ -262,7 +263,7 @@ impl Options {
                 self.run_nothing(Mode::Merge)?;
             }
             "--step-map" => {
-                self.step_map = Some(only()?.into());
+                self.step_map = Some(report_path(only()?)?);
                 self.run_nothing(Mode::StepMap)?;
             }
             "--dry-run" => self.dry_run = switch(only()?)?,

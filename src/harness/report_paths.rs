@@ -1,5 +1,6 @@
 //! The files that reports go to. They are fixed, and cleared of earlier runs, at start-up.
 
+use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, io};
@@ -38,6 +39,19 @@ impl ReportPaths {
         let (messages, html) = (claim(&options.messages, MESSAGES), claim(&options.html, "html"));
         Ok(Self { junit: junit?, messages: messages?, html: html?, logfile: logfile? })
     }
+}
+
+/// An option that is taken for a switch swallows the next argument, and would overwrite that file.
+pub(super) fn report_path(value: &OsStr) -> Result<PathBuf, String> {
+    let (path, shown) = (PathBuf::from(value), value.to_string_lossy());
+    if shown.starts_with("--") {
+        return Err(format!("it needs a path, but `{shown}` follows"));
+    }
+    let without_line = shown.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit());
+    if without_line.ends_with(".feature") || shown.ends_with(".rs") {
+        return Err(format!("it would overwrite {shown}; give it the path of a report"));
+    }
+    Ok(path)
 }
 
 /// A folder gets a file for each test target; under nextest each process has one of its own.

@@ -105,6 +105,18 @@ fn a_report_that_cannot_be_written_fails_the_run() {
 }
 
 #[test]
+fn a_report_option_without_its_path_overwrites_nothing() {
+    let package = Package::with("Scenario: S\n* a step passes");
+    let before = package.read("features/x.feature");
+    for option in ["--junit", "--html", "--messages", "--step-map", "--logfile"] {
+        package.run(&[option, "features/x.feature"]).fails().shows("would overwrite");
+        package.run(&[option, "features/x.feature:2"]).fails().shows("would overwrite");
+        package.run(&[option, "--strict"]).fails().shows("it needs a path");
+    }
+    assert_eq!(package.read("features/x.feature"), before);
+}
+
+#[test]
 fn equal_titles_get_names_of_their_own() {
     let pays = "Scenario: Pays\n* a step passes\n";
     let package = Package::with(&format!("{pays}{pays}Rule: Cash\n{pays}"));
