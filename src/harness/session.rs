@@ -61,7 +61,8 @@ impl Session {
         reporters.extend(executor.tally.clone().map(|tally| Box::new(tally) as _));
         reporters.extend(executor.fuzzing.as_ref().and_then(Fuzzing::reporter));
         let suite = reporters.iter().any(|reporter| reporter.documents_the_suite()).then(|| {
-            let origin = describe::origin(OriginKind::Run, options, &executor.project);
+            let kind = if options.dry_run { OriginKind::DryRun } else { OriginKind::Run };
+            let origin = describe::origin(kind, options, &executor.project);
             describe::suite(origin, &executor.engine, &entries, &executor.project)
         });
         let owner = suite.as_ref().map(|suite| suite.origin.owner());

@@ -39,6 +39,7 @@ pub(crate) struct Origin {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum OriginKind {
     Run,
+    DryRun,
     /// It holds the ignored trials, for which nextest starts no process, and counts the others.
     Listing {
         runnable: usize,

@@ -19,7 +19,12 @@ pub(super) struct Joined {
 }
 
 /// `runs` are the latest first, and `errors` stand for files that belong to none of them.
-pub(super) fn join(runs: Vec<Run>, mut errors: Vec<TrialResult>, is_strict: bool) -> Joined {
+pub(super) fn join(
+    runs: Vec<Run>,
+    mut errors: Vec<TrialResult>,
+    mut warnings: Vec<Problem>,
+    is_strict: bool,
+) -> Joined {
     let mut suite = SuiteInfo::empty(origin(&runs));
     let mut shards: BTreeMap<String, Vec<Target>> = BTreeMap::new();
     for run in runs {
@@ -28,7 +33,7 @@ pub(super) fn join(runs: Vec<Run>, mut errors: Vec<TrialResult>, is_strict: bool
             shards.entry(owner).or_default().push(target);
         }
     }
-    let (mut trials, mut warnings) = (Vec::new(), Vec::new());
+    let mut trials = Vec::new();
     let mut texts: HashMap<String, String> = HashMap::new();
     for (owner, targets) in shards {
         targets.iter().for_each(|target| add_code(&mut suite, &target.suite));

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use self::join::{Joined, join};
 use self::runs::Run;
+use self::stale::Sifted;
 use super::options::{Format, Options};
 use super::report_paths::ReportPaths;
 use super::reporters;
@@ -23,14 +24,14 @@ pub(super) fn merge(options: &Options, paths: &ReportPaths) -> Result<bool, Vec<
     let folder = options.merge.as_deref().unwrap_or(Path::new("."));
     let terminal = Terminal(options.color);
     let (runs, unreadable) = read(folder).map_err(|problem| vec![problem])?;
-    let (runs, notes) = stale::leave_out(runs);
+    let Sifted { runs, notes, warnings } = stale::leave_out(runs);
     notes.iter().for_each(|note| terminal.err(&format!("note: {note}")));
     if runs.is_empty() && unreadable.is_empty() {
         let problem = Problem::new(format!("{} holds the messages of no run", shown(folder)));
         let help = "run the tests with GHERKIN_MESSAGES set to it, and copy every shard's files in";
         return Err(vec![problem.help(help)]);
     }
-    report(join(runs, unreadable, options.is_strict), options, paths)
+    report(join(runs, unreadable, warnings, options.is_strict), options, paths)
 }
 
 /// A relative path starts at the package, which is not always where it was typed.
@@ -60,7 +61,8 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         let entry = entry.map_err(|error| {
-            Problem::new(format!("cannot merge {}: {error}", shown(folder)))
+            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+            Problem::new(format!("cannot merge {}: {cause}", shown(error.path().unwrap_or(folder))))
                 .help("name the folder that holds the files of `--messages`")
         })?;
         if entry.file_type().is_file() && Stream::may_be_in(entry.path()) {

@@ -18,6 +18,7 @@ pub(super) struct Run {
     pub faults: Vec<TrialResult>,
     /// `cargo nextest list` leaves a listing too, and runs nothing.
     pub has_run: bool,
+    pub is_dry: bool,
 }
 
 pub(super) struct Target {
@@ -35,7 +36,7 @@ pub(super) struct Target {
 impl Run {
     pub fn of(origin: &Origin) -> Self {
         let (targets, faults) = Default::default();
-        Self { origin: origin.clone(), files: 0, targets, faults, has_run: false }
+        Self { origin: origin.clone(), files: 0, targets, faults, has_run: false, is_dry: false }
     }
 
     pub fn add(&mut self, file: &str, mut suite: SuiteInfo, stream: Stream) {
@@ -57,6 +58,7 @@ impl Run {
             return;
         }
         self.has_run = true;
+        self.is_dry |= origin.kind == OriginKind::DryRun;
         let unended = unended.into_values().map(|(info, start)| never_ended(info, start, file));
         for trial in ended.into_iter().chain(unended) {
             let processes = target.trials.entry(trial.info.name.clone()).or_default();

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::runs::Run;
+use crate::diagnostic::Problem;
 use crate::result::{OriginKind, Status, TrialResult};
 
 /// What the runs that are kept so far hold.
@@ -18,8 +19,15 @@ struct Latest<'a> {
     trials: HashSet<(&'a str, &'a str)>,
 }
 
-/// Gives the runs to merge, and a note on each of the others.
-pub(super) fn leave_out(mut runs: Vec<Run>) -> (Vec<Run>, Vec<String>) {
+pub(super) struct Sifted {
+    /// The runs to merge.
+    pub runs: Vec<Run>,
+    /// On each of the others.
+    pub notes: Vec<String>,
+    pub warnings: Vec<Problem>,
+}
+
+pub(super) fn leave_out(mut runs: Vec<Run>) -> Sifted {
     runs.retain(|run| run.has_run);
     let is_merged = |run: &Run| run.origin.kind == OriginKind::Merge;
     runs.sort_by_key(|run| (is_merged(run), Reverse(run.origin.start)));
@@ -32,26 +40,47 @@ pub(super) fn leave_out(mut runs: Vec<Run>) -> (Vec<Run>, Vec<String>) {
             Some(reason) => notes.push(note(run, &reason)),
         }
     }
+    let warnings = runs.iter().filter_map(|run| latest.lost_failures(run)).collect();
     let kept = runs.into_iter().zip(are_kept).filter(|(_, is_kept)| *is_kept);
-    (kept.map(|(run, _)| run).collect(), notes)
+    Sifted { runs: kept.map(|(run, _)| run).collect(), notes, warnings }
 }
 
 fn note(run: &Run, reason: &str) -> String {
     let files = if run.files == 1 { "1 file".into() } else { format!("{} files", run.files) };
     let start = humantime::format_rfc3339_seconds(run.origin.start);
     let failed = run.trials().filter(|trial| trial.status.is_failure()).count();
-    format!("left out {files} of the earlier run of {start} ({failed} failed), since {reason}")
+    format!("left out {files} of the run of {start} ({failed} failed), since {reason}")
 }
 
 impl<'a> Latest<'a> {
     fn reason_to_leave_out(&self, run: &Run) -> Option<String> {
+        if run.is_dry {
+            return Some("it is a dry run".into());
+        }
+        self.other_code(run).or_else(|| {
+            let (_, name) = ran(run).map(key).find(|trial| self.trials.contains(trial))?;
+            Some(format!("a later one ran `{name}` too"))
+        })
+    }
+
+    /// The failures of the same code that no run which is kept has tried again.
+    fn lost_failures(&self, run: &Run) -> Option<Problem> {
+        let failed = ran(run).filter(|trial| trial.status.is_failure()).map(key);
+        let lost: Vec<_> = failed.filter(|trial| !self.trials.contains(trial)).collect();
+        let (_, first) = lost.first().filter(|_| self.other_code(run).is_none())?;
+        let message = format!(
+            "a run that is left out has {} failure(s) that no later one ran again, such as `{first}`",
+            lost.len()
+        );
+        Some(Problem::new(message).help("run those again, or remove the files of that run"))
+    }
+
+    /// What shows that `run` tested other code.
+    fn other_code(&self, run: &Run) -> Option<String> {
         if let (Some(latest), Some(own)) = (self.build, &run.origin.build)
             && latest != own
         {
             return Some(format!("it is of the CI build {own}, not {latest}"));
-        }
-        if let Some((_, name)) = ran(run).find(|trial| self.trials.contains(trial)) {
-            return Some(format!("a later one ran `{name}` too"));
         }
         let mut sources = sources(run);
         let changed =
@@ -62,7 +91,7 @@ impl<'a> Latest<'a> {
     fn add(&mut self, run: &'a Run) {
         self.build = self.build.or(run.origin.build.as_deref());
         self.sources.extend(sources(run));
-        self.trials.extend(ran(run));
+        self.trials.extend(ran(run).map(key));
     }
 }
 
@@ -74,10 +103,14 @@ fn sources(run: &Run) -> impl Iterator<Item = ((&str, &str), &str)> {
 }
 
 /// Shards that are cut by tags each list the others' scenarios as ignored, and report broken files.
-fn ran(run: &Run) -> impl Iterator<Item = (&str, &str)> {
+fn ran(run: &Run) -> impl Iterator<Item = &TrialResult> {
     let is_own = |trial: &&TrialResult| {
         let was_ignored = trial.status == Status::Skipped && trial.skip_at_run_time().is_none();
         trial.info.scenario.is_some() && !was_ignored
     };
-    run.trials().filter(is_own).map(|trial| (trial.info.owner.as_str(), trial.info.name.as_str()))
+    run.trials().filter(is_own)
+}
+
+fn key(trial: &TrialResult) -> (&str, &str) {
+    (&trial.info.owner, &trial.info.name)
 }

@@ -118,6 +118,28 @@ fn a_file_that_is_cut_off_anywhere_is_an_error() {
 }
 
 #[test]
+fn a_failure_that_is_left_out_and_not_run_again_is_a_warning() {
+    let package = with_evidence("Scenario: A\n* a step passes\nScenario: B\n* a step panics");
+    package.run(&["--messages", "in/1.ndjson"]).fails();
+    package.run(&["--messages", "in/2.ndjson", "--exact", "x::A"]).passes();
+    merge(&package).passes().shows("no later one ran again, such as `x::B`");
+    assert!(package.read("p.html").contains("no later one ran again"));
+    package.run(&["--merge", "in", "--strict"]).fails();
+    package.run(&["--messages", "in/3.ndjson", "--exact", "x::B"]).fails();
+    merge(&package).fails().shows("1 passed; 1 failed").lacks("warning");
+}
+
+#[test]
+fn a_dry_run_is_no_run() {
+    let package = with_evidence("Scenario: S\n* a step panics");
+    package.run(&["--messages", "in/1.ndjson"]).fails();
+    package.run(&["--messages", "in/2.ndjson", "--dry-run"]).passes();
+    merge(&package).fails().shows("it is a dry run").shows("0 passed; 1 failed");
+    fs::remove_file(package.path("in/1.ndjson")).unwrap();
+    merge(&package).fails().shows("holds the messages of no run");
+}
+
+#[test]
 fn files_of_an_earlier_run_are_left_out() {
     let body = "Scenario: Old\n* a step panics\nScenario: A\n* a step passes\n";
     let run = |package: &Package, run: &str, trial: &str, build: &str| {
