@@ -70,9 +70,23 @@ fn of_columns(case: &Case) -> Option<Lint> {
         Shape::Plain if case.document.dialect.outlines.contains(&scenario.heading.keyword) => {
             Some(plain_text(bracketed(case).next()?, "add an Examples block".into()))
         }
-        Shape::Row { .. } => repeated_column(case).or_else(|| misspelt_placeholder(case)),
+        Shape::Row { .. } => repeated_column(case)
+            .or_else(|| misspelt_placeholder(case))
+            .or_else(|| rows_in_place_of_samples(case)),
         _ => None,
     }
+}
+
+fn rows_in_place_of_samples(case: &Case) -> Option<Lint> {
+    let examples = case.examples()?;
+    let is_tagged =
+        examples.heading.tags.iter().any(|it| it.name() == "property" && case.heeds(it));
+    let has_generators = examples.table[0].cells[..] != case.columns[..];
+    (is_tagged || has_generators).then(|| Lint {
+        line: examples.table[1].line,
+        cause: "this `@property` block has rows, so only those run and nothing is sampled".into(),
+        help: "move the rows to an Examples block of their own".into(),
+    })
 }
 
 fn repeated_column(case: &Case) -> Option<Lint> {

@@ -3,8 +3,11 @@
 use std::any::TypeId;
 
 use super::function::Function;
+use super::parameter::Holes;
 use super::pattern::Pattern;
+use super::registry::Registry;
 use super::set::{Place, Steps};
+use super::words::Words;
 use crate::feature::Flavor;
 use crate::plan::Role;
 
@@ -23,6 +26,27 @@ pub struct Attribute {
 
 inventory::collect!(Attribute);
 
+impl Registry {
+    /// Where an attribute defines `text`, but for a world that is not this suite's.
+    pub(super) fn place_for_another_world(&self, text: &str) -> Option<Place> {
+        let absent = !Words::of_step(text).0;
+        let matches = |attribute: &&Attribute| {
+            let pattern = attribute.pattern();
+            Words::required_by(&pattern.source, pattern.is_regex, true).0 & absent == 0
+                && self.definitions.iter().all(|own| own.place != attribute.place)
+                && self.matcher_of(&pattern).is_ok_and(|it| it.spans(text, Holes::None).is_some())
+        };
+        inventory::iter::<Attribute>.into_iter().filter(matches).map(|it| it.place).min()
+    }
+}
+
+impl Attribute {
+    fn pattern(&self) -> Pattern {
+        let &Self { pattern, is_regex, flavor, parameter_types, .. } = self;
+        Pattern { source: pattern.to_owned(), is_regex, flavor, parameter_types }
+    }
+}
+
 impl<W: 'static> Steps<W> {
     /// Adds those of this world, in the order of the source and not of the linker.
     pub(crate) fn with_attributes(self) -> Self {
@@ -30,10 +54,8 @@ impl<W: 'static> Steps<W> {
         let mut ours: Vec<_> = all.filter(|it| (it.world)() == TypeId::of::<W>()).collect();
         ours.sort_by_key(|attribute| attribute.place);
         ours.into_iter().fold(self, |steps, attribute| {
-            let &Attribute { role, is_regex, flavor, parameter_types, place, .. } = attribute;
-            let source = attribute.pattern.to_owned();
-            let pattern = Pattern { source, is_regex, flavor, parameter_types };
-            steps.define_at(place, role, pattern, (attribute.function)())
+            let &Attribute { role, place, function, .. } = attribute;
+            steps.define_at(place, role, attribute.pattern(), function())
         })
     }
 }

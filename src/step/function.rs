@@ -62,6 +62,7 @@ impl StepResult for <fn() -> ! as Returns>::Output {
     note = "write the type of every argument: `|world: &mut {W}, count: u32| ...`",
     note = "after the world, each is `FromStr` (so `String`, not `&str`), `Table`, `Rows<T>` or \
             `DocString`",
+    note = "the `T` of `Rows<T>` and `Json<T>` needs `#[derive(serde::Deserialize)]`",
     note = "it returns `()`, or `Result<(), E>` with `E: Display`; a missing `;` is a common cause",
     note = "it must be `Fn + Send + Sync + 'static`; taking `&{W}` needs `{W}: Sync`"
 )]

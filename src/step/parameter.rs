@@ -244,7 +244,7 @@ impl Parameter {
 // times faster than iterator adapters.
 
 fn digits(bytes: &[u8], mut end: usize) -> usize {
-    while end < bytes.len() && matches!(bytes[end], b'0'..=b'9') {
+    while end < bytes.len() && bytes[end].is_ascii_digit() {
         end += 1;
     }
     end

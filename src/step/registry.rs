@@ -89,14 +89,16 @@ impl Registry {
         definition.matcher.get_or_init(|| self.compile(definition)).as_ref().map_err(Clone::clone)
     }
 
-    fn compile(&self, definition: &Definition) -> Result<Matcher, Problem> {
-        let pattern = &definition.pattern;
-        let matcher = if pattern.is_regex {
+    pub(super) fn matcher_of(&self, pattern: &Pattern) -> Result<Matcher, String> {
+        if pattern.is_regex {
             Matcher::of_regex(&pattern.source, pattern.is_anchored())
         } else {
             Matcher::of_expression(&pattern.source, |name| self.parameter(name, pattern))
-        };
-        let matcher = matcher.map_err(|cause| {
+        }
+    }
+
+    fn compile(&self, definition: &Definition) -> Result<Matcher, Problem> {
+        let matcher = self.matcher_of(&definition.pattern).map_err(|cause| {
             let problem =
                 Problem::new(format!("the pattern of {definition} is not valid: {cause}"));
             with_regex_hint(problem, definition)

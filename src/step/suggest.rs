@@ -83,6 +83,11 @@ impl Registry {
         } else if in_part.is_empty() && !nearest.is_empty() {
             problem = problem.help(format!("the nearest definitions are{nearest}"));
         }
+        #[cfg(feature = "macros")]
+        if let Some(place) = self.place_for_another_world(text) {
+            let world = self.world_name();
+            problem = problem.help(format!("{place} defines it, but not for the world `{world}`"));
+        }
         let snippet = match source.flavor {
             Flavor::Native => self.snippet(planned, text),
             Flavor::CucumberRs => self.snippet_with_attribute(planned, text),

@@ -75,6 +75,7 @@ fn a_set_up_error_comes_before_any_sample() {
         ("* the byte <a>", "a: 0..=300", "not a valid `u8`"),
         ("* the byte <a>", "a: one_of(x)", "does not accept"),
         ("* the byte <a>", "a: 9..1", "is empty"),
+        ("* the byte <a>", "a: 0...9", "write `0..=9`"),
         ("* the byte <a>", "a: /x*(1{0,9999}){9999}/", "more than 1000000 characters"),
         ("* the byte <a>", r"a: /^\d{2000000}/", r"`/^\d{2000000}/` can give more"),
         ("* the byte <a>", r"a: /\d(\w/", r"cannot generate from `/\d(\w/`"),

@@ -45,6 +45,17 @@ fn a_slip_in_a_file() {
 }
 
 #[test]
+fn rows_that_take_the_place_of_samples() {
+    let outline = "Scenario Outline: S\n* the byte <a>";
+    let on_the_block = format!("{outline}\n@property\nExamples:\n| a |\n| 3 |");
+    warns(&Package::with(&on_the_block), &[], "nothing is sampled");
+    let on_the_outline = format!("@property\n{outline}\nExamples:\n| a: 0..=9 |\n| 3 |");
+    warns(&Package::with(&on_the_outline), &[], "x.feature:7");
+    let apart = format!("@property\n{outline}\nExamples:\n| a |\n| 3 |\nExamples:\n| a: 0..=9 |");
+    Package::with(&apart).run(&["--strict"]).passes().shows("100 samples passed");
+}
+
+#[test]
 fn data_that_no_function_takes() {
     warns(&Package::with("Scenario: S\n* a step passes\n| a |"), &[], "x.feature:4");
     let both = "Scenario: S\n* the table:\n| a |\n\"\"\"\nb\n\"\"\"";

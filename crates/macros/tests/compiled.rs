@@ -130,6 +130,12 @@ fn an_optimised_suite_takes_the_steps_of_its_world_from_every_crate_and_module()
         passed(program.args(arguments).current_dir(&folder).env_clear().output().unwrap())
     };
     assert!(run(&[]).contains("1 passed"));
+    fs::write(folder.path().join("other.feature"), "Feature: F\nScenario: S\n* a text of 3")
+        .unwrap();
+    let mut undefined = Command::new(folder.path().join("program"));
+    undefined.args(["--features", "other.feature"]).current_dir(&folder).env_clear();
+    let report = String::from_utf8(undefined.output().unwrap().stdout).unwrap();
+    assert!(report.contains("program.rs:12:1 defines it, but not for the world `u32`"), "{report}");
     let steps = run(&["--steps"]);
     assert!(steps.contains("library.rs:8:1") && steps.contains("program.rs:6:5"), "{steps}");
 }

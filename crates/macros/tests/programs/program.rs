@@ -9,6 +9,11 @@ mod inner {
     }
 }
 
+#[gherkin_trials::given("a text of {int}")]
+fn a_text(text: &mut String, length: usize) {
+    *text = "x".repeat(length);
+}
+
 fn main() -> std::process::ExitCode {
     gherkin_trials::Suite::<u32>::new("sums.feature")
         .parameter_type("amount", "[0-9]+")

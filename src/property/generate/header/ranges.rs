@@ -31,6 +31,9 @@ pub(super) struct Range<'a> {
 impl Builder<'_> {
     /// A lone value is the range of just that value.
     pub(super) fn range<'t>(&mut self, text: &'t str) -> Result<Range<'t>, String> {
+        if text.contains("...") {
+            return Err(format!("`{text}` has three dots; write `{}`", text.replace("...", "..=")));
+        }
         let (start, end) = text.split_once("..").unwrap_or((text, text));
         let is_inclusive = end.starts_with('=') || !text.contains("..");
         let mut read = |typed: &str| match column_name(typed.trim()) {
