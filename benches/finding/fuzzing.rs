@@ -16,7 +16,7 @@ use needles::Needles;
 const SEEDS: u32 = 10;
 const SAMPLES: &str = "--samples=20000";
 const TIME: Duration = Duration::from_secs(20);
-const PARSER: (&str, &str) = ("semver", "1.0.26");
+const PARSER: (&str, &str) = ("roxmltree", "0.21.3");
 
 fn output(command: &mut Command) -> String {
     let output = command.output().unwrap();
