@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Drives a real rust-analyzer over LSP, as its test explorer does, on the shop example."""
 
 import contextlib
