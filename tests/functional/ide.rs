@@ -24,7 +24,8 @@ fn any_titles_give_an_index_that_compiles() {
         "features/mod/2 fast.feature",
         "Feature: */ \"Odd\" \u{202e}\nScenario: fn\n* a step passes\n\
          Scenario: FN!\n* a step passes\n\
-         Scenario: Größe 中文\n* a step passes\nScenario: ?\n* a step passes\nScenario: Same\n* a step passes\n\
+         Scenario: Größe 中文\n* a step passes\nScenario: ?\n* a step passes\n\
+         Scenario: Same\n* a step passes\n\
          Rule: Same\n@flags(on)\nScenario: Row\n* the byte <n>\nExamples:\n|n|\n|1|",
     );
     package.run(&[]).passes().shows("rewrote the IDE index");

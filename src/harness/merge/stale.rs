@@ -69,7 +69,8 @@ impl<'a> Latest<'a> {
         let lost: Vec<_> = failed.filter(|trial| !self.trials.contains(trial)).collect();
         let (_, first) = lost.first().filter(|_| self.other_code(run).is_none())?;
         let message = format!(
-            "a run that is left out has {} failure(s) that no later one ran again, such as `{first}`",
+            "a run that is left out has {} failure(s) that no later one ran again, \
+             such as `{first}`",
             lost.len()
         );
         Some(Problem::new(message).help("run those again, or remove the files of that run"))
