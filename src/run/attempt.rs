@@ -1,5 +1,6 @@
 //! One attempt: a fresh world, its hooks, its steps and its teardown.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -131,9 +132,14 @@ impl Attempt<'_> {
         true
     }
 
-    /// The values of a command that draws on pools.
-    fn picked(&self, group: usize) -> Option<Vec<String>> {
-        self.state.lock().trace.picked.get(&group).cloned()
+    fn values(&self, index: usize) -> Cow<'_, [String]> {
+        let group = &self.script.groups[index];
+        if !group.picks.is_empty()
+            && let Some(picked) = self.state.lock().trace.picked.get(&index)
+        {
+            return Cow::Owned(picked.clone());
+        }
+        Cow::Borrowed(&group.values)
     }
 
     /// Whether `failure` is only a false precondition, which it then records.
@@ -178,12 +184,9 @@ impl Attempt<'_> {
     ) -> Progress {
         let stage = Stage::Step(position);
         go_on_to(stage)?;
-        let (bound, group) = (&*self.runner.bound, &self.script.groups[position.group]);
-        let step = &bound.steps[group.steps[position.step]];
-        let picked = if group.picks.is_empty() { None } else { self.picked(position.group) };
-        let values = picked.as_ref().unwrap_or(&group.values);
-        let (registry, source) = (&self.runner.engine.registry, &bound.document.source);
-        let resolved = match step.resolve(&bound.columns, values, registry, source) {
+        let (bound, step) = (&*self.runner.bound, self.script.step_at(position));
+        let values = self.values(position.group);
+        let resolved = match bound.resolve(step, &values, &self.runner.engine.registry) {
             Ok(resolved) => resolved,
             Err(problem) => {
                 let lines: Vec<_> = [problem.message].into_iter().chain(problem.help).collect();
@@ -191,7 +194,7 @@ impl Attempt<'_> {
                 return Err(Box::new((stage, failure)));
             }
         };
-        let line = step.planned.step.line;
+        let line = bound.steps[step].planned.step.line;
         let mut progress = self.state.call_step(position, line, &mut || call(&resolved));
         if let Err(failed) = &mut progress {
             // An `Err` or a timeout has no place of its own.
@@ -205,9 +208,7 @@ impl Attempt<'_> {
         let scenario = &self.runner.bound;
         let bound = &scenario.steps[self.script.step_at(position)];
         let step = &bound.planned.step;
-        let picked = self.picked(position.group);
-        let values = picked.as_ref().unwrap_or(&self.script.groups[position.group].values);
-        let text = bound.filled(&scenario.columns, values).text.clone();
+        let text = bound.filled(&scenario.columns, &self.values(position.group)).text.clone();
         Step { keyword: step.spelling, text, line: step.line }
     }
 }

@@ -264,6 +264,7 @@ impl BoundStep {
         Ok(Resolved { definition, captures, values, columns, bound: self, filled, source })
     }
 
+    /// Matches the filled-in text again, unless each value passes on as it is.
     fn capture(
         &self,
         columns: &[String],
@@ -276,17 +277,7 @@ impl BoundStep {
         {
             return Ok((definition, captures));
         }
-        self.capture_again(columns, values, registry, source)
-    }
-
-    /// What lies in a `{string}` is kept out of the matching, so that any text arrives unchanged.
-    fn capture_again(
-        &self,
-        columns: &[String],
-        values: &[String],
-        registry: &Registry,
-        source: &Source,
-    ) -> Result<(usize, Cow<'_, [Capture]>), Problem> {
+        // What lies in a `{string}` is kept out of matching, so that any text arrives unchanged.
         let mut kept_out = Vec::new();
         let text = self.line_with(columns, values, |value, _| {
             kept_out.push(value.to_owned());
