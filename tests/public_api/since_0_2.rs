@@ -1,6 +1,6 @@
 //! What release 0.2 added.
 
-use gherkin_trials::{GlobalFixtures, Json, Outcome, Rows, Scenario, Suite};
+use gherkin_trials::{DocString, GlobalFixtures, Json, Outcome, Rows, Scenario, Suite};
 use gherkin_trials::{attach, pending, produce, skip};
 
 use crate::{Global, Row, World};
@@ -37,9 +37,8 @@ pub fn extend(suite: Suite<World>) -> Suite<World> {
         .given("the list {json} with {int}", |_: &mut World, list: Json<Vec<u8>>, item: u8| {
             assert!(list.0.contains(&item));
         })
-        .given("the text {string}", |_: &mut World, text: String| {
-            assert!(text.chars().count() < 99)
-        })
+        // In a doc string, since any text may hold the `<` that a hook forbids in a step's line.
+        .given("the text:", |_: &mut World, text: DocString| assert!(text.chars().count() < 99))
         .given("generated rows:", |_: &mut World, Rows(rows): Rows<Row>| assert!(rows.len() <= 3))
 }
 
