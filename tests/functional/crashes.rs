@@ -39,8 +39,8 @@ fn a_sample_that_aborts_is_shown_and_stored_at_once() {
 #[test]
 fn a_sample_in_which_the_process_is_killed_is_shown_and_stored_by_the_next_run() {
     let package = generated("@property", "* <n> hangs", "n: 0..=1000");
-    let run_until_it_hangs = || {
-        let mut command = package.command(&[]);
+    let run_until_it_hangs = |seed| {
+        let mut command = package.command(&["--seed", seed]);
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = Vec::new();
         for line in BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap) {
@@ -52,9 +52,9 @@ fn a_sample_in_which_the_process_is_killed_is_shown_and_stored_by_the_next_run()
         child.wait().unwrap();
         lines.join("\n")
     };
-    let first = run_until_it_hangs();
+    let first = run_until_it_hangs("1");
     assert!(package.records().is_empty());
-    let second = run_until_it_hangs();
+    let second = run_until_it_hangs("2");
     let value = first.rsplit(' ').next().unwrap();
     assert_eq!(stored(&package), format!("n={value}"));
     assert!(second.ends_with(&format!(": n={value}\nsaid: hanging on {value}")), "{second}");

@@ -69,7 +69,7 @@ fn neither_proptests_variables_nor_fastrands_seed_change_a_sample() {
     assert_eq!(set.run(&[]).passes().said(), package().run(&[]).passes().said());
     let twice =
         property("@property(samples=1)", "* fastrand is seeded\n* I get <a>", "a: u64").repeat(3);
-    let ran = Package::with(&twice).env("SPECIMEN", "generated").run(&[]).passes();
+    let ran = Package::with(&twice).unseeded().env("SPECIMEN", "generated").run(&[]).passes();
     let seeds = ran.stdout.lines().filter(|line| line.contains("passed, seed="));
     assert_eq!(seeds.collect::<std::collections::HashSet<_>>().len(), 3);
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -44,11 +45,18 @@ pub struct Package {
     folder: TempDir,
     binary: PathBuf,
     variables: Vec<(String, String)>,
+    /// Otherwise every run gets one seed, so that no test depends on luck.
+    has_own_seeds: AtomicBool,
 }
 
 impl Package {
+    fn running(binary: PathBuf) -> Self {
+        let folder = TempDir::new().unwrap();
+        Self { folder, binary, variables: Vec::new(), has_own_seeds: AtomicBool::new(false) }
+    }
+
     pub fn empty() -> Self {
-        Self { folder: TempDir::new().unwrap(), binary: SPECIMEN.clone(), variables: Vec::new() }
+        Self::running(SPECIMEN.clone())
     }
 
     /// With `features/x.feature`, in which `body` starts on line 2.
@@ -70,8 +78,7 @@ impl Package {
 
     /// For an example suite, which reads `fixtures/<target>`.
     pub fn of_example(target: &str) -> Self {
-        let package =
-            Self { folder: TempDir::new().unwrap(), binary: binary(target), variables: Vec::new() };
+        let package = Self::running(binary(target));
         let folder = Path::new("fixtures").join(target);
         for entry in fs::read_dir(Path::new(ROOT).join(&folder)).unwrap().map(Result::unwrap) {
             package.write(folder.join(entry.file_name()), fs::read(entry.path()).unwrap());
@@ -89,11 +96,20 @@ impl Package {
         self
     }
 
+    /// For a test of the seeds that a run picks by itself.
+    pub fn unseeded(self) -> Self {
+        self.has_own_seeds.store(true, Relaxed);
+        self
+    }
+
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         self.folder.path().join(path)
     }
 
     pub fn write(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        // The variable would win over the tag.
+        let names_a_seed = String::from_utf8_lossy(bytes.as_ref()).contains("seed=");
+        self.has_own_seeds.fetch_or(names_a_seed, Relaxed);
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
@@ -124,6 +140,9 @@ impl Package {
             .env("CARGO_MANIFEST_DIR", folder)
             .env("TMPDIR", folder)
             .env("RUST_TEST_THREADS", "1");
+        if !self.has_own_seeds.load(Relaxed) {
+            command.env("GHERKIN_SEED", "1");
+        }
         command.envs(self.variables.iter().cloned());
         command
     }

@@ -19,7 +19,9 @@ fn a_property_takes_its_columns_types_from_the_steps_and_shrinks() {
 #[test]
 fn the_step_of_a_sample_has_its_values() {
     let steps = "Then the step with <n> is told so:\n| <n> |";
-    run(&format!("@property\nScenario: P\n{steps}\nExamples:\n| n |")).passes().shows("1 passed");
+    run(&format!("@property(seed=1)\nScenario: P\n{steps}\nExamples:\n| n |"))
+        .passes()
+        .shows("1 passed");
 }
 
 #[test]
