@@ -51,6 +51,11 @@ fn test_case(trial: &TrialResult) -> TestCase {
     let report = text::plain(&(text::report(trial, false) + &warnings.collect::<String>()));
     let (message, cause) = (attribute(&text::cause(trial)), Some(body(&report)));
     let result = match trial.status {
+        Status::Passed if trial.is_only_checked() => TestResult::SkippedWithCause {
+            type_: "DryRun".into(),
+            message: "its steps are defined; a dry run runs none".into(),
+            cause: None,
+        },
         Status::Passed => TestResult::Success,
         Status::Failed => TestResult::Failure { type_: "AssertionError".into(), message, cause },
         Status::Error => TestResult::Error { type_: "SetupError".into(), message, cause },

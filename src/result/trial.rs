@@ -127,6 +127,13 @@ impl TrialResult {
         self.attempts.last().is_none_or(|attempt| attempt.steps.is_empty())
     }
 
+    /// Whether it passed a dry run. Only a result with details can tell.
+    pub fn is_only_checked(&self) -> bool {
+        let has_samples = self.property.as_ref().is_some_and(|it| it.previews.is_empty());
+        let is_scenario = self.info.scenario.is_some();
+        self.status == Status::Passed && is_scenario && self.is_unrun() && !has_samples
+    }
+
     /// Attempts that failed and were retried keep theirs.
     pub fn drop_logs(&mut self) {
         self.set_up.iter_mut().chain(&mut self.teardown).for_each(|hook| hook.logs.clear());

@@ -46,6 +46,16 @@ fn failures_errors_and_skips_are_told_apart_in_a_suite_for_each_feature() {
 }
 
 #[test]
+fn a_dry_run_passes_nothing() {
+    let plain = "Scenario: Good\n* a step panics\nScenario: Undefined\n* nothing\n";
+    let package =
+        Package::with(&(plain.to_owned() + &property("@property", "* the byte <a>", "a")));
+    package.run(&["--junit=r.xml", "--dry-run"]).fails();
+    assert_eq!(verdicts(&package.read("r.xml")), ["skipped", "error", "skipped"]);
+    assert!(!package.read("r.xml").contains("samples passed"));
+}
+
+#[test]
 fn a_propertys_seed_is_in_its_output_and_not_in_its_name() {
     let tag = "@property(samples=500, seed=42)";
     let package = Package::with(

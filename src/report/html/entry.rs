@@ -146,10 +146,8 @@ fn look_and_word(trial: &TrialResult) -> (Look, &'static str) {
     let unrun = trial.info.pickle.iter().filter(|_| trial.is_unrun());
     let steps = unrun.flat_map(|pickle| &pickle.steps);
     let has_retried_sample = trial.property.as_ref().is_some_and(|it| it.retried > 0);
-    let has_samples = trial.property.as_ref().is_some_and(|it| it.previews.is_empty());
-    let is_dry_run = trial.info.pickle.is_some() && trial.is_unrun() && !has_samples;
     match look {
-        Look::Passed if is_dry_run => (Look::Skipped, "Dry run"),
+        Look::Passed if trial.is_only_checked() => (Look::Skipped, "Dry run"),
         Look::Passed if failure.is_some() => (look, "Failed as expected"),
         Look::Passed if trial.attempts.len() > 1 || has_retried_sample => (Look::Flaky, "Flaky"),
         Look::Failed if failure == Some(FailureKind::Pending) => (look, "Pending"),
