@@ -2,7 +2,6 @@
 
 use super::distribution::{Distribution, Shortfall};
 use super::generate::columns::column_problem;
-use super::generate::domain::Domain;
 use super::prepared::PreparedProperty;
 use crate::diagnostic::Problem;
 use crate::plan::PropertySettings;
@@ -150,13 +149,12 @@ impl Tally {
         for (command, _) in commands.filter(|(_, count)| count.ran == 0) {
             let line = property.bound.steps[command.steps[0]].planned.step.line;
             let message = format!("this command never ran in {passed} samples");
-            let help = match command.fields.iter().any(|it| it.domain.has(&Domain::is_pool)) {
-                true => {
-                    "have a step call `produce` with the name of its pool, as the header spells it"
-                }
-                false => "loosen its precondition, or raise `max` or `samples`",
-            };
-            gaps.push(property.case.document.source.problem(line, message).help(help));
+            let mut problem = property.case.document.source.problem(line, message);
+            for pool in command.fields.iter().flat_map(|field| field.domain.pools()) {
+                let help = format!("if no step calls `produce({pool:?}, ...)`, have one do so");
+                problem = problem.help(help);
+            }
+            gaps.push(problem.help("loosen its precondition, or raise `max` or `samples`"));
         }
         let has_checks = !machine.invariants.is_empty()
             || machine.commands.iter().any(|command| command.steps.len() > 1);

@@ -59,6 +59,15 @@ fn an_empty_range_is_drawn_again_with_a_warning_if_that_is_common() {
 }
 
 #[test]
+fn a_range_that_keeps_an_optional_column_from_being_absent_says_so() {
+    let step = r#"* maybe <a> and "<b>""#;
+    let ran = run(step, "a: optional(7) | b: <a>..=7").passes().lacks("said: None");
+    ran.shows("the optional column `a` is never absent").shows("`optional(<a>..=7)`");
+    let ran = run(step, "a: optional(7) | b: optional(<a>..=7)").passes();
+    ran.shows("said: None None").lacks("never absent");
+}
+
+#[test]
 fn alternatives_and_joined_parts_give_their_values() {
     let values =
         said("* I get <a>", r#"a: either(1..=2, /[x-y]/, "n/a", concat("INV-", 008..=010))"#);

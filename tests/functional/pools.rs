@@ -36,7 +36,7 @@ fn a_skipped_command_gives_back_what_it_took() {
 #[test]
 fn a_pool_that_nothing_fills_is_named() {
     let package = generated(TAGS, "When I open a door\nWhen I use <a>", "a: pick(dor)");
-    package.run(&[]).fails().shows("this command never ran").shows("call `produce`");
+    package.run(&[]).fails().shows("this command never ran").shows(r#"`produce("dor", ...)`"#);
 }
 
 #[test]

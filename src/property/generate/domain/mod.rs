@@ -186,6 +186,18 @@ impl Domain {
         matches!(self, Self::Int(Ints { spelling: Spelling::Pool(_), .. }))
     }
 
+    /// The names of the pools that it picks or takes from.
+    pub fn pools(&self) -> Vec<&str> {
+        match self {
+            Self::Int(Ints { spelling: Spelling::Pool(used), .. }) => vec![&used.pool],
+            _ => self.parts().into_iter().flat_map(Self::pools).collect(),
+        }
+    }
+
+    pub fn is_optional(&self) -> bool {
+        matches!(self, Self::Variant(it) if it.form == Form::Either && it.rows[0].is_empty())
+    }
+
     /// The domain of the child of `value` at `index`.
     pub fn child(&self, value: &Value, index: usize) -> Option<&Self> {
         match (self, value) {

@@ -119,12 +119,26 @@ impl<'a> Builder<'a> {
             Some(domain) => Ok(domain),
             None => syntax::parse(text).and_then(|node| self.domain(&node)),
         };
+        if let Ok(Domain::Int(_) | Domain::Float(_)) = built {
+            self.warn_of_optional_bounds(text);
+        }
         built.map_err(|cause| {
             let called = text.split_once('(').and_then(|(name, _)| form_of(name.trim()));
             let help = self.form.or(called).map(|form| format!("the form is `{form}`"));
             let mistake = Unbuilt::Mistake { cause, help: help.unwrap_or_else(|| FORMS.into()) };
             self.needed.take().map_or(mistake, Unbuilt::Needs)
         })
+    }
+
+    /// Without its bound a range is empty, so every sample that lacks one is drawn again.
+    fn warn_of_optional_bounds(&mut self, range: &str) {
+        for &column in self.referred_to.iter().filter(|it| self.slots[**it].domain.is_optional()) {
+            let name = &self.columns[column];
+            self.warnings.push((
+                format!("the optional column `{name}` is never absent, since `{range}` needs it"),
+                format!("write `optional({range})`, or make `{name}` not optional"),
+            ));
+        }
     }
 
     /// Makes `domain` that of a column, for others to refer to.
