@@ -3,6 +3,7 @@
 
 import contextlib
 import json
+import os
 import pathlib
 import signal
 import subprocess
@@ -15,7 +16,10 @@ INDEX = ROOT / "tests/shop/scenarios.rs"
 class Server:
     def __init__(self):
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(["rust-analyzer"], cwd=ROOT, stdin=pipe, stdout=pipe)
+        variables = {**os.environ, "CARGO": str(ROOT / ".ci/stable-cargo")}
+        self.process = subprocess.Popen(
+            ["rust-analyzer"], cwd=ROOT, env=variables, stdin=pipe, stdout=pipe
+        )
         self.last_id = 0
 
     def send(self, **message):
