@@ -1,7 +1,7 @@
 //! Finds feature files and reads them as Cucumber does.
 //!
 //! [`scan`] reads every line: keywords, tags, descriptions, steps, tables and doc strings, and
-//! makes every error. The `gherkin` crate gets the headings, in English, and nests them; [`tree`]
+//! makes every error. The `gherkin` crate gets the headings' keywords and nests them; [`tree`]
 //! hangs the rest on its tree. A comment that starts with `Correction:` names what the crate gets
 //! wrong, and so why that work is done here.
 

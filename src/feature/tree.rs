@@ -13,6 +13,8 @@ use crate::diagnostic::Problem;
 /// Correction: the crate's time is quadratic in lines, so it gets the file in chunks, cut before
 /// the first scenario or rule after this many lines.
 const CHUNK_LINES: usize = 48;
+/// The crate tries every keyword at every line, and this dialect of its own has the fewest.
+const DIALECT: &str = "formal";
 
 pub(super) fn build(source: Source, scanned: Scanned) -> Result<Document, Problem> {
     let Scanned { dialect, mut items, comments, warnings, last_line } = scanned;
@@ -66,36 +68,34 @@ impl Chunk {
     fn cut(items: &mut Peekable<IntoIter<Item>>, so_far: &Document) -> Self {
         let mut chunk = Self { text: String::new(), lines: Vec::new() };
         if so_far.feature.line > 0 {
-            chunk.push("Feature:", "", None);
+            chunk.push(Section::Feature, None);
         }
         if !so_far.rules.is_empty() {
-            chunk.push("Rule:", "", None);
+            chunk.push(Section::Rule, None);
         }
-        while let Some(mut item) = items.next_if(|item| {
+        while let Some(item) = items.next_if(|item| {
             chunk.lines.len() < CHUNK_LINES
                 || !matches!(item.section, Section::Scenario | Section::Rule)
         }) {
-            let title = std::mem::take(&mut item.heading.title);
-            chunk.push(english(item.section), &title, Some(item));
+            chunk.push(item.section, Some(item));
         }
         chunk
     }
 
-    fn push(&mut self, keyword: &str, text: &str, item: Option<Item>) {
+    fn push(&mut self, section: Section, item: Option<Item>) {
         // Correction: an empty section swallows the next `Rule:` unless a tag comes between.
         // A tag also spares the crate a search for a description, a third of its time.
-        if matches!(keyword, "Rule:" | "Scenario:" | "Examples:") {
+        if matches!(section, Section::Rule | Section::Scenario | Section::Examples) {
             self.text.push_str("@_ ");
         }
-        self.text.push_str(keyword);
-        self.text.push_str(text);
+        self.text.push_str(keyword(section));
         self.text.push('\n');
         self.lines.push(item);
     }
 
     fn parse_into(&mut self, document: &mut Document) -> Option<()> {
-        let feature = gherkin::Feature::parse(&self.text, GherkinEnv::default()).ok()?;
-        if let Some(Item { heading, .. }) = self.take(feature.position, feature.name) {
+        let feature = gherkin::Feature::parse(&self.text, GherkinEnv::new(DIALECT).ok()?).ok()?;
+        if let Some(Item { heading, .. }) = self.take(feature.position) {
             document.feature = heading;
             (document.background_heading, document.background) =
                 self.background(feature.background)?;
@@ -104,7 +104,7 @@ impl Chunk {
             document.scenarios.push(self.scenario(scenario, None)?);
         }
         for rule in feature.rules {
-            if let Some(Item { heading, .. }) = self.take(rule.position, rule.name) {
+            if let Some(Item { heading, .. }) = self.take(rule.position) {
                 let (background_heading, background) = self.background(rule.background)?;
                 document.rules.push(Rule { heading, background_heading, background });
             }
@@ -116,10 +116,8 @@ impl Chunk {
         Some(())
     }
 
-    fn take(&mut self, position: LineCol, title: String) -> Option<Item> {
-        let mut item = self.lines.get_mut(position.line.checked_sub(1)?)?.take()?;
-        item.heading.title = title;
-        Some(item)
+    fn take(&mut self, position: LineCol) -> Option<Item> {
+        self.lines.get_mut(position.line.checked_sub(1)?)?.take()
     }
 
     fn background(
@@ -127,28 +125,27 @@ impl Chunk {
         background: Option<gherkin::Background>,
     ) -> Option<(Option<Heading>, Vec<Step>)> {
         let Some(background) = background else { return Some((None, Vec::new())) };
-        let Item { heading, steps, .. } = self.take(background.position, background.name)?;
+        let Item { heading, steps, .. } = self.take(background.position)?;
         Some((Some(heading), steps))
     }
 
     fn scenario(&mut self, scenario: gherkin::Scenario, rule: Option<usize>) -> Option<Scenario> {
-        let Item { heading, steps, .. } = self.take(scenario.position, scenario.name)?;
+        let Item { heading, steps, .. } = self.take(scenario.position)?;
         let mut examples = Vec::new();
         for block in scenario.examples {
-            let title = block.name.unwrap_or_default();
-            let Item { heading, table, .. } = self.take(block.position, title)?;
+            let Item { heading, table, .. } = self.take(block.position)?;
             examples.push(Examples { heading, table });
         }
         Some(Scenario { heading, rule, steps, examples })
     }
 }
 
-fn english(section: Section) -> &'static str {
+fn keyword(section: Section) -> &'static str {
     match section {
-        Section::Feature => "Feature:",
-        Section::Background => "Background:",
+        Section::Feature => "Section:",
+        Section::Background => "Context:",
         Section::Rule => "Rule:",
-        Section::Scenario => "Scenario:",
+        Section::Scenario => "Proof:",
         Section::Examples => "Examples:",
     }
 }
