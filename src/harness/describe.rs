@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::process;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
 use super::discovery::{Entry, Subject};
@@ -26,19 +25,16 @@ const BUILD_IDS: [&str; 6] = [
     "BITBUCKET_BUILD_NUMBER",
 ];
 
-/// Call it once for each suite.
 pub(super) fn origin(kind: OriginKind, options: &Options, project: &Project) -> Origin {
-    static SUITES: AtomicUsize = AtomicUsize::new(1);
     let text = |name| variable(name).map(|value| value.to_string_lossy().into_owned());
     let of_nextest =
         |name| text(name).filter(|_| options.is_nextest || options.host_test.is_some());
     let number = |name| of_nextest(name).and_then(|text| text.parse().ok()).unwrap_or(0);
     let start = SystemTime::now();
     let own_run = || StableHash::of([format!("{start:?} {}", process::id())]).hex();
-    let suite = options.later_run.unwrap_or_else(|| SUITES.fetch_add(1, Ordering::Relaxed));
     Origin {
         package: text("CARGO_PKG_NAME").unwrap_or_default(),
-        target: match (&options.host_test, suite) {
+        target: match (&options.host_test, options.suite) {
             (Some(test), _) => format!("{}::{test}", project.target),
             (None, 1) => project.target.clone(),
             (None, suite) => format!("{} (suite {suite})", project.target),

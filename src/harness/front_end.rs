@@ -9,7 +9,7 @@ use super::options::Options;
 use super::project::Project;
 use super::tally::Tally;
 use super::terms::{Judge, Terms};
-use super::{PendingRun, SUCCESS, Settings, runs};
+use super::{PendingRun, SUCCESS, Settings, exit_guard, runs};
 use crate::diagnostic::Problem;
 use crate::feature::Dialect;
 use crate::report::Terminal;
@@ -29,6 +29,8 @@ pub struct FrontEnd<'a> {
     pub arguments: Vec<OsString>,
     /// Arguments that are not ours are the program's own, and no mistake.
     pub forgives_arguments: bool,
+    /// The front end has found such an argument already.
+    pub leaves_arguments: bool,
     /// In an argument that the front end took for itself.
     pub mistake: Option<String>,
     pub help: &'static str,
@@ -71,7 +73,8 @@ impl FrontEnd<'_> {
 
     fn options(&self) -> (Options, Option<Problem>) {
         let (mut options, mut mistake) = Options::read(self.arguments.clone());
-        if self.forgives_arguments && mistake.is_some() && !options.is_nextest {
+        let is_foreign = self.forgives_arguments && mistake.is_some() && !options.is_nextest;
+        if is_foreign || self.leaves_arguments {
             Terminal(options.color).err("note: the command line is left to the program");
             (options, mistake) = Options::read([]);
         }
@@ -91,7 +94,12 @@ impl FrontEnd<'_> {
 /// The caller's thread may be the only one of the runtime that the steps need.
 async fn finish(run: PendingRun) -> u8 {
     if !run.has_trials() {
-        return run.finish();
+        let status = run.finish();
+        // A bad option or a failed merge is in none of the counts that the caller may read.
+        if status != SUCCESS {
+            exit_guard::fail_at_exit();
+        }
+        return status;
     }
     let (ended, status) = smol::channel::bounded(1);
     // Not smol's pool, whose threads would print into the output of another `#[test]`.

@@ -6,6 +6,7 @@ mod describe;
 mod discovery;
 mod execute;
 mod exit_guard;
+mod failed_start;
 mod file_locks;
 mod filter;
 mod front_end;
@@ -40,14 +41,16 @@ mod workers;
 
 pub use front_end::{FrontEnd, host_test};
 pub use tally::{Counts, Tally};
-pub use terms::Terms;
+pub use terms::{BY_NAME, Terms};
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use self::discovery::IgnoreIf;
 use self::execute::Executor;
+use self::failed_start::FailedStart;
 use self::fuzz::Fuzzing;
 use self::options::{Mode, Options};
 use self::project::Project;
@@ -113,23 +116,32 @@ impl PendingRun {
         mistake: Option<Problem>,
         judge: Option<Judge>,
     ) -> Self {
+        static SUITES: AtomicUsize = AtomicUsize::new(1);
+        options.suite = options.later_run.unwrap_or_else(|| SUITES.fetch_add(1, Ordering::Relaxed));
         options.threads = options.threads.or(settings.test_threads);
         Fuzzing::narrow(&mut options);
         let project = Project::current();
         // Under nextest the filters tell one process's reports from another's.
         options.filters.extend(options.host_test.clone());
         // Before anything else can fail, so that no report of an earlier run is left to look green.
-        let paths = match options.mode {
+        let (paths, unwritable) = match options.mode {
             Mode::Run | Mode::Merge => ReportPaths::claim(&options, &project),
-            Mode::List | Mode::Steps | Mode::StepMap | Mode::Help => Ok(ReportPaths::default()),
+            Mode::List | Mode::Steps | Mode::StepMap | Mode::Help => Default::default(),
         };
         // For all else, it is the `#[test]` that nextest runs.
         if options.host_test.is_some() {
             (options.filters, options.is_nextest) = (Vec::new(), false);
         }
         let (terminal, is_nextest) = (Terminal(options.color), options.is_nextest);
-        let paths = mistake.map_or(paths, Err).map_err(|problem| vec![problem]);
-        let next = paths.and_then(|paths| start(engine, settings, options, project, paths, judge));
+        let messages = paths.messages.clone().filter(|_| options.mode == Mode::Run);
+        let failed_start = messages.map(|path| FailedStart::new(path, &options, &project));
+        let next = match mistake.or(unwritable) {
+            Some(problem) => Err(vec![problem]),
+            None => start(engine, settings, options, project, paths, judge),
+        };
+        if let (Err(problems), Some(failed_start)) = (&next, failed_start) {
+            failed_start.write(problems);
+        }
         Self { next, terminal, is_nextest }
     }
 
@@ -179,9 +191,7 @@ fn start(
         }
         _ => check(&engine, &mut settings, &options)?,
     }
-    let adjust = |entries: &mut [_]| {
-        judge.inspect(|judge| judge.apply(entries, &engine.registry, &options, &project));
-    };
+    let adjust = |entries: &mut [_]| judge?.apply(entries, &engine.registry, &options, &project);
     let selection = select(&settings, &options, &project, terminal, adjust);
     let mut selection = selection.map_err(|problem| vec![problem])?;
     let fuzzing = Fuzzing::start(&mut options, &project, &mut selection).map_err(|it| vec![it])?;

@@ -67,6 +67,8 @@ pub(super) struct Options {
     pub host_test: Option<String>,
     /// The number of a front end's run that is not the first of its `main`.
     pub later_run: Option<usize>,
+    /// Counts the suites of this process from 1.
+    pub suite: usize,
     /// Trials overlap only while they wait.
     pub shares_baton: bool,
 

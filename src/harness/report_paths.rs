@@ -26,18 +26,17 @@ pub(super) struct ReportPaths {
 }
 
 impl ReportPaths {
-    /// Fails if one cannot be written, after it has cleared all that can.
-    pub fn claim(options: &Options, project: &Project) -> Result<Self, Problem> {
-        let claim = |typed: &Option<PathBuf>, extension| {
-            let claimed = typed.as_ref().map(|typed| {
-                claim(typed, extension, options, project)
-                    .map_err(|error| cannot_write(typed, &error))
-            });
-            claimed.transpose()
+    /// Clears all that can be written, and also gives the problem of the first that cannot.
+    pub fn claim(options: &Options, project: &Project) -> (Self, Option<Problem>) {
+        let mut problem = None;
+        let mut claim = |typed: &Option<PathBuf>, extension| {
+            let typed = typed.as_ref()?;
+            let claimed = claim(typed, extension, options, project);
+            claimed.map_err(|error| _ = problem.get_or_insert(cannot_write(typed, &error))).ok()
         };
         let (junit, logfile) = (claim(&options.junit, "xml"), claim(&options.logfile, "log"));
         let (messages, html) = (claim(&options.messages, MESSAGES), claim(&options.html, "html"));
-        Ok(Self { junit: junit?, messages: messages?, html: html?, logfile: logfile? })
+        (Self { junit, messages, html, logfile }, problem)
     }
 }
 

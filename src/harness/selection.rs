@@ -21,7 +21,7 @@ pub(super) fn select(
     options: &Options,
     project: &Project,
     terminal: Terminal,
-    adjust: impl FnOnce(&mut [Entry]),
+    adjust: impl FnOnce(&mut [Entry]) -> Option<Problem>,
 ) -> Result<Selection, Problem> {
     let paths = project.feature_paths(&settings.features, &options.features);
     let criteria = options.criteria.clone().or(settings.criteria.clone());
@@ -29,7 +29,8 @@ pub(super) fn select(
     let mut discovery = Discovery::new(roots, criteria, &settings.ignore_if);
     let index = settings.ide_index.as_deref().filter(|_| options.features.is_empty());
     let index = index.map(|path| IdeIndex::new(path, project)).transpose()?;
-    let mut warnings = Vec::new();
+    // `misses` tell of the parts of the selection that match nothing.
+    let (mut warnings, mut misses) = (Vec::new(), Vec::new());
     if index.is_none() && options.ide_names {
         let warning = Problem::new("`--ide-names` has no effect on a suite without an IDE index");
         warnings.push(warning.help("add `.ide_index(path)` to the suite"));
@@ -51,11 +52,7 @@ pub(super) fn select(
         }
         None => {
             let mut entries = discovery.all()?;
-            warnings.extend(warnings::of_criteria(
-                &entries,
-                &options.criteria,
-                &discovery.criteria,
-            ));
+            misses.extend(warnings::of_criteria(&entries, &options.criteria, &discovery.criteria));
             let is_whole_run = options.filters.iter().all(|it| it == warnings::TRIAL)
                 && options.features.is_empty();
             // The other runs of one process may read other files.
@@ -70,8 +67,9 @@ pub(super) fn select(
             (entries, total)
         }
     };
-    adjust(&mut entries);
-    let mut entries = Filter { options, project }.select(entries, &mut warnings)?;
+    misses.extend(adjust(&mut entries));
+    let mut entries = Filter { options, project }.select(entries, &mut misses)?;
+    warnings.extend(runs::put_off(misses, options));
     let filtered_out = total.saturating_sub(entries.len());
     // nextest runs what a listing names, and this name is no sign of a narrower run.
     let is_whole = filtered_out == 0 || options.filters == [warnings::TRIAL];

@@ -8,7 +8,7 @@ use super::options::Options;
 use super::project::Project;
 use super::report_paths;
 use crate::diagnostic::Problem;
-use crate::plan::{Case, PlannedStep, Shape};
+use crate::plan::{Case, PlannedStep, Shape, slug};
 use crate::report::{Destination, Terminal, step_map, text};
 use crate::result::{Binding, DefinitionUsage, StepLine, StepMap};
 use crate::step::{BoundStep, Registry};
@@ -23,7 +23,13 @@ pub(super) fn write(
     let package = package.strip_prefix(project.workspace()).unwrap_or(Path::new(""));
     let json = step_map::json(&map(entries, registry, project), package);
     if let Some(typed) = &options.step_map {
-        let path = report_paths::file(typed, &report_paths::owner(project), "json");
+        let file = report_paths::file(typed, &report_paths::owner(project), "json");
+        // Each suite of a test target has its own definitions, and so its own map.
+        let later_suite = (options.suite > 1).then(|| format!("suite {}", options.suite));
+        let path = match options.host_test.clone().or(later_suite) {
+            Some(suite) => file.with_extension(format!("{}.json", slug(&suite))),
+            None => file,
+        };
         Destination::File(path).write(json.as_bytes()).map_err(|problem| vec![problem])?;
     }
     check_that_all_was_read(entries)

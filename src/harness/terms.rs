@@ -6,12 +6,15 @@ use std::time::Duration;
 use super::discovery::{Entry, Subject};
 use super::options::{Options, variable};
 use super::project::Project;
+use crate::diagnostic::Problem;
 use crate::plan::{Attempts, Case, Directives, Shape, one_line, shorten};
 use crate::run::Scenario;
 use crate::step::Registry;
 
 /// How the reason to ignore a scenario starts, if it is this.
 pub(super) const UNDEFINED: &str = "undefined step";
+#[doc(hidden)]
+pub const BY_NAME: &str = "--name";
 const SHOWN_OF_A_STEP: usize = 100;
 
 #[doc(hidden)]
@@ -31,14 +34,16 @@ pub(super) struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    /// Gives a warning if `--name` matches no scenario.
     pub fn apply(
         self,
         entries: &mut [Entry],
         registry: &Registry,
         options: &Options,
         project: &Project,
-    ) {
+    ) -> Option<Problem> {
         let lane = self.lane(options, project);
+        let (mut judged, mut unnamed) = (0, 0);
         for entry in entries {
             // One trial pays for one trial.
             let is_named = |name: &String| *name == entry.name || entry.stub.is_some();
@@ -55,8 +60,12 @@ impl Judge<'_> {
                     continue;
                 }
             };
+            judged += 1;
+            unnamed += usize::from(terms.left_out_by == Some(BY_NAME));
             if entry.reason_to_ignore.is_none() {
-                let is_lenient = terms.allows_undefined && !options.is_strict;
+                // A mistake in the file may be why a step looks undefined.
+                let is_lenient =
+                    terms.allows_undefined && !options.is_strict && case.directives.is_ok();
                 entry.reason_to_ignore = match terms.left_out_by {
                     Some(cause) => Some(format!("left out by {cause}")),
                     None => is_lenient.then(|| undefined_step(case, registry)).flatten(),
@@ -68,6 +77,10 @@ impl Judge<'_> {
                 direct(directives, &terms, lane.as_ref());
             }
         }
+        (judged > 0 && unnamed == judged).then(|| {
+            Problem::new(format!("`{BY_NAME}` matches no scenario's title"))
+                .help("`--list --ignored` shows what it leaves out")
+        })
     }
 
     /// nextest's processes keep a limit by sharing that many `@serial` groups.

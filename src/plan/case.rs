@@ -130,12 +130,12 @@ impl Case {
         }
         let has_arguments = tag.text.contains('(');
         match tag.name() {
-            "ignore" | "retry" => false,
+            "ignore" | "expectedFailure" | "retry" => false,
             "property" | "commands" => {
                 tag.text.contains('=') || matches!(self.shape, Shape::Property { .. })
             }
             "timeout" | "flaky" | "nonFlaky" => Directives::default().apply(tag).is_ok(),
-            "exclusive" | "expectedFailure" => true,
+            "exclusive" => true,
             name => has_arguments && !name.starts_with("retry."),
         }
     }

@@ -9,7 +9,7 @@ use super::placeholder::uses;
 use super::property_settings::{COMMANDS_USAGE, Commands, PROPERTY_USAGE, PropertySettings};
 use super::tag_arguments::{inside, pairs};
 use crate::diagnostic::Problem;
-use crate::feature::Tag;
+use crate::feature::{Flavor, Tag};
 
 pub(super) const TAGS: [&str; 11] = [
     "property",
@@ -73,7 +73,10 @@ impl Directives {
         }
         match directives.tag_without_effect(case) {
             Some((tag, cause)) => Err(problem(tag, cause.to_owned())),
-            None => forgotten_property_tag(case).map_or(Ok(directives), Err),
+            None => {
+                let problem = forgotten_property_tag(case).or_else(|| unknown_placeholder(case));
+                problem.map_or(Ok(directives), Err)
+            }
         }
     }
 
@@ -144,6 +147,21 @@ fn forgotten_property_tag(case: &Case) -> Option<Problem> {
     let message = format!("the column `{}` has a generator, but nothing samples it", names[used]);
     let problem = case.document.source.problem(header.line, message);
     Some(problem.help("add `@property` above the outline"))
+}
+
+/// Cucumber takes it for plain text, but cucumber-rs refuses it.
+fn unknown_placeholder(case: &Case) -> Option<Problem> {
+    let is_filled = matches!(case.shape, Shape::Row { .. } | Shape::Property { .. });
+    if case.document.source.flavor != Flavor::CucumberRs || !is_filled {
+        return None;
+    }
+    let is_unknown = |name: &str| {
+        let is_placeholder = !name.ends_with(char::is_whitespace) && !name.contains(['\n', '\t']);
+        is_placeholder && !case.columns.iter().any(|column| column == name)
+    };
+    let (line, name) = case.bracketed().find(|(_, name)| is_unknown(name))?;
+    let problem = case.document.source.problem(line, format!("`<{name}>` names no column"));
+    Some(problem.help(format!("the columns are: {}", case.columns.join(", "))))
 }
 
 pub(super) fn flags(tag: &Tag) -> Result<BTreeMap<String, String>, String> {

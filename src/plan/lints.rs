@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::directives::TAGS;
-use super::placeholder::{bracketed_names, texts_of, uses};
+use super::placeholder::uses;
 use super::{Case, Shape};
 use crate::diagnostic::{Problem, nearest};
 use crate::feature::{Document, Tag};
@@ -68,7 +68,7 @@ fn of_columns(case: &Case) -> Option<Lint> {
     match case.shape {
         // Under a plain `Scenario:`, angle brackets are more likely markup.
         Shape::Plain if case.document.dialect.outlines.contains(&scenario.heading.keyword) => {
-            Some(plain_text(bracketed(case).next()?, "add an Examples block".into()))
+            Some(plain_text(case.bracketed().next()?, "add an Examples block".into()))
         }
         Shape::Row { .. } => repeated_column(case)
             .or_else(|| misspelt_placeholder(case))
@@ -100,7 +100,7 @@ fn misspelt_placeholder(case: &Case) -> Option<Lint> {
     let columns = || case.columns.iter().map(String::as_str);
     let mut seen: HashSet<_> = columns().collect();
     let strays: Vec<_> =
-        bracketed(case).filter(|(_, name)| seen.insert(name)).take(MAX_LINTS).collect();
+        case.bracketed().filter(|(_, name)| seen.insert(name)).take(MAX_LINTS).collect();
     if strays.is_empty() {
         return None;
     }
@@ -108,13 +108,6 @@ fn misspelt_placeholder(case: &Case) -> Option<Lint> {
     let unused = || columns().zip(&uses).filter(|(_, uses)| **uses == 0).map(|(name, _)| name);
     strays.into_iter().find_map(|stray| {
         Some(plain_text(stray, format!("did you mean `<{}>`?", nearest(stray.1, unused())?)))
-    })
-}
-
-/// The words of the steps that look like placeholders, each with its step's line.
-fn bracketed(case: &Case) -> impl Iterator<Item = (usize, &str)> {
-    case.scenario().steps.iter().flat_map(|step| {
-        texts_of(step).flat_map(|text| bracketed_names(text)).map(|name| (step.line, name))
     })
 }
 

@@ -1,5 +1,6 @@
 //! `<column>` placeholders.
 
+use super::Case;
 use crate::feature::{Scenario, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,6 +78,15 @@ pub(crate) fn texts_of(step: &Step) -> impl Iterator<Item = &String> {
     let cells = step.table.iter().flat_map(|row| &row.cells);
     let doc = step.doc.iter().flat_map(|doc| [Some(&doc.content), doc.media_type.as_ref()]);
     std::iter::once(&step.text).chain(cells).chain(doc.flatten())
+}
+
+impl Case {
+    /// The words of its steps that look like placeholders, each with its step's line.
+    pub(super) fn bracketed(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.scenario().steps.iter().flat_map(|step| {
+            texts_of(step).flat_map(|text| bracketed_names(text)).map(|name| (step.line, name))
+        })
+    }
 }
 
 /// The words in angle brackets that look like placeholders.

@@ -10,7 +10,7 @@ pub use inventory::submit;
 
 pub use self::tree::{gherkin_feature, gherkin_scenario};
 pub use crate::feature::Flavor;
-pub use crate::harness::{Counts, FrontEnd, Tally, Terms, host_test};
+pub use crate::harness::{BY_NAME, Counts, FrontEnd, Tally, Terms, host_test};
 pub use crate::plan::Role;
 #[cfg(feature = "macros")]
 pub use crate::step::Attribute;

@@ -246,6 +246,19 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
         Self { suite: self.suite.named_generator(name, factory), ..self }
     }
 
+    /// Generates the columns of this name; see [`Suite::column_generator`].
+    #[track_caller]
+    pub fn column_generator<S>(
+        self,
+        column: impl Into<String>,
+        factory: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Self
+    where
+        S: Strategy<Value: Display + 'static> + 'static,
+    {
+        Self { suite: self.suite.column_generator(column, factory), ..self }
+    }
+
     /// Keeps a file of stubs, so that editors show the scenarios; see [`Suite::ide_index`].
     pub fn ide_index(self, path: impl AsRef<Path>) -> Self {
         Self { suite: self.suite.ide_index(path), ..self }

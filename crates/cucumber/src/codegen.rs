@@ -1,5 +1,5 @@
-//! What the attributes and derives expand to. **Unstable**, but for [`anyhow`], [`Regex`] and
-//! [`LocalBoxFuture`]: cucumber-rs has those here too, and suites import them.
+//! What the attributes and derives expand to. **Unstable**, but for [`anyhow`], [`Regex`],
+//! [`LocalBoxFuture`] and [`WorldInventory`]: cucumber-rs has those here too, and suites use them.
 
 use std::any::TypeId;
 use std::fmt::Display;
@@ -17,6 +17,11 @@ pub use crate::stage::LocalBoxFuture;
 use crate::stage::Stage;
 
 type Called = Result<(), CallError>;
+
+/// The bound that cucumber-rs asks of a function that runs any world. Every world has it here.
+pub trait WorldInventory: World {}
+
+impl<W: World> WorldInventory for W {}
 
 pub fn world_id<W: World>() -> TypeId {
     TypeId::of::<Stage<W>>()
@@ -69,7 +74,7 @@ impl<T, E: Display> StepOutput for Result<T, E> {
     note = "return the world, or a `Result` of it whose error is `Display`; it may be async"
 )]
 pub trait Init<W, Marker> {
-    fn into_world(self) -> impl Future<Output = Result<W, String>>;
+    fn into_world(self) -> impl Future<Output = anyhow::Result<W>>;
 }
 
 pub struct Bare;
@@ -77,19 +82,19 @@ pub struct Fallible;
 pub struct Async<Marker>(Marker);
 
 impl<W> Init<W, Bare> for W {
-    async fn into_world(self) -> Result<W, String> {
+    async fn into_world(self) -> anyhow::Result<W> {
         Ok(self)
     }
 }
 
 impl<W, E: Display> Init<W, Fallible> for Result<W, E> {
-    async fn into_world(self) -> Result<W, String> {
-        self.map_err(|error| format!("{error:#}"))
+    async fn into_world(self) -> anyhow::Result<W> {
+        self.map_err(|error| anyhow::anyhow!("{error:#}"))
     }
 }
 
 impl<W, Marker, F: Future<Output: Init<W, Marker>>> Init<W, Async<Marker>> for F {
-    async fn into_world(self) -> Result<W, String> {
+    async fn into_world(self) -> anyhow::Result<W> {
         self.await.into_world().await
     }
 }

@@ -30,6 +30,8 @@ pub struct Flags {
     pub verbosity: usize,
     /// For the engine, with those of cucumber-rs that it has under another name.
     pub others: Vec<OsString>,
+    /// The whole command line is left to the program.
+    pub are_left: bool,
     pub mistake: Option<String>,
 }
 
@@ -38,7 +40,7 @@ impl Flags {
         let arguments: Vec<_> = env::args_os().skip(1).filter(|_| owns_command_line).collect();
         let (mut flags, has_any) = Self::parse(arguments);
         if ignores_flags {
-            return if has_any { Self::default() } else { flags };
+            return if has_any { Self { are_left: true, ..Self::default() } } else { flags };
         }
         let tags = env::var_os("CUCUMBER_FILTER_TAGS").filter(|tags| !tags.is_empty());
         if let Some(tags) = tags.filter(|_| !flags.has_tags) {

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use gherkin::tagexpr::TagOperation;
 
+use crate::tag::Ext;
+
 /// What the builder or the flags set.
 #[derive(Clone, Default)]
 pub struct Retries {
@@ -24,11 +26,12 @@ impl Retries {
     /// The retries of a scenario with these tags, outermost first, and the wait before each.
     pub fn of(&self, tags: &[&str]) -> Result<Option<(usize, Duration)>, String> {
         let is_for_all = self.count.is_some() || self.delay.is_some();
+        let names = tags.iter().map(|tag| tag.trim_start_matches('@'));
         let own = match tags.iter().rfind(|tag| is_retry(tag)) {
             Some(tag) => read(tag).ok_or_else(|| {
                 format!("cannot use `{tag}`: write `@retry`, `@retry(2)` or `@retry(2).after(1s)`")
             })?,
-            None if self.filter.as_ref().map_or(is_for_all, |it| holds(it, tags)) => (None, None),
+            None if self.filter.as_ref().map_or(is_for_all, |it| it.eval(names)) => (None, None),
             None => return Ok(None),
         };
         Ok(Some((own.0.or(self.count).unwrap_or(1), own.1.or(self.delay).unwrap_or_default())))
@@ -55,15 +58,6 @@ fn read(tag: &str) -> Option<(Option<usize>, Option<Duration>)> {
 
 fn inside(parentheses: &str) -> Option<&str> {
     Some(parentheses.strip_prefix('(')?.strip_suffix(')')?.trim())
-}
-
-fn holds(expression: &TagOperation, tags: &[&str]) -> bool {
-    match expression {
-        TagOperation::And(a, b) => holds(a, tags) && holds(b, tags),
-        TagOperation::Or(a, b) => holds(a, tags) || holds(b, tags),
-        TagOperation::Not(inner) => !holds(inner, tags),
-        TagOperation::Tag(name) => tags.iter().any(|tag| tag.strip_prefix('@') == Some(name)),
-    }
 }
 
 #[cfg(test)]

@@ -22,14 +22,14 @@ use crate::{Cucumber, ScenarioType, World};
 /// Inside a `#[test]`, all run as that one test, and the command line is not read.
 impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
     /// Runs the scenarios. Under `cargo test`, it is the caller's task to act on a failure.
-    pub async fn run(self, input: I) -> Summary {
+    pub async fn run(self, input: I) -> Summary<W> {
         Summary::new(self.start(input, None, true).await)
     }
 
     /// As [`run`](Self::run), with the scenarios that `filter` refuses listed as ignored.
     ///
     /// `--name` and `--tags` take the place of the filter.
-    pub async fn filter_run<F>(self, input: I, filter: F) -> Summary
+    pub async fn filter_run<F>(self, input: I, filter: F) -> Summary<W>
     where
         F: Fn(&Feature, Option<&Rule>, &Scenario) -> bool + 'static,
     {
@@ -72,6 +72,7 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
             host_test,
             arguments: flags.others.clone(),
             forgives_arguments: settings.ignores_flags,
+            leaves_arguments: flags.are_left,
             mistake: flags.mistake.clone(),
             help: flags::HELP,
             most_at_once: flags.concurrency.or(settings.most_at_once),
@@ -114,7 +115,7 @@ impl Judge<'_> {
     fn terms(&self, scenario: &gherkin_trials::Scenario) -> Result<Terms, String> {
         let (branch, tags) = (LazyCell::new(|| self.features.branch(scenario)), scenario.tags());
         let left_out_by = match (&self.flags.name, &self.filter) {
-            (Some(name), _) if !name.is_match(scenario.name()) => Some("--name"),
+            (Some(name), _) if !name.is_match(scenario.name()) => Some(unstable::BY_NAME),
             (_, Some(filter)) if !branch.ask(filter) => Some("the suite's filter"),
             _ => None,
         };

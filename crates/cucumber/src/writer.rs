@@ -1,20 +1,22 @@
 //! The counts that [`Cucumber::run`](crate::Cucumber::run) gives. There are no custom writers.
 
 use std::cell::Cell;
+use std::marker::PhantomData;
 
 pub use gherkin_trials::unstable::Counts;
 use gherkin_trials::unstable::Tally;
 
 /// What a run came to. A listing, and a run whose trials nextest did not ask for, count nothing.
 #[derive(Debug)]
-pub struct Summary {
+pub struct Summary<W> {
     tally: Tally,
     is_read: Cell<bool>,
+    world: PhantomData<fn() -> W>,
 }
 
-impl Summary {
+impl<W> Summary<W> {
     pub(crate) fn new(tally: Tally) -> Self {
-        Self { tally, is_read: Cell::new(false) }
+        Self { tally, is_read: Cell::new(false), world: PhantomData }
     }
 
     fn read(&self) -> &Tally {
@@ -33,7 +35,7 @@ impl Summary {
     }
 }
 
-impl Drop for Summary {
+impl<W> Drop for Summary<W> {
     fn drop(&mut self) {
         if self.tally.has_failed && !self.is_read.get() {
             eprintln!(
@@ -44,8 +46,8 @@ impl Drop for Summary {
     }
 }
 
-/// Reads a [`Summary`].
-pub trait Stats {
+/// Reads the [`Summary`] of a run of the world `W`.
+pub trait Stats<W> {
     /// The steps that passed.
     fn passed_steps(&self) -> usize;
     /// One for each scenario that was left out for an undefined step, or skipped itself.
@@ -62,7 +64,7 @@ pub trait Stats {
     fn execution_has_failed(&self) -> bool;
 }
 
-impl Stats for Summary {
+impl<W> Stats<W> for Summary<W> {
     fn passed_steps(&self) -> usize {
         self.read().steps.passed
     }

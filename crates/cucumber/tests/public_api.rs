@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use cucumber::codegen::{LocalBoxFuture, Regex, anyhow};
 use cucumber::event::{Info, Location, ScenarioFinished, StepError};
+use cucumber::gherkin::tagexpr::TagOperation;
 use cucumber::gherkin::{Feature, Rule, Scenario, Step};
 use cucumber::proptest::prelude::Just;
+use cucumber::tag::Ext as _;
 use cucumber::writer::{Counts, Stats, Summary};
 use cucumber::{Cucumber, Json, Parameter, ScenarioType, UnsupportedLanguageError, World};
 use cucumber::{assume, attach, classify, collect, cover, defer, flag, note, observe};
@@ -126,10 +128,16 @@ fn configured() -> Result<Cucumber<Plain, &'static str>, UnsupportedLanguageErro
         .with_default_cli()
         .generator(|| Just(1))
         .named_generator("sized", || cucumber::sized(|size| 0..=size))
+        .column_generator("one", || Just(1))
         .language("en")
 }
 
-fn check(summary: &Summary) {
+fn has_passed<W: cucumber::codegen::WorldInventory>(stats: &impl Stats<W>) -> bool {
+    !stats.execution_has_failed()
+}
+
+fn check(summary: &Summary<Plain>) {
+    assert!(has_passed(summary));
     let Counts { passed, skipped, failed, retried, .. } = *summary.scenarios_stats();
     assert_eq!((skipped, failed, retried), (0, 0, 0));
     assert_eq!([summary.passed_steps(), summary.steps_stats().total()], [passed; 2]);
@@ -141,6 +149,11 @@ fn check(summary: &Summary) {
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!((Number::NAME, Number::REGEX), ("number", "one|two"));
+    let _: anyhow::Result<Plain> = Plain::new().await;
+    let _: (cucumber::runner::ScenarioType, Option<cucumber::step::Location>) =
+        (ScenarioType::Serial, None::<Location>);
+    let expression: TagOperation = "@a and not (@b or @c)".parse()?;
+    assert!(expression.eval(["a"]) && !expression.eval(["a", "c"]));
     let _ = ByHand::cucumber::<&str>().ide_index("unused.rs");
     #[cfg(feature = "tracing")]
     let _ = ByHand::cucumber::<&str>().init_tracing();

@@ -84,6 +84,10 @@ async fn main() {
                 Till::filter_run("features", |_, _, it| !it.tags.is_empty()).await;
             }
         }
+        "two folders" => {
+            Till::run("features").await;
+            Till::run("more").await;
+        }
         "result unread" => drop(run.run("features").await),
         "one at a time" => run.max_concurrent_scenarios(1).run_and_exit("features").await,
         "default cli" => run.with_default_cli().run_and_exit("features").await,

@@ -22,9 +22,9 @@ pub fn world(item: &DeriveInput) -> syn::Result<TokenStream> {
     Ok(quote! {
         #[automatically_derived]
         impl #generics ::cucumber::World for #name #arguments #bounds {
-            type Error = ::std::string::String;
+            type Error = ::cucumber::codegen::anyhow::Error;
 
-            async fn new() -> ::core::result::Result<Self, ::std::string::String> {
+            async fn new() -> ::cucumber::codegen::anyhow::Result<Self> {
                 ::cucumber::codegen::Init::<Self, _>::into_world(#init()).await
             }
         }

@@ -79,7 +79,7 @@ fn add_code(all: &mut SuiteInfo, suite: &SuiteInfo) {
     add_new(&mut all.hooks, &suite.hooks);
 }
 
-/// The files and the trials in their order, and how many of those had a process.
+/// The files and the trials in their order, and how many that are not ignored had a process.
 fn of_one_owner(targets: Vec<Target>) -> (Vec<SourceInfo>, Vec<TrialResult>, usize) {
     let (mut sources, mut by_name) = (BTreeMap::new(), BTreeMap::<String, TrialResult>::new());
     let (mut order, mut ignored) = (Vec::new(), Vec::new());
@@ -94,7 +94,10 @@ fn of_one_owner(targets: Vec<Target>) -> (Vec<SourceInfo>, Vec<TrialResult>, usi
             }
         }
     }
-    let ran = by_name.len();
+    // `--run-ignored` runs trials that the listing did not count.
+    let ran_ignored: HashSet<_> =
+        ignored.iter().map(|it| &it.info.name).filter(|name| by_name.contains_key(*name)).collect();
+    let ran = by_name.len() - ran_ignored.len();
     for trial in ignored {
         by_name.entry(trial.info.name.clone()).or_insert(trial);
     }
@@ -152,7 +155,7 @@ fn drop_repeated_hooks(trials: &mut [TrialResult]) {
     trials.iter_mut().rev().for_each(|trial| keep_new(&mut trial.teardown, &trial.info));
 }
 
-fn missing(owner: &str, ran: usize, runnable: usize) -> Problem {
+pub(super) fn missing(owner: &str, ran: usize, runnable: usize) -> Problem {
     Problem::new(format!("the files hold only {ran} of the {runnable} trials of {owner}"))
         .help("copy in every shard's files, and pass `--no-fail-fast` to nextest")
         .help("each call of nextest clears its messages folder, so give each shard its own")

@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use super::join::missing;
 use super::runs::Run;
 use crate::diagnostic::Problem;
 use crate::result::{OriginKind, Status, TrialResult};
@@ -13,6 +14,7 @@ use crate::result::{OriginKind, Status, TrialResult};
 #[derive(Default)]
 struct Latest<'a> {
     build: Option<&'a str>,
+    owners: HashSet<&'a str>,
     /// By owner and file.
     sources: HashMap<(&'a str, &'a str), &'a str>,
     /// By owner and name.
@@ -27,8 +29,8 @@ pub(super) struct Sifted {
     pub warnings: Vec<Problem>,
 }
 
-pub(super) fn leave_out(mut runs: Vec<Run>) -> Sifted {
-    runs.retain(|run| run.has_run);
+pub(super) fn leave_out(runs: Vec<Run>) -> Sifted {
+    let (mut runs, listings): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.has_run);
     let is_merged = |run: &Run| run.origin.kind == OriginKind::Merge;
     runs.sort_by_key(|run| (is_merged(run), Reverse(run.origin.start)));
     let (mut latest, mut are_kept, mut notes) = (Latest::default(), Vec::new(), Vec::new());
@@ -40,7 +42,8 @@ pub(super) fn leave_out(mut runs: Vec<Run>) -> Sifted {
             Some(reason) => notes.push(note(run, &reason)),
         }
     }
-    let warnings = runs.iter().filter_map(|run| latest.lost_failures(run)).collect();
+    let mut warnings: Vec<_> = runs.iter().filter_map(|run| latest.lost_failures(run)).collect();
+    warnings.extend(latest.only_listed(&listings));
     let kept = runs.into_iter().zip(are_kept).filter(|(_, is_kept)| *is_kept);
     Sifted { runs: kept.map(|(run, _)| run).collect(), notes, warnings }
 }
@@ -76,6 +79,15 @@ impl<'a> Latest<'a> {
         Some(Problem::new(message).help("run those again, or remove the files of that run"))
     }
 
+    /// The test targets that nextest listed, and of which no process came as far as its run.
+    fn only_listed(&self, listings: &[Run]) -> Vec<Problem> {
+        let mut seen = self.owners.clone();
+        let current = listings.iter().filter(|run| self.other_code(run).is_none());
+        let targets = current.flat_map(|run| &run.targets);
+        let lost = targets.filter(|(owner, target)| target.runnable > 0 && seen.insert(owner));
+        lost.map(|(owner, target)| missing(owner, 0, target.runnable)).collect()
+    }
+
     /// What shows that `run` tested other code.
     fn other_code(&self, run: &Run) -> Option<String> {
         if let (Some(latest), Some(own)) = (self.build, &run.origin.build)
@@ -91,6 +103,7 @@ impl<'a> Latest<'a> {
 
     fn add(&mut self, run: &'a Run) {
         self.build = self.build.or(run.origin.build.as_deref());
+        self.owners.extend(run.targets.keys().map(String::as_str));
         self.sources.extend(sources(run));
         self.trials.extend(ran(run).map(key));
     }

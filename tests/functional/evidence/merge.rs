@@ -130,6 +130,46 @@ fn a_failure_that_is_left_out_and_not_run_again_is_a_warning() {
 }
 
 #[test]
+fn a_suite_that_could_not_start_is_an_error() {
+    let package = Package::numbered(1);
+    package.run(&["--messages", "in/1.ndjson"]).passes();
+    for (mistake, cause) in [
+        (["--tags", "("], "cannot use `--tags`"),
+        (["--html", "features/x.feature/p.html"], "cannot write"),
+    ] {
+        package.run(&[&["--messages", "in/2.ndjson"], &mistake[..]].concat()).fails();
+        merge(&package).fails().shows("[start-up]").shows(cause).shows("1 passed; 1 failed");
+    }
+}
+
+/// As nextest lists the test target of the package `name`, in the run `run`.
+fn list(package: &Package, run: &str, name: &str) {
+    let mut command = package.command(&["--list", "--messages", &format!("in/{run}/")]);
+    command.envs([("NEXTEST", "1"), ("NEXTEST_RUN_ID", run), ("CARGO_PKG_NAME", name)]);
+    Ran::from(command.output().unwrap()).passes();
+}
+
+#[test]
+fn a_target_that_was_listed_and_never_ran_is_missed() {
+    let package = Package::numbered(1);
+    list(&package, "empty shard", "");
+    process(&package, "run", "1", "x::S0").output().unwrap();
+    merge(&package).passes().lacks("warning");
+    list(&package, "died", "other");
+    merge(&package).passes().shows("only 0 of the 1 trials of other::specimen");
+    package.run(&["--merge", "in", "--strict"]).fails();
+}
+
+#[test]
+fn an_ignored_trial_that_ran_does_not_stand_in_for_a_missing_one() {
+    let body = "Scenario: A\n* a step panics\n@ignore\nScenario: B\n* a step passes";
+    let package = with_evidence(body);
+    list(&package, "run", "");
+    process(&package, "run", "1", "x::B").arg("--ignored").output().unwrap();
+    merge(&package).passes().shows("1 passed").shows("only 0 of the 1 trials");
+}
+
+#[test]
 fn a_dry_run_is_no_run() {
     let package = with_evidence("Scenario: S\n* a step panics");
     package.run(&["--messages", "in/1.ndjson"]).fails();

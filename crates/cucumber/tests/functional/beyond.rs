@@ -1,5 +1,7 @@
 //! What a cucumber-rs suite gains, and where it is told more than before.
 
+use std::fs;
+
 use crate::support::{Package, Ran};
 
 const PASSES: &str = "Scenario: A\nThen it holds less than 1\n";
@@ -73,10 +75,60 @@ fn a_failure_that_nothing_reads_is_warned_of() {
 }
 
 #[test]
+fn a_run_that_cannot_start_and_a_failed_merge_fail_whoever_reads_the_result() {
+    let package = Package::with("result unread", FAILS);
+    package.run(&["--tgas", "@a"]).fails().shows("main ends");
+    package.run(&["--messages", "m/"]).passes();
+    package.run(&["--merge", "m"]).fails().shows("1 failed");
+}
+
+#[test]
+fn a_mistake_in_a_file_is_not_taken_for_an_undefined_step() {
+    let misnamed = "Scenario: S\nWhen I take <cents> cents\nExamples:\n| n |\n| 1 |";
+    run(misnamed).fails().shows("x.feature:3").shows("`<cents>` names no column");
+    let unsampled = "@commands(max=3)\nScenario: S\nWhen I take <n> cents\nExamples:\n| n |";
+    run(unsampled).fails().shows("it needs `@property`");
+}
+
+#[test]
+fn expected_failure_is_only_a_label() {
+    run(&format!("@expectedFailure\n{FAILS}")).fails();
+    run(&format!("@expectedFailure\n{PASSES}")).passes();
+}
+
+#[test]
+fn a_selection_is_warned_of_if_no_run_matches_it() {
+    let package = Package::with("two folders", PASSES);
+    package.write("more/y.feature", &format!("Feature: Y\n@b\n{}", PASSES.replace(": A", ": B")));
+    for selection in [&["y::B"][..], &["x::A"], &["-n", "B"], &["--tags", "@b"]] {
+        package.run(&[selection, &["--strict"]].concat()).passes().shows("1 passed");
+    }
+    for (selection, cause) in
+        [(&["z::"][..], "no trial's name"), (&["-n", "Z"], "`--name` matches")]
+    {
+        package.run(selection).passes().shows(cause);
+        package.run(&[selection, &["--strict"]].concat()).fails().shows(cause);
+    }
+}
+
+#[test]
+fn each_run_has_its_own_step_map() {
+    let package = Package::with("two folders", PASSES);
+    package.write("more/y.feature", &format!("Feature: Y\n{FAILS}"));
+    package.run(&["--step-map", "maps/steps.json"]).passes();
+    let maps = fs::read_dir(package.folder.path().join("maps")).unwrap();
+    let maps: Vec<_> = maps.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+    for file in ["x.feature", "y.feature"] {
+        assert_eq!(maps.iter().filter(|map| map.contains(file)).count(), 1, "{maps:?}");
+    }
+}
+
+#[test]
 fn the_default_command_line_still_takes_libtests_arguments() {
     let package = Package::with("default cli", &format!("{PASSES}{FAILS}"));
     package.run(&["--exact", "x::A"]).passes().shows("1 passed");
     package.run(&["--url", "x::A"]).fails().shows("left to the program").shows("1 failed");
+    package.run(&["-v", "--list"]).fails().shows("left to the program");
 }
 
 #[test]

@@ -55,10 +55,15 @@ pub struct Package {
 impl Package {
     /// With `features/x.feature`, in which `body` starts on line 2.
     pub fn with(specimen: &'static str, body: &str) -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::create_dir(folder.path().join("features")).unwrap();
-        fs::write(folder.path().join("features/x.feature"), format!("Feature: X\n{body}")).unwrap();
-        Self { folder, specimen }
+        let package = Self { folder: TempDir::new().unwrap(), specimen };
+        package.write("features/x.feature", &format!("Feature: X\n{body}"));
+        package
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        let path = self.folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
