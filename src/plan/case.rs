@@ -1,9 +1,9 @@
 //! One scenario, row or property, in one flag variant: what becomes a trial.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::directives::{Directives, flags};
+use super::directives::{Directives, TAGS, flags};
 use super::placeholder::{fill, fill_step};
 use crate::diagnostic::Problem;
 use crate::feature::{
@@ -118,6 +118,13 @@ impl Case {
             tag.name() != "flags" || flags(tag).map_or(true, |flags| flags == self.flags)
         };
         self.headings().flat_map(|heading| &heading.tags).filter(is_ours).collect()
+    }
+
+    /// Its tags that mean nothing to us, but may to a hook; sorted.
+    pub fn labels(&self) -> Vec<String> {
+        let labels = self.tags().into_iter().filter(|tag| !TAGS.contains(&tag.name()));
+        let labels: BTreeSet<_> = labels.map(|tag| tag.text.clone()).collect();
+        labels.into_iter().collect()
     }
 
     /// Whether `tag` has the meaning that we give it, if we give it one.

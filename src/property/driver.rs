@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use super::batch::{Batch, Setback, WAVE};
 use super::corpus::Corpus;
 use super::generate::draw::{Guide, Sampler, Slot};
-use super::last_words::{IDLE, LastWords};
+use super::last_words::{IDLE, LastWords, WhileShrinking};
 use super::minimise::{Minimiser, Shrunk};
 use super::prepared::PreparedProperty;
 use super::record::{Checkpoint, CrashNote, Find, Records, Stored, unusable};
@@ -56,7 +56,7 @@ impl Driver<'_> {
     ) -> Result<Vec<&Stored>, Box<PropertyResult>> {
         let (property, mut passed) = (self.property, Vec::new());
         let replays = if self.settings.keeps_records { 1 } else { REPLAYS_BEFORE_DROPPING };
-        for stored @ Stored { find, shown } in self.records.iter().flat_map(|it| &it.stored) {
+        for stored @ Stored { find, shown, .. } in self.records.iter().flat_map(|it| &it.stored) {
             if find.ends_process {
                 let values = property.describe(&find.sample);
                 (self.on_suspect)(&format!("replaying {shown}, which ended the process: {values}"));
@@ -75,7 +75,7 @@ impl Driver<'_> {
             }
             (self.on_seed)(find.seed);
             let conclusion = if failing.origin.falsifies() {
-                let mut replayed = Shrunk::of(failing, Shrinking::Replayed);
+                let mut replayed = Shrunk::of(failing, find.as_replayed());
                 if !replayed.minimal.run.trace.picked.is_empty() {
                     replayed.confirm(property, runner);
                 }
@@ -175,7 +175,7 @@ impl Driver<'_> {
             let drawn = sampler.draw(Slot { seed: seed.bits(), index, samples });
             let Some(sample) = drawn.ok().filter(|_| passed < samples) else { break };
             (self.on_suspect)(&format!("sample {}: {}", index + 1, property.describe(&sample)));
-            let find = Find { sample, seed, index, ends_process: true, timeout: None };
+            let find = Find::of_crash(sample, seed, index);
             self.store(&find).ok();
             match property.run(&find.sample, self.runner, RACES_TO_FIND, &mut script) {
                 Ok(run) => passed += u64::from(run.trace.is_pass()),
@@ -202,14 +202,33 @@ impl Driver<'_> {
         if !failing.origin.falsifies() {
             return property.broken(&failing, trial);
         }
-        let store = |failing: &FailingSample| {
+        let store = |failing: &FailingSample, is_minimal| {
             let sample = failing.sample.clone();
-            self.store(&Find { sample, seed, index, ends_process: false, timeout: None })
+            self.store(&Find {
+                sample,
+                seed,
+                index,
+                ends_process: false,
+                is_minimal,
+                timeout: None,
+            })
         };
         // Stored before shrinking too, since a smaller sample may end the process.
-        store(&failing).ok();
-        let shrunk = Minimiser { property, runner, settings, on_progress }.minimise(failing);
-        let record = store(&shrunk.minimal).unwrap_or_else(|warning| {
+        store(&failing, false).ok();
+        let last_words = WhileShrinking {
+            property: Arc::clone(property),
+            found: failing.sample.clone(),
+            seed,
+            index,
+            running: Arc::default(),
+            shelf: self.records.as_ref().map(|records| records.shelf.clone()),
+        };
+        let running = &*Arc::clone(&last_words.running);
+        let minimiser = Minimiser { property, runner, settings, running, on_progress };
+        let speak = Box::new(move |is_crash| last_words.speak(is_crash));
+        let shrunk = runner.with_last_words(speak, || minimiser.minimise(failing));
+        let is_minimal = matches!(shrunk.shrinking, Shrinking::Finished { .. });
+        let record = store(&shrunk.minimal, is_minimal).unwrap_or_else(|warning| {
             trial.warnings.push(warning);
             None
         });
@@ -227,7 +246,7 @@ impl Driver<'_> {
             return Vec::new();
         };
         let mut dropped = Vec::new();
-        for Stored { find, shown } in passed {
+        for Stored { find, shown, .. } in passed.iter().filter(|it| !it.is_doubtful) {
             let values = self.property.describe(&find.sample);
             match records.shelf.remove(shown) {
                 Ok(()) => dropped.push(DroppedRecord { file: shown.clone(), values }),

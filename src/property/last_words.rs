@@ -3,15 +3,17 @@
 //! A sample depends only on its seed and its index, so the index is all that a worker notes down.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use super::generate::domain::Sample;
 use super::generate::draw::{Guide, Sampler, Slot};
 use super::prepared::PreparedProperty;
 use super::record::{Find, Shelf};
 use crate::plan::Seed;
+use crate::sync::lock;
 
 pub(super) const IDLE: u64 = u64::MAX;
 /// How long the other workers get to leave their samples, so that only the culprit is left.
@@ -45,11 +47,7 @@ impl LastWords {
             let values = property.describe(&sample);
             lines.push(format!("sample {} (seed={seed}) was running, with {values}", index + 1));
             if let Some(shelf) = shelf.take() {
-                let find = Find { sample, seed: *seed, index, ends_process: true, timeout: None };
-                lines.push(match shelf.write(&find, property) {
-                    Ok(()) => format!("it is stored in {}", shelf.shown),
-                    Err(problem) => problem.message,
-                });
+                lines.push(store(&Find::of_crash(sample, *seed, index), shelf, property));
             }
         }
         fs::remove_file(&self.crash_note).ok();
@@ -59,5 +57,42 @@ impl LastWords {
     fn indexes(&self) -> Vec<u64> {
         let indexes = self.running.iter().map(|index| index.load(Ordering::Relaxed));
         indexes.filter(|index| *index != IDLE).collect()
+    }
+}
+
+/// As [`LastWords`], once a sample has failed.
+pub(super) struct WhileShrinking {
+    pub property: Arc<PreparedProperty>,
+    /// It is on the shelf already.
+    pub found: Sample,
+    pub seed: Seed,
+    pub index: u64,
+    pub running: Arc<Mutex<Option<Sample>>>,
+    pub shelf: Option<Shelf>,
+}
+
+impl WhileShrinking {
+    pub fn speak(&self, is_crash: bool) -> Vec<String> {
+        let Self { property, found, seed, index, .. } = self;
+        let values = property.describe(found);
+        let mut lines =
+            vec![format!("sample {} (seed={seed}) had failed, with {values}", index + 1)];
+        lines.extend(self.shelf.iter().map(|shelf| format!("it is stored in {}", shelf.shown)));
+        if let Some(candidate) = lock(&self.running).take() {
+            lines.push(format!("shrinking was trying {}", property.describe(&candidate)));
+            if let Some(shelf) = self.shelf.as_ref().filter(|_| is_crash) {
+                let find = Find::of_crash(candidate, *seed, *index);
+                lines.push(store(&find, &shelf.beside(), property));
+            }
+        }
+        lines
+    }
+}
+
+/// Gives a line that tells how that went.
+fn store(find: &Find, shelf: &Shelf, property: &PreparedProperty) -> String {
+    match shelf.write(find, property) {
+        Ok(()) => format!("it is stored in {}", shelf.shown),
+        Err(problem) => problem.message,
     }
 }

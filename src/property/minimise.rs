@@ -1,6 +1,7 @@
 //! Runs the candidates of shrinking, and keeps apart the failures that they meet.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 use super::generate::domain::Sample;
 use super::prepared::PreparedProperty;
@@ -10,6 +11,7 @@ use crate::interrupt;
 use crate::plan::PropertySettings;
 use crate::result::{Progress, Shrinking};
 use crate::run::Runner;
+use crate::sync::lock;
 
 const MOST_OTHER_FAILURES: usize = 3;
 
@@ -48,6 +50,8 @@ pub(super) struct Minimiser<'a> {
     pub property: &'a PreparedProperty,
     pub runner: &'a Runner,
     pub settings: &'a PropertySettings,
+    /// The candidate that is running, for a run that is cut short.
+    pub running: &'a Mutex<Option<Sample>>,
     pub on_progress: Option<&'a (dyn Fn(Progress) + Sync)>,
 }
 
@@ -90,7 +94,10 @@ impl Minimiser<'_> {
             }
             *runs += 1;
             self.on_progress.inspect(|tell| tell(Progress::Shrinking { runs: *runs }));
-            let Some(failing) = self.property.failing(candidate, &runner) else {
+            *lock(self.running) = Some(candidate.clone());
+            let failing = self.property.failing(candidate, &runner);
+            *lock(self.running) = None;
+            let Some(failing) = failing else {
                 return ControlFlow::Continue(false);
             };
             let is_alike = failing.origin.is_like(&origin);

@@ -152,6 +152,19 @@ pub(crate) enum Shrinking {
     Off,
     DoesNotRepeat,
     Replayed,
+    /// From a record that was stored before shrinking had run to its end.
+    ReplayedUnshrunk,
+}
+
+impl Shrinking {
+    pub fn is_replayed(self) -> bool {
+        matches!(self, Self::Replayed | Self::ReplayedUnshrunk)
+    }
+
+    /// Whether the run knows of a sample before the one that it shows.
+    pub fn has_original(self) -> bool {
+        self != Self::Off && !self.is_replayed()
+    }
 }
 
 /// How far a property that is still running has come.

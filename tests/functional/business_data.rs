@@ -52,6 +52,39 @@ fn columns_depend_on_others_in_any_order_and_shrink_together() {
 }
 
 #[test]
+fn a_failure_that_comes_round_with_the_calendar_shrinks_to_its_first_time() {
+    for (pattern, generator, first) in [
+        ("-12-", "date", "2021-12-01"),
+        ("-31$", "date", "2021-03-31"),
+        ("-02-29", "date", "2024-02-29"),
+        ("T23", "datetime", "2021-02-01T23:00:00Z"),
+        ("-0[5-9]-.*:59Z", "datetime", "2021-05-01T00:00:59Z"),
+    ] {
+        let header = format!("a: {generator}(2021-02-01..=2030-12-31)");
+        assert_minimal(&format!("* <a> does not match {pattern}"), &header, &[first]);
+    }
+}
+
+#[test]
+fn a_character_of_a_match_shrinks_into_another_class() {
+    assert_minimal("* x<a> is shorter than 7", "a: /[a-z]*[0-9]*/", &["000000"]);
+}
+
+#[test]
+fn one_item_of_a_long_list_moves_to_its_end_within_the_cap() {
+    let ran = run(r#"* "<a>" lacks code 122"#, "a: /[a-z]{1500}/").fails();
+    assert_eq!(ran.shows("Minimal counterexample").minimal(), ["a".repeat(1499) + "z"]);
+}
+
+#[test]
+fn a_range_from_a_padded_column_is_padded() {
+    assert_eq!(
+        said("* I get <b>", "a: 007..=007 | b: <a>..=8"),
+        ["007".into(), "008".into()].into()
+    );
+}
+
+#[test]
 fn an_empty_range_is_drawn_again_with_a_warning_if_that_is_common() {
     let ran =
         run("* <b> is below <a>", "a: 0..=100 | b: 90..<a>").passes().shows("300 samples passed");

@@ -101,6 +101,44 @@ fn twin_scenarios_keep_their_own_records() {
 }
 
 #[test]
+fn a_twin_that_passes_leaves_the_record_of_one_that_fails() {
+    let block = |tag: &&str| format!("@property @{tag}\nExamples:\n| n: 0..=9 |\n");
+    let outline = |tags: &[&str]| {
+        let blocks: String = tags.iter().map(block).collect();
+        format!("Scenario Outline: P\n* <n> finds nothing open\n{blocks}")
+    };
+    let check = |package: Package| {
+        package.run(&["--tags", "@sound", "--strict"]).passes().lacks("dropped");
+        package.run(&[]).fails().shows(REPLAYED).shows("1 passed; 1 failed").lacks("dropped");
+        assert_eq!(package.records().len(), 1);
+        let package = package.env("MENDED", "1");
+        package.run(&[]).passes().shows("which now passes");
+        assert!(package.records().is_empty());
+    };
+    let stored = |body: &str| {
+        let package = Package::with(body).env("SPECIMEN", "generated");
+        package.run(&[]).fails();
+        package
+    };
+    check(stored(&outline(&["broken", "sound"])));
+    check(stored(&outline(&["sound", "broken"])));
+    let renumbered = stored(&outline(&["broken"]));
+    renumbered.write(FEATURE, format!("Feature: X\n{}", outline(&["sound", "broken"])));
+    check(renumbered);
+    let moved = stored(&outline(&["broken"]));
+    std::fs::rename(moved.path(FEATURE), moved.path("features/z.feature")).unwrap();
+    check(moved.file("features/a.feature", format!("Feature: A\n{}", outline(&["sound"]))));
+}
+
+#[test]
+fn a_new_tag_does_not_keep_a_record_for_ever() {
+    let package = flaky("@property");
+    package.edit(FEATURE, "@property", "@property @smoke");
+    package.run(&[]).fails().shows(REPLAYED);
+    package.env("MENDED", "1").run(&[]).passes().shows("which now passes");
+}
+
+#[test]
 fn only_a_whole_run_warns_of_a_record_that_fits_no_trial() {
     let (package, record) = recorded();
     package.write(FEATURE, "Feature: X\nScenario: S\n* a step passes");
@@ -155,8 +193,13 @@ fn each_variant_has_its_own_record_whatever_runs_beside_it() {
 }
 
 #[test]
-fn a_failure_is_stored_before_shrinking_can_kill_the_process() {
+#[cfg(unix)]
+fn a_failure_and_the_smaller_sample_that_ends_the_process_are_both_shown_and_stored() {
     let steps = "* the process dies if <a> is 0\n* a step panics";
     let package = Package::with_property("@property(seed=1)", steps, "a: 0..=1000");
-    assert_eq!((package.run(&[]).code, package.records().len()), (Some(9), 1));
+    let ran = package.run(&[]).shows("(seed=1) had failed, with a=").shows("was trying a=0\n");
+    assert_eq!((ran.code, package.records().len()), (Some(9), 2));
+    let crash = package.records().into_iter().find(|it| package.read(it).contains("endsProcess"));
+    std::fs::remove_file(crash.unwrap()).unwrap();
+    package.run(&[]).fails().shows(REPLAYED).shows("before it was fully shrunk").lacks("Minimal");
 }

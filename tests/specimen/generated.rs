@@ -75,6 +75,17 @@ pub fn suite() -> Suite<World> {
             assert!(n < 500_000, "too large");
             assert!(n % 1_000_000 >= 7, "too small");
         })
+        .step("{word} does not match {word}", |_: &World, text: String, pattern: String| {
+            assert!(!regex::Regex::new(&pattern).unwrap().is_match(&text));
+        })
+        .before_scenario_tagged("@broken", |world: &mut World, _: &gherkin_trials::Scenario| {
+            if env::var_os("MENDED").is_none() {
+                world.open.lock().unwrap().push("a door".into());
+            }
+        })
+        .step("{int} finds nothing open", |world: &World, _: u8| {
+            assert!(world.open.lock().unwrap().is_empty());
+        })
         .step("fastrand is seeded", |_: &World| fastrand::seed(7))
         .named_generator("text", || Just("the user's own"))
         .named_generator("tree", || prop::collection::vec(any::<u8>(), 0..9).prop_map(Json))

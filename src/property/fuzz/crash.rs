@@ -45,11 +45,12 @@ impl Crash<'_> {
         let mut stored = records.iter().flat_map(|records| &records.stored);
         let known = stored.find(|stored| stored.find.sample == self.sample);
         let (minimal, shrinking) = match known {
-            Some(_) => (self.sample.clone(), Shrinking::Replayed),
+            Some(stored) => (self.sample.clone(), stored.find.as_replayed()),
             None => self.minimise(property, settings),
         };
         let Self { index, timeout, explanation, .. } = self;
-        let find = Find { sample: minimal, seed, index, ends_process: true, timeout };
+        let is_minimal = matches!(shrinking, Shrinking::Finished { .. });
+        let find = Find { sample: minimal, seed, index, ends_process: true, is_minimal, timeout };
         let record = known.map(|stored| stored.shown.clone()).or_else(|| {
             let shelf = &records?.shelf;
             let written = shelf.write(&find, property).map_err(|it| trial.warnings.push(it));

@@ -13,7 +13,7 @@ use crate::property::commands::Machine;
 use crate::property::generate::columns::stated;
 use crate::property::generate::domain::{Field, Sample, Value, Written};
 use crate::property::prepared::PreparedProperty;
-use crate::result::shown_value;
+use crate::result::{Shrinking, shown_value};
 
 const NEWEST_FORMAT: u64 = 2;
 
@@ -26,6 +26,9 @@ pub(super) struct Record {
     /// Under the package. Release 0.1 did not write it.
     #[serde(default)]
     pub feature_file: Option<String>,
+    /// The scenario's own [labels](Case::labels). Release 0.1 did not write them.
+    #[serde(default)]
+    pub tags: Option<Vec<String>>,
     body_hash: String,
     seed: serde_json::Number,
     sample_index: u64,
@@ -36,6 +39,8 @@ pub(super) struct Record {
     sequences: Vec<Vec<Call>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     ends_process: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    may_shrink_further: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     timeout_seconds: Option<u32>,
     #[serde(default)]
@@ -66,8 +71,21 @@ pub(crate) struct Find {
     pub index: u64,
     /// It aborted or hung the process, so its values are shown before it runs again.
     pub ends_process: bool,
+    /// Shrinking has run to its end.
+    pub is_minimal: bool,
     /// It hung, so it gets this long in a scenario without a timeout.
     pub timeout: Option<Duration>,
+}
+
+impl Find {
+    /// A sample as it was drawn, which ended the process or is about to be run in case it does.
+    pub fn of_crash(sample: Sample, seed: Seed, index: u64) -> Self {
+        Self { sample, seed, index, ends_process: true, is_minimal: false, timeout: None }
+    }
+
+    pub fn as_replayed(&self) -> Shrinking {
+        if self.is_minimal { Shrinking::Replayed } else { Shrinking::ReplayedUnshrunk }
+    }
 }
 
 impl Record {
@@ -101,6 +119,7 @@ impl Record {
             format_version: if has_pools { 2 } else { 1 },
             scenario_id: id.to_owned(),
             feature_file: Some(feature_file.to_owned()),
+            tags: Some(property.case.labels()),
             body_hash: body_hash(&property.case, &generator_labels),
             seed: find.seed.to_string().parse().unwrap_or(0.into()),
             sample_index: find.index,
@@ -108,6 +127,7 @@ impl Record {
             generator_labels,
             sequences,
             ends_process: find.ends_process,
+            may_shrink_further: !find.is_minimal,
             timeout_seconds: find.timeout.map(|timeout| timeout.as_secs() as u32),
             timestamp: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         }
@@ -137,6 +157,7 @@ impl Record {
             seed,
             index: self.sample_index,
             ends_process: self.ends_process,
+            is_minimal: !self.may_shrink_further,
             timeout,
         })
     }

@@ -3,23 +3,23 @@
 //! A record's file is named after its trial, but it belongs to whichever property has its steps
 //! and generators. So it outlives a new title, a move, and another way to select the file.
 
+mod claim;
 mod crash_note;
 mod format;
 
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::{fs, iter};
 
 pub(super) use crash_note::{Checkpoint, CrashNote};
 pub(crate) use format::Find;
 
+use self::claim::{Claim, flags_of};
 use self::format::Record;
 use super::prepared::PreparedProperty;
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
-use crate::feature::{self, Source};
-use crate::plan::{Case, Shape, expand, slug};
+use crate::plan::{Case, slug};
 
 const FOLDER: &str = ".gherkin-trials/failures";
 
@@ -45,6 +45,8 @@ pub(crate) struct Stored {
     pub(super) find: Find,
     /// The path under the package.
     pub(super) shown: String,
+    /// It may be a twin's, so it stays even if it passes.
+    pub(super) is_doubtful: bool,
 }
 
 /// What a trial has in the store.
@@ -67,15 +69,17 @@ impl Store {
         let shown = iter::once(first.clone()).chain(others).find(is_free).unwrap_or_default();
         let mut stored = Vec::new();
         for (shown, record) in files {
+            let claim = record.as_ref().ok().and_then(|record| self.claim(record, trial, case));
+            let is_doubtful = claim == Some(Claim::Doubtful);
             let find = match record {
-                Ok(record) if self.belongs_to(&record, trial, case) => {
+                Ok(record) if claim.is_some() => {
                     record.find(property).map_err(|cause| format!("{cause} ({})", record.summary()))
                 }
                 Err(cause) if shown == first => Err(cause),
                 _ => continue,
             };
             match find {
-                Ok(find) => stored.push(Stored { find, shown }),
+                Ok(find) => stored.push(Stored { find, shown, is_doubtful }),
                 Err(cause) => warnings.push(unusable(&shown, &cause)),
             }
         }
@@ -101,7 +105,7 @@ impl Store {
             });
             let name =
                 self.trial_of(&record).filter(|name| is_of_suite && !name.contains(" [run "))?;
-            if trials.iter().any(|(trial, case)| self.belongs_to(&record, trial, case)) {
+            if trials.iter().any(|(trial, case)| self.claim(&record, trial, case).is_some()) {
                 return None;
             }
             let message = format!(
@@ -146,29 +150,20 @@ impl Store {
         relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
-    fn belongs_to(&self, record: &Record, trial: &str, case: &Case) -> bool {
-        let Some(name) = self.trial_of(record) else { return false };
-        let fits =
-            |case: &Case| matches!(case.shape, Shape::Property { .. }) && record.is_of_body(case);
-        let is_named =
-            |case: &Case| unnumbered(name).ends_with(&format!("::{}", case.local_name()));
-        if flags_of(name) != flags_of(trial) || !fits(case) {
-            return false;
-        }
+    fn claim(&self, record: &Record, trial: &str, case: &Case) -> Option<Claim> {
+        let name = self.trial_of(record).filter(|name| flags_of(name) == flags_of(trial))?;
         let file = record.feature_file.as_ref().filter(|file| **file != self.feature_file(case));
-        if file.is_none() && is_named(case) {
-            return true;
-        }
-        // It is ours unless the scenario that it was stored for is still there, as our twin.
-        let neighbours = match file {
-            Some(file) => cases_in(&self.package.join(file)),
-            None => expand(&case.document).ok(),
-        };
-        !neighbours.unwrap_or_default().iter().any(|other| is_named(other) && fits(other))
+        let elsewhere = file.map(|file| self.package.join(file));
+        claim::of(record, name, elsewhere.as_deref(), trial, case)
     }
 }
 
 impl Shelf {
+    /// A second place, for a sample that ends the process while the first one is shrunk.
+    pub(super) fn beside(&self) -> Self {
+        Self { shown: shown_path(&format!("{} {}", self.id, self.shown)), ..self.clone() }
+    }
+
     pub(super) fn write(&self, find: &Find, property: &PreparedProperty) -> Result<(), Problem> {
         let record = Record::new(find, property, &self.id, &self.feature_file);
         let text = serde_json::to_string_pretty(&record).map_err(io::Error::from);
@@ -189,20 +184,6 @@ impl Shelf {
 
 fn shown_path(id: &str) -> String {
     format!("{FOLDER}/{}.json", slug(id))
-}
-
-/// A trial's name without the ` (2)` of a repeated one.
-fn unnumbered(name: &str) -> &str {
-    name.rsplit_once(" (").filter(|_| name.ends_with(')')).map_or(name, |(name, _)| name)
-}
-
-fn flags_of(name: &str) -> &str {
-    unnumbered(name).rsplit_once(" [property]").map_or("", |(_, flags)| flags)
-}
-
-fn cases_in(path: &Path) -> Option<Vec<Case>> {
-    let source = Source::new(path.to_owned(), String::new(), fs::read_to_string(path).ok()?);
-    expand(&Arc::new(feature::parse(source).ok()?)).ok()
 }
 
 pub(super) fn unusable(shown: &str, cause: &str) -> Problem {

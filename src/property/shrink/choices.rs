@@ -2,7 +2,7 @@
 
 use super::numbers::toward;
 use super::{Path, Shrinker};
-use crate::property::generate::domain::{Copied, Domain, Form, Value, Variants};
+use crate::property::generate::domain::{Alphabet, Copied, Domain, Form, Value, Variants};
 
 /// How many runs without a gain end a search.
 const PATIENCE: u64 = 150;
@@ -87,5 +87,31 @@ pub(super) fn shorten_matches(shrinker: &mut Shrinker) {
             let text: String = chars[..cut.start].iter().chain(&chars[cut.end..]).collect();
             domain.read(&text).is_some_and(|value| shrinker.replace(&[(&path, value)]))
         });
+    }
+}
+
+/// Puts an earlier character into a match, which another part of its expression may have to take.
+pub(super) fn earlier_matches(shrinker: &mut Shrinker) {
+    let (last_run, ascii) = (shrinker.runs + PATIENCE, Alphabet::of_class(&[' '..='~']));
+    for (path, domain) in shrinker.nodes() {
+        let Some(value) = shrinker.at(&path).filter(|_| domain.form() == Some(Form::Regex)) else {
+            continue;
+        };
+        let mut chars: Vec<_> = domain.text(value).chars().collect();
+        let length = if chars.len() > LONGEST_MATCH { 0 } else { chars.len() };
+        for at in (0..length).rev() {
+            let own = chars[at];
+            let in_order = (0..ascii.len()).map(|number| ascii.char_at(number));
+            let mut earlier = in_order.take_while(|c| Alphabet::rank(*c) < Alphabet::rank(own));
+            let is_lowered = earlier.any(|c| {
+                chars[at] = c;
+                let may_search = shrinker.may_search(last_run);
+                let value = may_search.then(|| domain.read(&String::from_iter(&chars))).flatten();
+                value.is_some_and(|value| shrinker.replace(&[(&path, value)]))
+            });
+            if !is_lowered {
+                chars[at] = own;
+            }
+        }
     }
 }

@@ -205,8 +205,17 @@ pub(super) fn sort_neighbours(shrinker: &mut Shrinker) {
     for path in shrinker.lists() {
         shrinker.sweep(&path, 2, 1, |shrinker, index| {
             let items = shrinker.items(&path);
-            items[index] != items[index + 1]
-                && shrinker.edit_list(&path, |items| items.swap(index, index + 1))
+            if items[index] == items[index + 1] {
+                return false;
+            }
+            // In a long list, an item would take a run for each place that it moves.
+            let is_far_from_the_end = items.len() - index > MOST_COMPARED;
+            let swap = |items: &mut Vec<Value>| items.swap(index, index + 1);
+            let is_swapped = shrinker.edit_list(&path, swap);
+            if is_swapped && is_far_from_the_end {
+                shrinker.edit_list(&path, |items| items[index + 1..].rotate_left(1));
+            }
+            is_swapped
         });
     }
 }

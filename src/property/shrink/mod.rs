@@ -8,6 +8,7 @@ mod lists;
 mod numbers;
 mod order;
 mod sequences;
+mod times;
 mod trees;
 
 use std::collections::HashMap;
@@ -52,7 +53,14 @@ const STAGES: [&[Pass]; 5] = [
         choices::shorten_matches,
     ],
     // These search, so running out of runs in one is not reported as the cap.
-    &[choices::earlier_choices, choices::redraw_rows, sequences::shorten_and_vary, trees::redraw],
+    &[
+        times::earlier_times,
+        choices::earlier_choices,
+        choices::earlier_matches,
+        choices::redraw_rows,
+        sequences::shorten_and_vary,
+        trees::redraw,
+    ],
 ];
 
 /// Passes over all pairs or groups look at this many values, to bound their time.

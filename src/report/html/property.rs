@@ -3,7 +3,7 @@
 use super::markup::{Markup, block, figure, html, number, table, to_copy};
 use crate::report::text;
 use crate::result::{CommandCount, Conclusion, OtherFailure, PropertyResult, Regression};
-use crate::result::{SampleInfo, Shrinking, shown_value as shown};
+use crate::result::{SampleInfo, shown_value as shown};
 
 const MOST_BARS: usize = 30;
 
@@ -12,7 +12,7 @@ pub(super) fn findings(result: &PropertyResult, has_sample: bool) -> Markup {
     let (class, line, samples, sample) = match &result.conclusion {
         Conclusion::Falsified(found) => {
             let samples = match found.shrinking {
-                Shrinking::Off | Shrinking::Replayed => vec![("Value", &found.minimal)],
+                shrinking if !shrinking.has_original() => vec![("Value", &found.minimal)],
                 _ => vec![("Minimal", &found.minimal), ("Original", &found.original)],
             };
             (Some("falsified"), text::falsified(result, found), samples, "The minimal sample")

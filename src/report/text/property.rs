@@ -32,7 +32,7 @@ pub(crate) fn passed(result: &PropertyResult) -> String {
 pub(crate) fn falsified(result: &PropertyResult, counterexample: &Counterexample) -> String {
     let samples = counted(result.passed + 1, "sample");
     let mut text = format!("Falsified after {samples} (seed={})", result.seed);
-    if counterexample.shrinking == Shrinking::Replayed {
+    if counterexample.shrinking.is_replayed() {
         text.push_str(" [replayed from failure store]");
     }
     text
@@ -128,7 +128,7 @@ impl Page {
         {
             rows.push(vec![visible(name), minimal, original, visible(label)]);
         }
-        if matches!(shrinking, Shrinking::Off | Shrinking::Replayed) {
+        if !shrinking.has_original() {
             rows.iter_mut().for_each(|row| drop(row.remove(2)));
             rows[0][1] = "value".into();
         }
@@ -199,5 +199,8 @@ pub(crate) fn heading(shrinking: Shrinking) -> String {
                                      depends on something else too:"
             .into(),
         Shrinking::Replayed => "Minimal counterexample, as stored:".into(),
+        Shrinking::ReplayedUnshrunk => "Counterexample, as stored before it was fully shrunk; \
+                                        delete its record to shrink it anew:"
+            .into(),
     }
 }

@@ -164,18 +164,27 @@ impl Range<'_> {
         Ok(Ints { bounds: self.bounds(), ..Ints::spelled(spelling, min, max) })
     }
 
+    /// The width of its lower bound, if that has leading zeros.
+    fn padding(&self) -> Option<usize> {
+        match &self.ends[0] {
+            End::Typed(low) => {
+                let digits = low.trim_start_matches('-');
+                (digits.len() > 1 && digits.starts_with('0')).then_some(digits.len())
+            }
+            End::Column(_, Some(Domain::Int(Ints { spelling: Spelling::Padded(width), .. }))) => {
+                Some(*width)
+            }
+            End::Column(..) => None,
+        }
+    }
+
     fn integers(&self) -> Result<Ints, String> {
         let all_are = |is_one: fn(&str) -> bool| self.typed().all(is_one);
         let is_unsigned =
             |it: &Domain| matches!(it, Domain::Int(Ints { spelling: Spelling::Unsigned, .. }));
         let are_signed = all_are(|typed| typed.parse::<i128>().is_ok());
-        let digits = match &self.ends[0] {
-            End::Typed(low) => low.trim_start_matches('-'),
-            End::Column(..) => "",
-        };
         let spelling = if are_signed && !self.columns().any(is_unsigned) {
-            let is_padded = digits.len() > 1 && digits.starts_with('0');
-            if is_padded { Spelling::Padded(digits.len()) } else { Spelling::Plain }
+            self.padding().map_or(Spelling::Plain, Spelling::Padded)
         } else if all_are(|typed| typed.parse::<u128>().is_ok()) {
             Spelling::Unsigned
         } else {
