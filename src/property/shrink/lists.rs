@@ -147,7 +147,9 @@ pub(super) fn delete_and_renumber(shrinker: &mut Shrinker) {
 
 /// Deletes a command, and lowers the later indexes into pools in case it produced a value.
 pub(super) fn delete_a_producer(shrinker: &mut Shrinker) {
-    for path in shrinker.lists() {
+    let mut sequences = shrinker.nodes();
+    sequences.retain(|(_, it)| matches!(it, Domain::List(_)) && it.has(&Domain::is_pool));
+    for (path, _) in sequences {
         shrinker.sweep(&path, 1, 1, |shrinker, index| {
             let mut nodes = shrinker.int_nodes();
             nodes.retain(|(at, ints)| {

@@ -106,7 +106,9 @@ pub(super) fn lower_each(shrinker: &mut Shrinker) {
     });
     shrinker.for_each_int(|shrinker, int| {
         let mirrored = int.ints.origin.saturating_add_unsigned(int.distance());
-        shrinker.replace(&[(int.path, Value::Int(mirrored))]);
+        if mirrored != int.value {
+            shrinker.replace(&[(int.path, Value::Int(mirrored))]);
+        }
     });
 }
 
