@@ -53,7 +53,7 @@ Feature: Steps
   Scenario: A hook fails
     Given a step passes
 
-  @ignore @flaky(network) @property(pure) @timeout(30)
+  @ignore @expectedFailure @flaky(network) @property(pure) @timeout(30)
   Scenario: Tags that are only labels
     Given a step passes
 
