@@ -1,4 +1,4 @@
-//! A pass for dates and times, whose failures come round with the calendar, so bisection misses them.
+//! A pass for dates and times. Bisection misses failures that come round with the calendar.
 
 use super::Shrinker;
 use crate::property::generate::domain::calendar::{DAY, date_of, day_of};
