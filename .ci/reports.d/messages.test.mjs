@@ -1,6 +1,6 @@
 // Our streams as Cucumber's own schema and formatter see them.
 import assert from "node:assert/strict";
-import { createWriteStream, existsSync, readFileSync, readdirSync } from "node:fs";
+import { createWriteStream, readFileSync, readdirSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { test } from "node:test";
 import { CucumberHtmlStream } from "@cucumber/html-formatter";
@@ -50,10 +50,8 @@ test("every stream is valid", () => {
     new Package("evidence", `${conformance}/gherkin/bad`),
     new Package("evidence", odd),
   ];
-  const ran = packages.filter((it) => existsSync(it.run("--messages", "in/m").path("in/m")));
-  assert.equal(ran.length, packages.length - 2, "two samples of the kit stop at start-up");
-  for (const it of ran) {
-    check(it.messages("in/m"));
+  for (const it of packages) {
+    check(it.run("--messages", "in/m").messages("in/m"));
     check(it.run("--merge", "in", "--messages", "merged").messages("merged"));
   }
 });
