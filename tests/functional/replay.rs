@@ -131,6 +131,25 @@ fn a_twin_that_passes_leaves_the_record_of_one_that_fails() {
 }
 
 #[test]
+fn after_a_new_title_no_twin_with_the_same_tags_drops_the_record() {
+    for file in [FEATURE, "features/twin.feature"] {
+        let package = flaky("@property");
+        let twin = package.read(FEATURE).replace("Outline: P", "Outline: Twin");
+        package.edit(FEATURE, "Outline: P", "Outline: A new title");
+        if file == FEATURE {
+            let (_, outline) = twin.split_once('\n').unwrap();
+            package.write(file, format!("{}\n{outline}", package.read(FEATURE)));
+        } else {
+            package.write(file, twin);
+        }
+        package.run(&["A new title"]).fails().shows(REPLAYED);
+        let package = package.env("MENDED", "1");
+        package.run(&["Twin"]).passes().shows("1 passed").lacks("dropped");
+        assert_eq!(package.records().len(), 1);
+    }
+}
+
+#[test]
 fn a_new_tag_does_not_keep_a_record_for_ever() {
     let package = flaky("@property");
     package.edit(FEATURE, "@property", "@property @smoke");

@@ -37,16 +37,16 @@ pub(super) fn of(
     let is_named = |case: &Case| unnumbered(name).ends_with(&format!("::{}", case.local_name()));
     let has_its_tags = |case: &Case| record.tags.as_ref() == Some(&case.labels());
     let here = twins_among(expand(&case.document).ok());
+    let there = twins_among(elsewhere.and_then(cases_in));
     let is_in_place = elsewhere.is_none() && is_named(case);
-    let is_original_still_there = match elsewhere {
-        Some(file) => twins_among(cases_in(file)).iter().any(is_named),
-        None => here.iter().any(is_named),
-    };
-    if !is_in_place && is_original_still_there {
+    let in_its_file = if elsewhere.is_some() { &there } else { &here };
+    if !is_in_place && in_its_file.iter().any(is_named) {
         return None;
     }
     if has_its_tags(case) {
-        return Some(Claim::Sure);
+        // After a new title, nothing tells its property from a twin with the same tags.
+        let heirs = here.iter().chain(&there).filter(|twin| has_its_tags(twin)).count();
+        return Some(if is_in_place || heirs == 1 { Claim::Sure } else { Claim::Doubtful });
     }
     let is_rival = |twin: &&Case| is_named(twin) || !is_in_place;
     if here.iter().filter(is_rival).any(has_its_tags) {
