@@ -12,7 +12,7 @@ use anstream::ColorChoice;
 use lexopt::{Arg, Parser};
 
 use super::help::{LIBTEST_FLAGS, OWN_OPTIONS, OwnOption};
-use super::report_paths::report_path;
+use super::report_paths::{ReportPaths, report_path};
 use crate::diagnostic::{Problem, nearest};
 use crate::feature::TagExpression;
 use crate::plan::{Criteria, Seed, positive, timeout};
@@ -60,7 +60,6 @@ pub(super) struct Options {
     pub format: Format,
     pub color: ColorChoice,
     pub report_time: bool,
-    pub logfile: Option<PathBuf>,
     pub is_nextest: bool,
 
     /// The `#[test]` that the run is a part of.
@@ -80,9 +79,8 @@ pub(super) struct Options {
     pub samples: Option<u64>,
     pub timeout: Option<Duration>,
     pub fuzz: Option<Duration>,
-    pub junit: Option<PathBuf>,
-    pub messages: Option<PathBuf>,
-    pub html: Option<PathBuf>,
+    /// As they were typed.
+    pub reports: ReportPaths,
     pub merge: Option<PathBuf>,
     pub step_map: Option<PathBuf>,
     pub log_level: Option<String>,
@@ -175,7 +173,7 @@ impl Options {
             "--color" => self.color = color(text(&value()?)?)?,
             "--report-time" => self.report_time = true,
             "--show-output" => self.verbose = true,
-            "--logfile" => self.logfile = Some(report_path(&value()?)?),
+            "--logfile" => self.reports.logfile = Some(report_path(&value()?)?),
             "-Z" if value()? != "unstable-options" => {
                 return Err("it takes `unstable-options`".into());
             }
@@ -254,9 +252,9 @@ impl Options {
             "--samples" => self.samples = Some(positive(text(only()?)?)?),
             "--timeout" => self.timeout = Some(timeout(text(only()?)?)?),
             "--fuzz" => self.fuzz = Some(timeout(text(only()?)?)?),
-            "--junit" => self.junit = Some(report_path(only()?)?),
-            "--messages" => self.messages = Some(report_path(only()?)?),
-            "--html" => self.html = Some(report_path(only()?)?),
+            "--junit" => self.reports.junit = Some(report_path(only()?)?),
+            "--messages" => self.reports.messages = Some(report_path(only()?)?),
+            "--html" => self.reports.html = Some(report_path(only()?)?),
             "--log-level" => self.log_level = Some(text(only()?)?.to_owned()),
             "--bless" => self.bless = switch(only()?)?,
             "--strict" => self.is_strict = switch(only()?)?,
@@ -273,7 +271,8 @@ impl Options {
             "--verbose" => self.verbose |= switch(only()?)?,
             "--ide-names" => self.ide_names = switch(only()?)?,
             "--steps" if switch(only()?)? => self.run_nothing(Mode::Steps)?,
-            _ => {}
+            "--steps" => {}
+            _ => return Err("`--help` lists it, but nothing reads it".into()),
         }
         Ok(())
     }

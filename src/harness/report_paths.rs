@@ -16,7 +16,6 @@ use crate::sync::lock;
 
 const MESSAGES: &str = "ndjson";
 
-/// All absolute, since a step may change the working folder.
 #[derive(Default)]
 pub(super) struct ReportPaths {
     pub junit: Option<PathBuf>,
@@ -27,16 +26,26 @@ pub(super) struct ReportPaths {
 
 impl ReportPaths {
     /// Clears all that can be written, and also gives the problem of the first that cannot.
+    ///
+    /// The paths are absolute, since a step may change the working folder.
     pub fn claim(options: &Options, project: &Project) -> (Self, Option<Problem>) {
         let mut problem = None;
         let mut claim = |typed: &Option<PathBuf>, extension| {
             let typed = typed.as_ref()?;
             let claimed = claim(typed, extension, options, project);
-            claimed.map_err(|error| _ = problem.get_or_insert(cannot_write(typed, &error))).ok()
+            if let Err(error) = &claimed {
+                problem.get_or_insert(cannot_write(typed, error));
+            }
+            claimed.ok()
         };
-        let (junit, logfile) = (claim(&options.junit, "xml"), claim(&options.logfile, "log"));
-        let (messages, html) = (claim(&options.messages, MESSAGES), claim(&options.html, "html"));
-        (Self { junit, messages, html, logfile }, problem)
+        let typed = &options.reports;
+        let claimed = Self {
+            junit: claim(&typed.junit, "xml"),
+            logfile: claim(&typed.logfile, "log"),
+            messages: claim(&typed.messages, MESSAGES),
+            html: claim(&typed.html, "html"),
+        };
+        (claimed, problem)
     }
 }
 
@@ -105,7 +114,7 @@ fn claim(
 /// The messages file of nextest's listing. `cargo nextest list` starts no run, and clears nothing.
 pub(super) fn of_listing(options: &Options, project: &Project) -> Option<PathBuf> {
     let is_whole = options.is_nextest && !options.wants_only_ignored();
-    let typed = options.messages.as_ref().filter(|_| is_whole)?;
+    let typed = options.reports.messages.as_ref().filter(|_| is_whole)?;
     variable("NEXTEST_RUN_ID")?;
     let (owner, run) = (owner(project), mark_of_run());
     let file = Some(file(typed, &owner, MESSAGES)).filter(|file| !is_special(file))?;

@@ -1,4 +1,4 @@
-//! Picks the reports that the options ask for. A new format is one more line in [`open`].
+//! Picks the reports that the options ask for. Only [`open`] names the formats.
 
 use super::options::{Format, Options};
 use super::report_paths::ReportPaths;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
 use crate::harness::options::{Format, Ignored, Options, variable};
+use crate::harness::report_paths::ReportPaths;
 use crate::property::Sample;
 use crate::report::Reporter;
 use crate::result::{RunResult, TrialResult};
@@ -45,7 +46,7 @@ impl Assignment {
     pub fn narrow(&self, options: &mut Options) {
         (options.filters, options.exact) = (vec![self.trial.clone()], true);
         (options.skips, options.ignored) = (Vec::new(), Ignored::Include);
-        (options.junit, options.messages, options.html, options.logfile) = Default::default();
+        options.reports = ReportPaths::default();
         options.format = Format::Terse;
     }
 }
