@@ -8,7 +8,7 @@ use std::thread;
 use super::options::Options;
 use super::project::Project;
 use super::tally::Tally;
-use super::terms::{Judge, Terms};
+use super::terms::{Policy, Terms};
 use super::{PendingRun, SUCCESS, Settings, exit_guard, runs};
 use crate::diagnostic::Problem;
 use crate::feature::Dialect;
@@ -61,8 +61,8 @@ impl FrontEnd<'_> {
         let (mut options, mistake) = self.options();
         let is_wanted = options.host_test.is_some() || runs::enter(&mut options);
         let status = if is_wanted {
-            let judge = Judge { terms: self.terms, most_at_once: self.most_at_once };
-            finish(PendingRun::new(engine, settings, options, mistake, Some(judge))).await
+            let policy = Policy { terms: self.terms, most_at_once: self.most_at_once };
+            finish(PendingRun::new(engine, settings, options, mistake, Some(policy))).await
         } else {
             SUCCESS
         };

@@ -57,7 +57,7 @@ use self::project::Project;
 use self::report_paths::ReportPaths;
 use self::selection::{Selection, select};
 use self::session::Session;
-use self::terms::Judge;
+use self::terms::Policy;
 use crate::diagnostic::Problem;
 use crate::feature::{Dialect, Flavor};
 use crate::plan::Criteria;
@@ -114,7 +114,7 @@ impl PendingRun {
         settings: Settings,
         mut options: Options,
         mistake: Option<Problem>,
-        judge: Option<Judge>,
+        policy: Option<Policy>,
     ) -> Self {
         static SUITES: AtomicUsize = AtomicUsize::new(1);
         options.suite = options.later_run.unwrap_or_else(|| SUITES.fetch_add(1, Ordering::Relaxed));
@@ -137,7 +137,7 @@ impl PendingRun {
         let failed_start = messages.map(|path| FailedStart::new(path, &options, &project));
         let next = match mistake.or(unwritable) {
             Some(problem) => Err(vec![problem]),
-            None => start(engine, settings, options, project, paths, judge),
+            None => start(engine, settings, options, project, paths, policy),
         };
         if let (Err(problems), Some(failed_start)) = (&next, failed_start) {
             failed_start.write(problems);
@@ -177,7 +177,7 @@ fn start(
     mut options: Options,
     project: Project,
     paths: ReportPaths,
-    judge: Option<Judge>,
+    policy: Option<Policy>,
 ) -> Result<Next, Vec<Problem>> {
     let terminal = Terminal(options.color);
     match options.mode {
@@ -191,7 +191,9 @@ fn start(
         }
         _ => check(&engine, &mut settings, &options)?,
     }
-    let adjust = |entries: &mut [_]| judge?.apply(entries, &engine.registry, &options, &project);
+    let adjust = |entries: &mut [_]| {
+        policy.and_then(|policy| policy.apply(entries, &engine.registry, &options, &project))
+    };
     let selection = select(&settings, &options, &project, terminal, adjust);
     let mut selection = selection.map_err(|problem| vec![problem])?;
     let fuzzing = Fuzzing::start(&mut options, &project, &mut selection).map_err(|it| vec![it])?;

@@ -28,12 +28,12 @@ pub struct Terms {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Judge<'a> {
+pub(super) struct Policy<'a> {
     pub terms: &'a dyn Fn(&Scenario) -> Result<Terms, String>,
     pub most_at_once: Option<usize>,
 }
 
-impl Judge<'_> {
+impl Policy<'_> {
     /// Gives a warning if `--name` matches no scenario.
     pub fn apply(
         self,
@@ -43,7 +43,7 @@ impl Judge<'_> {
         project: &Project,
     ) -> Option<Problem> {
         let lane = self.lane(options, project);
-        let (mut judged, mut unnamed) = (0, 0);
+        let (mut asked, mut unnamed) = (0, 0);
         for entry in entries {
             // One trial pays for one trial.
             let is_named = |name: &String| *name == entry.name || entry.stub.is_some();
@@ -60,7 +60,7 @@ impl Judge<'_> {
                     continue;
                 }
             };
-            judged += 1;
+            asked += 1;
             unnamed += usize::from(terms.left_out_by == Some(BY_NAME));
             if entry.reason_to_ignore.is_none() {
                 // A mistake in the file may be why a step looks undefined.
@@ -77,7 +77,7 @@ impl Judge<'_> {
                 direct(directives, &terms, lane.as_ref());
             }
         }
-        (judged > 0 && unnamed == judged).then(|| {
+        (asked > 0 && unnamed == asked).then(|| {
             Problem::new(format!("`{BY_NAME}` matches no scenario's title"))
                 .help("`--list --ignored` shows what it leaves out")
         })

@@ -15,13 +15,13 @@ use crate::run::{catch_runner, thread_builder};
 use crate::step::baton::{self, Baton};
 use crate::sync::lock;
 
-pub(super) type Verdict = Result<Completion, Failed>;
+pub(super) type LibtestResult = Result<Completion, Failed>;
 
 pub(super) struct Workers {
     session: Arc<Session>,
     /// The job that starts next.
     next: AtomicUsize,
-    verdicts: Vec<(Mutex<Option<Verdict>>, Condvar)>,
+    verdicts: Vec<(Mutex<Option<LibtestResult>>, Condvar)>,
     baton: Option<Arc<Baton>>,
     first: Once,
     threads: Mutex<Vec<JoinHandle<()>>>,
@@ -40,7 +40,7 @@ impl Workers {
     }
 
     /// The first call starts the trials, so none runs before libtest-mimic has announced them.
-    pub fn verdict(self: &Arc<Self>, index: usize) -> Verdict {
+    pub fn verdict(self: &Arc<Self>, index: usize) -> LibtestResult {
         self.first.call_once(|| self.start(1));
         let (verdict, decided) = &self.verdicts[index];
         let verdict = decided.wait_while(lock(verdict), |verdict| verdict.is_none());
@@ -75,8 +75,8 @@ impl Workers {
             if std::mem::take(&mut needs_successor) {
                 self.start(number + 1);
             }
-            let ending = self.session.trial(index);
-            *lock(verdict) = Some(ending);
+            let result = self.session.trial(index);
+            *lock(verdict) = Some(result);
             decided.notify_one();
         }
         baton::put_down();

@@ -204,7 +204,8 @@ fn usage(tag: &str) -> String {
         "retry" | "flaky" => {
             format!("write `@{tag}(3)` or `@{tag}(3, delay=2s)`, with the number of attempts")
         }
-        _ => format!("write `@{tag}(3)`, with the number of attempts"),
+        "nonFlaky" => "write `@nonFlaky(3)`, with the number of attempts".into(),
+        _ => "docs/running.md lists the tags and their arguments".into(),
     }
 }
 

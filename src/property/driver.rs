@@ -149,7 +149,7 @@ impl Driver<'_> {
             seed,
             samples: self.settings.samples,
             running: (0..self.settings.workers).map(|_| AtomicU64::new(IDLE)).collect(),
-            shelf: self.records.as_ref().map(|records| records.shelf.clone()),
+            record_file: self.records.as_ref().map(|records| records.record_file.clone()),
             crash_note: self.crash_note.clone(),
         }
     }
@@ -164,7 +164,7 @@ impl Driver<'_> {
     /// Runs the samples again among which the last run was killed, each shown and stored first.
     fn retrace(&self, left: &Checkpoint, trial: &mut TrialResult) -> Option<PropertyResult> {
         let (Checkpoint { seed, samples, .. }, property) = (*left, self.property);
-        let shelf = &self.records.as_ref()?.shelf;
+        let record_file = &self.records.as_ref()?.record_file;
         (self.on_suspect)(&format!(
             "the last run ended during this property (seed={seed}), so its samples run again, each \
              shown and stored first"
@@ -180,13 +180,13 @@ impl Driver<'_> {
             match property.run(&find.sample, self.runner, RACES_TO_FIND, &mut script) {
                 Ok(run) => passed += u64::from(run.trace.is_pass()),
                 Err(failing) => {
-                    shelf.remove(&shelf.shown).ok();
+                    record_file.remove(&record_file.shown).ok();
                     let conclusion = self.conclude(*failing, seed, index, trial);
                     return Some(property.result(seed, Tally::of(index), conclusion));
                 }
             }
         }
-        shelf.remove(&shelf.shown).ok();
+        record_file.remove(&record_file.shown).ok();
         None
     }
 
@@ -221,7 +221,7 @@ impl Driver<'_> {
             seed,
             index,
             running: Arc::default(),
-            shelf: self.records.as_ref().map(|records| records.shelf.clone()),
+            record_file: self.records.as_ref().map(|records| records.record_file.clone()),
         };
         let running = &*Arc::clone(&last_words.running);
         let minimiser = Minimiser { property, runner, settings, running, on_progress };
@@ -237,8 +237,8 @@ impl Driver<'_> {
 
     /// Gives the record's path, unless records are off. A later call replaces the record.
     pub(super) fn store(&self, find: &Find) -> Result<Option<String>, Problem> {
-        let Some(Records { shelf, .. }) = &self.records else { return Ok(None) };
-        shelf.write(find, self.property).map(|()| Some(shelf.shown.clone()))
+        let Some(Records { record_file, .. }) = &self.records else { return Ok(None) };
+        record_file.write(find, self.property).map(|()| Some(record_file.shown.clone()))
     }
 
     fn drop_records(&self, passed: &[&Stored], trial: &mut TrialResult) -> Vec<DroppedRecord> {
@@ -248,7 +248,7 @@ impl Driver<'_> {
         let mut dropped = Vec::new();
         for Stored { find, shown, .. } in passed.iter().filter(|it| !it.is_doubtful) {
             let values = self.property.describe(&find.sample);
-            match records.shelf.remove(shown) {
+            match records.record_file.remove(shown) {
                 Ok(()) => dropped.push(DroppedRecord { file: shown.clone(), values }),
                 Err(warning) => trial.warnings.push(warning),
             }

@@ -11,7 +11,7 @@ use std::{fs, thread};
 use super::generate::domain::Sample;
 use super::generate::draw::{Guide, Sampler, Slot};
 use super::prepared::PreparedProperty;
-use super::record::{Find, Shelf};
+use super::record::{Find, RecordFile};
 use crate::plan::Seed;
 use crate::sync::lock;
 
@@ -26,7 +26,7 @@ pub(super) struct LastWords {
     pub samples: u64,
     /// For each worker, the index of the sample that it is running.
     pub running: Arc<[AtomicU64]>,
-    pub shelf: Option<Shelf>,
+    pub record_file: Option<RecordFile>,
     pub crash_note: PathBuf,
 }
 
@@ -40,14 +40,14 @@ impl LastWords {
         let Self { property, seed, samples, .. } = self;
         let (mut sampler, mut lines) =
             (Sampler::new(&property.space, self.guide.clone()), Vec::new());
-        let mut shelf = self.shelf.as_ref().filter(|_| is_crash);
+        let mut record_file = self.record_file.as_ref().filter(|_| is_crash);
         for index in self.indexes() {
             let slot = Slot { seed: seed.bits(), index, samples: *samples };
             let Ok(sample) = sampler.draw(slot) else { continue };
             let values = property.describe(&sample);
             lines.push(format!("sample {} (seed={seed}) was running, with {values}", index + 1));
-            if let Some(shelf) = shelf.take() {
-                lines.push(store(&Find::of_crash(sample, *seed, index), shelf, property));
+            if let Some(record_file) = record_file.take() {
+                lines.push(store(&Find::of_crash(sample, *seed, index), record_file, property));
             }
         }
         fs::remove_file(&self.crash_note).ok();
@@ -63,12 +63,12 @@ impl LastWords {
 /// As [`LastWords`], once a sample has failed.
 pub(super) struct WhileShrinking {
     pub property: Arc<PreparedProperty>,
-    /// It is on the shelf already.
+    /// It is stored already.
     pub found: Sample,
     pub seed: Seed,
     pub index: u64,
     pub running: Arc<Mutex<Option<Sample>>>,
-    pub shelf: Option<Shelf>,
+    pub record_file: Option<RecordFile>,
 }
 
 impl WhileShrinking {
@@ -77,12 +77,16 @@ impl WhileShrinking {
         let values = property.describe(found);
         let mut lines =
             vec![format!("sample {} (seed={seed}) had failed, with {values}", index + 1)];
-        lines.extend(self.shelf.iter().map(|shelf| format!("it is stored in {}", shelf.shown)));
+        lines.extend(
+            self.record_file
+                .iter()
+                .map(|record_file| format!("it is stored in {}", record_file.shown)),
+        );
         if let Some(candidate) = lock(&self.running).take() {
             lines.push(format!("shrinking was trying {}", property.describe(&candidate)));
-            if let Some(shelf) = self.shelf.as_ref().filter(|_| is_crash) {
+            if let Some(record_file) = self.record_file.as_ref().filter(|_| is_crash) {
                 let find = Find::of_crash(candidate, *seed, *index);
-                lines.push(store(&find, &shelf.beside(), property));
+                lines.push(store(&find, &record_file.beside(), property));
             }
         }
         lines
@@ -90,9 +94,9 @@ impl WhileShrinking {
 }
 
 /// Gives a line that tells how that went.
-fn store(find: &Find, shelf: &Shelf, property: &PreparedProperty) -> String {
-    match shelf.write(find, property) {
-        Ok(()) => format!("it is stored in {}", shelf.shown),
+fn store(find: &Find, record_file: &RecordFile, property: &PreparedProperty) -> String {
+    match record_file.write(find, property) {
+        Ok(()) => format!("it is stored in {}", record_file.shown),
         Err(problem) => problem.message,
     }
 }

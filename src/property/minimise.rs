@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::generate::domain::Sample;
 use super::prepared::PreparedProperty;
-use super::run_sample::{FailingSample, Origin};
+use super::run_sample::{FailingSample, FailureOrigin};
 use super::shrink::shrink;
 use crate::interrupt;
 use crate::plan::PropertySettings;
@@ -57,7 +57,7 @@ pub(super) struct Minimiser<'a> {
 
 impl Minimiser<'_> {
     pub fn minimise(&self, found: FailingSample) -> Shrunk {
-        if matches!(found.origin, Origin::Timeout(_)) {
+        if matches!(found.origin, FailureOrigin::Timeout(_)) {
             return Shrunk::of(found, Shrinking::StoppedByTimeout);
         }
         let mut best = Shrunk::of(found, Shrinking::Off);

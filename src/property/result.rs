@@ -4,7 +4,7 @@ use super::generate::domain::Sample;
 use super::minimise::Shrunk;
 use super::prepared::PreparedProperty;
 use super::regression::regression;
-use super::run_sample::{FailingSample, Origin};
+use super::run_sample::{FailingSample, FailureOrigin};
 use super::tally::Tally;
 use crate::plan::{Seed, one_line, shorten};
 use crate::result::{ColumnInfo, Conclusion, Counterexample, OtherFailure, PropertyResult};
@@ -100,7 +100,7 @@ impl PreparedProperty {
         trial: &mut TrialResult,
     ) -> Conclusion {
         let Shrunk { minimal, original, shrinking, path, others, .. } = shrunk;
-        let is_of_teardown = matches!(minimal.origin, Origin::Teardown(_));
+        let is_of_teardown = matches!(minimal.origin, FailureOrigin::Teardown(_));
         trial.status = if is_of_teardown { Status::Error } else { Status::Failed };
         trial.attempts = minimal.run.results(&self.bound, &minimal.script);
         let mut regression = regression(self, minimal, registry);

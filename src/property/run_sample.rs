@@ -12,7 +12,7 @@ const RACES_TO_CONFIRM: usize = 40;
 
 /// Where a sample failed. Shrinking keeps to one origin.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Origin {
+pub(crate) enum FailureOrigin {
     /// An index into the scenario's steps, and the place in the code that raised the failure.
     Step(usize, Option<String>),
     Timeout(usize),
@@ -26,7 +26,7 @@ pub(crate) enum Origin {
     SetUp,
 }
 
-impl Origin {
+impl FailureOrigin {
     pub fn falsifies(&self) -> bool {
         !matches!(self, Self::SetUp | Self::Unrepeatable)
     }
@@ -59,7 +59,7 @@ pub(super) struct FailingSample {
     /// With the values that its pools gave.
     pub script: Script,
     pub run: Run,
-    pub origin: Origin,
+    pub origin: FailureOrigin,
 }
 
 impl PreparedProperty {
@@ -102,7 +102,12 @@ pub(super) fn survived(
 }
 
 /// The run that decided, and where it failed unless it passed or was discarded.
-fn run_race(runner: &Runner, script: &Script, race: &Race, races: usize) -> (Run, Option<Origin>) {
+fn run_race(
+    runner: &Runner,
+    script: &Script,
+    race: &Race,
+    races: usize,
+) -> (Run, Option<FailureOrigin>) {
     let mut serial_orders = SerialOrders::new(runner, script, race);
     let mut raced = 0;
     loop {
@@ -116,22 +121,26 @@ fn run_race(runner: &Runner, script: &Script, race: &Race, races: usize) -> (Run
     }
 }
 
-fn origin(run: &Run, script: &Script) -> Option<Origin> {
+fn origin(run: &Run, script: &Script) -> Option<FailureOrigin> {
     let (stage, failure) = run.trace.failures().next()?;
     // What fails before the first step cannot depend on the sample.
     if !failure.is_of_the_code() || run.trace.reached.is_none() {
-        return Some(Origin::SetUp);
+        return Some(FailureOrigin::SetUp);
     }
     Some(match *stage {
-        Stage::Step(position) if failure.is_timeout() => Origin::Timeout(script.step_at(position)),
-        Stage::Step(position) => Origin::Step(script.step_at(position), failure.place.clone()),
-        _ if failure.is_timeout() => Origin::SetUp,
-        stage => Origin::Teardown(stage),
+        Stage::Step(position) if failure.is_timeout() => {
+            FailureOrigin::Timeout(script.step_at(position))
+        }
+        Stage::Step(position) => {
+            FailureOrigin::Step(script.step_at(position), failure.place.clone())
+        }
+        _ if failure.is_timeout() => FailureOrigin::SetUp,
+        stage => FailureOrigin::Teardown(stage),
     })
 }
 
 impl FailingSample {
-    fn new(sample: &Sample, script: &Script, run: Run, origin: Origin) -> Box<Self> {
+    fn new(sample: &Sample, script: &Script, run: Run, origin: FailureOrigin) -> Box<Self> {
         Box::new(Self { sample: sample.clone(), script: script.as_run(&run.trace), run, origin })
     }
 

@@ -203,5 +203,6 @@ pub(super) fn with_current<T>(edit: impl FnOnce(&mut Shared, Stage) -> T) -> Opt
 /// The attempt that this thread is running, and where it stands. Safe as the thread ends.
 #[cfg(feature = "tracing")]
 pub(super) fn current() -> Option<(Arc<AttemptState>, Stage)> {
-    Some((CURRENT.try_with(|attempt| attempt.borrow().clone()).ok()??, STAGE.get()))
+    let attempt = CURRENT.try_with(|attempt| attempt.borrow().clone()).unwrap_or(None);
+    attempt.map(|attempt| (attempt, STAGE.get()))
 }

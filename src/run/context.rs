@@ -84,8 +84,9 @@ pub fn cover(percent: impl Into<f64>, condition: bool, label: impl Display) {
 
 /// Records a line that appears under the current step if this run of the scenario fails.
 ///
-/// Use it in place of `println!`, which cannot be captured for each test. Outside a scenario's
-/// own thread the line goes to standard error at once.
+/// `--html` and `--messages` hold the lines of a pass too. Use it in place of `println!`, which
+/// cannot be captured for each test. Outside a scenario's own thread the line goes to standard
+/// error at once.
 pub fn note(message: impl Display) {
     let message = message.to_string();
     if with_current(|state, stage| state.trace.notes.push((stage, message.clone()))).is_none() {

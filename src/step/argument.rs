@@ -23,7 +23,7 @@ use crate::plan::{Role, fill};
 /// | type | made from |
 /// |---|---|
 /// | any [`FromStr`] type whose error is `Debug` | the next parameter or capture group |
-/// | `Option` of such a type | a capture group that may take no part in the match |
+/// | `Option` of such a type | the same; `None` if its text is empty or its group took no part |
 /// | [`Table`], [`Rows`] | the step's table |
 /// | [`DocString`] | the step's doc string |
 ///
@@ -149,7 +149,7 @@ impl Inputs<'_> {
 
 pub struct Required;
 pub struct Optional;
-pub struct Attached;
+pub struct TableOrDocString;
 
 impl<T: FromStr<Err: Debug> + 'static> StepArgument<Required> for T {
     fn kind() -> ArgumentKind {
@@ -199,7 +199,7 @@ impl<T: FromStr<Err: Debug> + 'static> StepArgument<Optional> for Option<T> {
     }
 }
 
-impl StepArgument<Attached> for Table {
+impl StepArgument<TableOrDocString> for Table {
     const IS_PARAMETER: bool = false;
 
     fn kind() -> ArgumentKind {
@@ -211,7 +211,7 @@ impl StepArgument<Attached> for Table {
     }
 }
 
-impl<T: DeserializeOwned + 'static> StepArgument<Attached> for Rows<T> {
+impl<T: DeserializeOwned + 'static> StepArgument<TableOrDocString> for Rows<T> {
     const IS_PARAMETER: bool = false;
 
     fn kind() -> ArgumentKind {
@@ -223,7 +223,7 @@ impl<T: DeserializeOwned + 'static> StepArgument<Attached> for Rows<T> {
     }
 }
 
-impl StepArgument<Attached> for DocString {
+impl StepArgument<TableOrDocString> for DocString {
     const IS_PARAMETER: bool = false;
 
     fn kind() -> ArgumentKind {

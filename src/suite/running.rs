@@ -88,7 +88,7 @@ impl<W: 'static> Suite<W> {
 /// # What runs by default
 ///
 /// What these leave out is listed as ignored. All but `ignore_if` set the default of the option of
-/// the same name.
+/// the same name. A second call of `tags` or `scenario_name` replaces the first; the others add up.
 impl<W: 'static> Suite<W> {
     /// Runs the scenarios that match a tag expression, such as `"not (@slow or @wip)"`.
     #[track_caller]

@@ -44,7 +44,7 @@ pub fn wait<T>(step: Pin<&mut dyn Future<Output = T>>) -> Result<T, CallError> {
     block_on(step)
 }
 
-pub fn judge(output: impl StepOutput) -> Called {
+pub fn step_result(output: impl StepOutput) -> Called {
     output.into_result()
 }
 

@@ -64,8 +64,8 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
         }
         settings.retries = flags.retries.clone().or(settings.retries);
         let filter = filter.filter(|_| flags.name.is_none() && !flags.has_tags);
-        let judge =
-            Judge { settings: &settings, flags: &flags, filter, features: &shared.features };
+        let policy =
+            Policy { settings: &settings, flags: &flags, filter, features: &shared.features };
         let front_end = FrontEnd {
             features: locate(input.as_ref()),
             language: settings.language.as_deref(),
@@ -78,7 +78,7 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
             most_at_once: flags.concurrency.or(settings.most_at_once),
             fails_fast: settings.fails_fast,
             counts_steps,
-            terms: &|scenario| judge.terms(scenario),
+            terms: &|scenario| policy.terms(scenario),
         };
         unstable::run(suite, front_end).await
     }
@@ -104,14 +104,14 @@ fn panic_if_failed(tally: &Tally) {
     assert!(!tally.has_failed, "{message}");
 }
 
-struct Judge<'a> {
+struct Policy<'a> {
     settings: &'a Settings,
     flags: &'a Flags,
     filter: Option<Question<bool>>,
     features: &'a Features,
 }
 
-impl Judge<'_> {
+impl Policy<'_> {
     fn terms(&self, scenario: &gherkin_trials::Scenario) -> Result<Terms, String> {
         let (branch, tags) = (LazyCell::new(|| self.features.branch(scenario)), scenario.tags());
         let left_out_by = match (&self.flags.name, &self.filter) {

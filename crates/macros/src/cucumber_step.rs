@@ -114,8 +114,9 @@ fn call(function: &Function, arguments: &[Argument]) -> TokenStream {
     if function.signature.asyncness.is_some() {
         output = quote!(::cucumber::codegen::wait(::core::pin::pin!(#output))?);
     }
-    let judge = quote_spanned!(function.signature.output.span()=> ::cucumber::codegen::judge);
-    quote!(|#world, #inputs| #judge(#output))
+    let step_result =
+        quote_spanned!(function.signature.output.span()=> ::cucumber::codegen::step_result);
+    quote!(|#world, #inputs| #step_result(#output))
 }
 
 /// The Cucumber Expression that matches `literal` alone.

@@ -36,7 +36,7 @@ pub(super) struct Child {
     reader: JoinHandle<()>,
 }
 
-pub(super) enum Ending {
+pub(super) enum ChildExit {
     Reported(Box<TrialResult>),
     /// It may have had time to say where, in `problems`.
     Crashed {
@@ -53,7 +53,7 @@ pub(super) enum Ending {
     },
 }
 
-impl Ending {
+impl ChildExit {
     pub fn is_pass(&self) -> bool {
         matches!(self, Self::Reported(result) if result.status == Status::Passed)
     }
@@ -86,7 +86,7 @@ impl Child {
     }
 
     /// `None` while it goes on. It is killed when one sample has run for longer than `patience`.
-    pub fn poll(&mut self, patience: Option<Duration>) -> io::Result<Option<Ending>> {
+    pub fn poll(&mut self, patience: Option<Duration>) -> io::Result<Option<ChildExit>> {
         let status = self.process.try_wait()?;
         let Assignment { folder, worker, .. } = &self.assignment;
         if let Some(LastEntry(progress, sample)) = LastEntry::read(folder, *worker) {
@@ -96,7 +96,7 @@ impl Child {
             (self.progress, self.sample) = (progress, sample);
         }
         if let Some(status) = status {
-            return Ok(Some(self.ending(status)));
+            return Ok(Some(self.exit(status)));
         }
         let patience = patience.map(|it| if self.progress.runs == 1 { it * FIRST_RUN } else { it });
         let is_overdue = patience.is_some_and(|it| self.running_since.elapsed() > it);
@@ -104,18 +104,18 @@ impl Child {
         if hung.is_some() {
             self.kill();
         }
-        Ok(hung.map(Ending::Hung))
+        Ok(hung.map(ChildExit::Hung))
     }
 
-    fn ending(&mut self, status: ExitStatus) -> Ending {
+    fn exit(&mut self, status: ExitStatus) -> ChildExit {
         let written = fs::read(self.assignment.result_file()).unwrap_or_default();
         match (self.sample.take(), serde_json::from_slice::<Box<TrialResult>>(&written).ok()) {
             (Some(sample), result) => {
                 let problems = result.map(|result| result.problems).unwrap_or_default();
-                Ending::Crashed { sample, status, output: self.last_lines(), problems }
+                ChildExit::Crashed { sample, status, output: self.last_lines(), problems }
             }
-            (None, Some(result)) => Ending::Reported(result),
-            (None, None) => Ending::Lost { status, output: self.last_lines() },
+            (None, Some(result)) => ChildExit::Reported(result),
+            (None, None) => ChildExit::Lost { status, output: self.last_lines() },
         }
     }
 

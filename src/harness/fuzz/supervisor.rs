@@ -8,7 +8,7 @@ use std::{fs, io, thread};
 
 use super::assignment::Assignment;
 use super::build::Instrumented;
-use super::child::{Child, Ending};
+use super::child::{Child, ChildExit};
 use super::progress::ProgressLine;
 use crate::diagnostic::Problem;
 use crate::harness::execute::Executor;
@@ -66,11 +66,11 @@ impl Supervisor {
             (Duration::from_millis(time.as_millis() as u64), if workers == 1 { "" } else { "s" });
         executor.terminal.err(&format!("fuzzing for {shown:?} with {workers} worker{plural}"));
         let started = Instant::now();
-        let endings = watch.run(workers, ProgressLine::new(executor.terminal));
+        let exits = watch.run(workers, ProgressLine::new(executor.terminal));
         *left = (left.0 - started.elapsed().min(time), left.1.saturating_sub(1));
-        match endings {
-            Ok((endings, runs)) => {
-                watch.conclude(endings, runs, executor, (property, directives), trial)
+        match exits {
+            Ok((exits, runs)) => {
+                watch.conclude(exits, runs, executor, (property, directives), trial)
             }
             Err(error) => {
                 trial.reject([Problem::new(format!("cannot run the instrumented copy: {error}"))])
@@ -100,59 +100,58 @@ impl Watch<'_> {
     }
 
     /// How the workers ended, and their runs in all. After an interrupt, some may be missing.
-    fn run(&self, workers: usize, mut line: ProgressLine) -> io::Result<(Vec<Ending>, u64)> {
+    fn run(&self, workers: usize, mut line: ProgressLine) -> io::Result<(Vec<ChildExit>, u64)> {
         let numbered = (0..workers).map(|worker| Assignment { worker, ..self.assignment.clone() });
         let mut children = self.start(numbered)?;
-        let mut endings: Vec<Option<Ending>> = children.iter().map(|_| None).collect();
+        let mut exits: Vec<Option<ChildExit>> = children.iter().map(|_| None).collect();
         let mut interrupted: Option<Instant> = None;
         let progress =
             |children: &[Child]| children.iter().map(|it| it.progress).collect::<Vec<_>>();
-        while endings.iter().any(Option::is_none)
+        while exits.iter().any(Option::is_none)
             && interrupted.is_none_or(|it| it.elapsed() < AFTER_INTERRUPT)
         {
             thread::sleep(POLL);
-            for (child, ending) in
-                children.iter_mut().zip(&mut endings).filter(|(_, it)| it.is_none())
+            for (child, exit) in children.iter_mut().zip(&mut exits).filter(|(_, it)| it.is_none())
             {
-                *ending = child.poll(self.patience)?;
+                *exit = child.poll(self.patience)?;
             }
             interrupted = interrupted.or_else(|| interrupt::cause().map(|_| Instant::now()));
-            if interrupted.is_some() || endings.iter().flatten().any(|it| !it.is_pass()) {
+            if interrupted.is_some() || exits.iter().flatten().any(|it| !it.is_pass()) {
                 request_stop(&self.assignment.folder);
-            } else if endings.iter().all(Option::is_none) {
+            } else if exits.iter().all(Option::is_none) {
                 line.show_now_and_then(&progress(&children));
             }
         }
         line.show(&progress(&children));
         Ok((
-            endings.into_iter().flatten().collect(),
+            exits.into_iter().flatten().collect(),
             children.iter().map(|it| it.progress.runs).sum(),
         ))
     }
 
     fn conclude(
         &self,
-        mut endings: Vec<Ending>,
+        mut exits: Vec<ChildExit>,
         runs: u64,
         executor: &Executor,
         (property, directives): (&PreparedProperty, &Directives),
         trial: &mut TrialResult,
     ) {
-        endings.sort_by_key(Ending::urgency);
-        let mut endings = endings.into_iter();
-        let (sample, explanation, status) = match endings.next() {
-            Some(Ending::Reported(result)) => return adopt(*result, endings, trial),
-            Some(Ending::Crashed { sample, status, output, problems }) => {
+        exits.sort_by_key(ChildExit::urgency);
+        let mut exits = exits.into_iter();
+        let (sample, explanation, status) = match exits.next() {
+            Some(ChildExit::Reported(result)) => return adopt(*result, exits, trial),
+            Some(ChildExit::Crashed { sample, status, output, problems }) => {
                 trial.problems.extend(problems);
                 let explanation = format!("the process ended ({status})\n{output}");
                 (sample, explanation.trim_end().to_owned(), Some(status))
             }
-            Some(Ending::Hung(sample)) => {
+            Some(ChildExit::Hung(sample)) => {
                 let explanation =
                     format!("the steps hung for {PATIENCE:?}; `@timeout` sets another limit");
                 (sample, explanation, None)
             }
-            Some(Ending::Lost { status, output }) => {
+            Some(ChildExit::Lost { status, output }) => {
                 let message =
                     format!("the instrumented copy ended without a result ({status}):\n{output}");
                 return trial.reject([Problem::new(message)]);
@@ -174,7 +173,7 @@ impl Watch<'_> {
         let mut child = self.start([alone].into_iter()).ok()?.pop()?;
         while interrupt::cause().is_none() {
             match child.poll(self.patience).ok()? {
-                Some(Ending::Crashed { status, .. }) => return Some(status),
+                Some(ChildExit::Crashed { status, .. }) => return Some(status),
                 Some(_) => break,
                 None => thread::sleep(POLL / 10),
             }
@@ -184,10 +183,14 @@ impl Watch<'_> {
 }
 
 /// `result` is the one that decides, and `others` add their samples to a pass.
-fn adopt(mut result: TrialResult, others: impl Iterator<Item = Ending>, trial: &mut TrialResult) {
+fn adopt(
+    mut result: TrialResult,
+    others: impl Iterator<Item = ChildExit>,
+    trial: &mut TrialResult,
+) {
     if let (Status::Passed, Some(property)) = (result.status, &mut result.property) {
-        let others =
-            others.filter_map(|it| if let Ending::Reported(it) = it { it.property } else { None });
+        let others = others
+            .filter_map(|it| if let ChildExit::Reported(it) = it { it.property } else { None });
         others.for_each(|other| add(property, other));
     }
     *trial = TrialResult { info: trial.info.clone(), timing: trial.timing, ..result };

@@ -1,6 +1,6 @@
 //! Asks whether what concurrent steps observed could have happened on one thread.
 
-use crate::property::run_sample::Origin;
+use crate::property::run_sample::FailureOrigin;
 use crate::run::{Position, Race, Runner, Script, SerialOrder, Stage, Trace};
 
 /// The most serial orders of one sample. Longer tails are cut to fit.
@@ -59,7 +59,7 @@ impl<'a> SerialOrders<'a> {
     /// What is wrong with a concurrent attempt in which no step failed.
     ///
     /// A precondition is checked apart from its command, so it need not hold in the serial order.
-    pub fn origin(&mut self, concurrent: &Trace) -> Option<Origin> {
+    pub fn origin(&mut self, concurrent: &Trace) -> Option<FailureOrigin> {
         let mut skipped = concurrent.skipped_groups.clone();
         skipped.retain(|group| self.race.groups().contains(group));
         let seen = Seen::in_trace(concurrent, &skipped);
@@ -83,9 +83,9 @@ impl<'a> SerialOrders<'a> {
                 // A clock or a random number in an observation would look like a race.
                 let is_repeatable = self.replay(&likely, &skipped) == first;
                 return Some(if is_repeatable {
-                    Origin::NoSerialOrder { orders }
+                    FailureOrigin::NoSerialOrder { orders }
                 } else {
-                    Origin::Unrepeatable
+                    FailureOrigin::Unrepeatable
                 });
             }
         }

@@ -15,7 +15,7 @@ use crate::property::generate::space::Space;
 const MOST_FILES: usize = 1_000;
 const BETWEEN_VISITS: Duration = Duration::from_secs(1);
 
-pub(super) struct Shelf {
+pub(super) struct CorpusView {
     /// The first failure to write.
     pub warning: Option<Problem>,
     corpus: Corpus,
@@ -25,7 +25,7 @@ pub(super) struct Shelf {
     last_visit: Instant,
 }
 
-impl Shelf {
+impl CorpusView {
     pub fn new(corpus: &Corpus) -> Self {
         let (seen, spare) = Default::default();
         Self { warning: None, corpus: corpus.clone(), seen, spare, last_visit: Instant::now() }

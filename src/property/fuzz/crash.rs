@@ -10,7 +10,7 @@ use crate::property::generate::domain::Sample;
 use crate::property::prepared::PreparedProperty;
 use crate::property::record::{Find, Records};
 use crate::property::regression::regression;
-use crate::property::run_sample::{FailingSample, Origin};
+use crate::property::run_sample::{FailingSample, FailureOrigin};
 use crate::property::shrink::shrink;
 use crate::property::tally::Tally;
 use crate::result::{Conclusion, Counterexample, Regression, Shrinking, Status, TrialResult};
@@ -52,9 +52,9 @@ impl Crash<'_> {
         let is_minimal = matches!(shrinking, Shrinking::Finished { .. });
         let find = Find { sample: minimal, seed, index, ends_process: true, is_minimal, timeout };
         let record = known.map(|stored| stored.shown.clone()).or_else(|| {
-            let shelf = &records?.shelf;
-            let written = shelf.write(&find, property).map_err(|it| trial.warnings.push(it));
-            written.ok().map(|()| shelf.shown.clone())
+            let record_file = &records?.record_file;
+            let written = record_file.write(&find, property).map_err(|it| trial.warnings.push(it));
+            written.ok().map(|()| record_file.shown.clone())
         });
         let counterexample = Counterexample {
             minimal: property.sample_info(&find.sample),
@@ -115,7 +115,7 @@ fn row_of(sample: &Sample, property: &PreparedProperty, registry: &Registry) -> 
     let run = Run { trace: Default::default(), attempts: 0, retried: Vec::new() };
     regression(
         property,
-        &FailingSample { sample: sample.clone(), script, run, origin: Origin::SetUp },
+        &FailingSample { sample: sample.clone(), script, run, origin: FailureOrigin::SetUp },
         registry,
     )
 }

@@ -1,5 +1,6 @@
 //! Coverage-guided search, in a process whose code is instrumented.
 
+mod corpus_view;
 mod crash;
 mod crossover;
 mod dial;
@@ -10,7 +11,6 @@ mod packing;
 mod queue;
 mod repair;
 mod search;
-mod shelf;
 mod solve;
 mod strings;
 mod tester;
@@ -23,8 +23,8 @@ pub(crate) use journal::{Journal, LastEntry, SearchProgress, request_stop};
 
 use std::mem;
 
+use self::corpus_view::CorpusView;
 use self::search::Search;
-use self::shelf::Shelf;
 use self::tester::Tester;
 use super::driver::Driver;
 use super::generate::draw::Sampler;
@@ -76,13 +76,14 @@ impl Driver<'_> {
             }
             failure.is_none()
         };
-        let (mut tester, mut shelf) = (Tester::new(journal, &mut test), Shelf::new(&self.corpus));
+        let (mut tester, mut corpus) =
+            (Tester::new(journal, &mut test), CorpusView::new(&self.corpus));
         let sampler = Sampler::new(&property.space, self.guide.clone());
         let own_seed = seed.bits().wrapping_add(worker as u64);
-        Search::new(&property.space, sampler, &mut tester, &mut shelf, own_seed).run();
+        Search::new(&property.space, sampler, &mut tester, &mut corpus, own_seed).run();
         let undrawn = tester.undrawn.take();
         journal.close();
-        trial.warnings.extend(shelf.warning);
+        trial.warnings.extend(corpus.warning);
         let conclusion = match failure {
             Some(failing) if journal.claim_failure() => {
                 self.conclude(failing, seed, tally.passed, trial)

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use gherkin_trials_coverage::Trace;
 
+use super::corpus_view::CorpusView;
 use super::crossover::{reword, splice};
 use super::queue::Queue;
-use super::shelf::Shelf;
 use super::solve::{Setbacks, solve};
 use super::tester::{Discovery, Step, Tester};
 use crate::property::generate::domain::{Domain, Sample};
@@ -30,7 +30,7 @@ pub(super) struct Search<'a, 't> {
     space: &'a Space,
     sampler: Sampler<'a>,
     tester: &'a mut Tester<'t>,
-    shelf: &'a mut Shelf,
+    corpus: &'a mut CorpusView,
     queue: Queue,
     setbacks: Setbacks,
     /// The next of the samples that an ordinary run would draw.
@@ -43,13 +43,13 @@ impl<'a, 't> Search<'a, 't> {
         space: &'a Space,
         sampler: Sampler<'a>,
         tester: &'a mut Tester<'t>,
-        shelf: &'a mut Shelf,
+        corpus: &'a mut CorpusView,
         seed: u64,
     ) -> Self {
         let slot = Slot { seed, index: 0, samples: FIRST_DRAWS };
         let (queue, setbacks) = Default::default();
         let has_text = space.root.has(&Domain::is_text);
-        Self { space, sampler, tester, shelf, queue, setbacks, slot, has_text }
+        Self { space, sampler, tester, corpus, queue, setbacks, slot, has_text }
     }
 
     /// Goes on until a sample fails or the time is up.
@@ -61,7 +61,7 @@ impl<'a, 't> Search<'a, 't> {
         while let Some(discovery) = self.tester.discoveries.pop_front() {
             self.admit(discovery);
         }
-        self.shelf.keep_bounded(&mut self.queue, &self.tester.feedback);
+        self.corpus.keep_bounded(&mut self.queue, &self.tester.feedback);
     }
 
     fn take_turn(&mut self) -> Step {
@@ -69,7 +69,7 @@ impl<'a, 't> Search<'a, 't> {
             self.trim(&mut discovery);
             self.admit(discovery);
         }
-        if self.shelf.is_due() {
+        if self.corpus.is_due() {
             self.resume()?;
         }
         let next = match self.sampler.rng.one_in(2) {
@@ -98,16 +98,16 @@ impl<'a, 't> Search<'a, 't> {
 
     /// Runs the entries of the corpus that an earlier search or another process has stored.
     fn resume(&mut self) -> Step {
-        for file in self.shelf.unseen() {
-            let sample = self.shelf.read(&file, self.space, &mut self.sampler);
+        for file in self.corpus.unseen() {
+            let sample = self.corpus.read(&file, self.space, &mut self.sampler);
             let observed = sample.map(|sample| self.tester.observe(&sample, false)).transpose()?;
             match observed.and_then(|(discovery, _)| discovery) {
                 Some(discovery) => self.queue.push(discovery, Some(file)),
-                None => self.shelf.set_aside(file),
+                None => self.corpus.set_aside(file),
             }
             self.tester.journal.progress.corpus = self.queue.entries.len() as u64;
         }
-        self.shelf.keep_bounded(&mut self.queue, &self.tester.feedback);
+        self.corpus.keep_bounded(&mut self.queue, &self.tester.feedback);
         Ok(())
     }
 
@@ -174,7 +174,7 @@ impl<'a, 't> Search<'a, 't> {
             same.gains.extend(discovery.gains);
             return;
         }
-        let file = self.shelf.store(&discovery.sample, self.space);
+        let file = self.corpus.store(&discovery.sample, self.space);
         self.queue.push(discovery, file);
         self.tester.journal.progress.corpus = self.queue.entries.len() as u64;
     }

@@ -32,7 +32,7 @@ pub(crate) struct Store {
 
 /// Where one trial writes its next record.
 #[derive(Clone)]
-pub(crate) struct Shelf {
+pub(crate) struct RecordFile {
     package: PathBuf,
     id: String,
     feature_file: String,
@@ -52,7 +52,7 @@ pub(crate) struct Stored {
 /// What a trial has in the store.
 pub(crate) struct Records {
     pub stored: Vec<Stored>,
-    pub shelf: Shelf,
+    pub record_file: RecordFile,
 }
 
 impl Store {
@@ -84,7 +84,7 @@ impl Store {
             }
         }
         let (package, feature_file) = (self.package.clone(), self.feature_file(case));
-        Records { stored, shelf: Shelf { package, id, feature_file, shown } }
+        Records { stored, record_file: RecordFile { package, id, feature_file, shown } }
     }
 
     /// A warning for each record that none of `trials`, which are all of the suite's, would replay.
@@ -158,7 +158,7 @@ impl Store {
     }
 }
 
-impl Shelf {
+impl RecordFile {
     /// A second place, for a sample that ends the process while the first one is shrunk.
     pub(super) fn beside(&self) -> Self {
         Self { shown: shown_path(&format!("{} {}", self.id, self.shown)), ..self.clone() }

@@ -118,9 +118,12 @@ pub(super) fn shrink(space: &Space, sample: Sample, max_runs: u64, test: &mut Te
     let mut previous = None;
     while let Some(stage) = STAGES.iter().position(|passes| shrinker.improves(passes)) {
         // Two numbers that must stay close can creep down in turns for ever in one stage.
-        if previous.replace(stage) == Some(stage) {
-            shrinker.improves(STAGES.get(stage + 1).unwrap_or(&&[][..]));
+        if previous == Some(stage)
+            && let Some(next) = STAGES.get(stage + 1)
+        {
+            shrinker.improves(next);
         }
+        previous = Some(stage);
     }
     shrinker.stop.unwrap_or(Shrinking::Finished { runs: shrinker.runs })
 }
@@ -191,8 +194,11 @@ impl<'a> Shrinker<'a, '_> {
             return false;
         }
         let identity = order::identity(&candidate.0);
-        if let Some(&fails) = self.known.get(&identity).filter(|fails| !(**fails && is_kept)) {
-            return fails;
+        match self.known.get(&identity) {
+            Some(false) => return false,
+            Some(true) if !is_kept => return true,
+            // A failure that is to be kept runs again, since the report needs its run.
+            Some(true) | None => {}
         }
         if self.runs == self.max_runs {
             self.stop = Some(Shrinking::Capped { runs: self.runs });
