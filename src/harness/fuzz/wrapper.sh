@@ -17,7 +17,10 @@ own_generics=-Zshare-generics=no
 # With optimisation short texts are compared in line, where the linker cannot wrap the call.
 calls_to_memcmp="-Cllvm-args=-max-loads-per-memcmp=0 -Cllvm-args=-max-loads-per-memcmp-opt-size=0"
 
-exec "$@" $own_generics $calls_to_memcmp \
+# Pruning also drops the comparison that ends a loop's body, as in `for .. { if a != b { return } }`.
+every_comparison=-Cllvm-args=-sanitizer-coverage-prune-blocks=0
+
+exec "$@" $own_generics $calls_to_memcmp $every_comparison \
     -Cpasses=sancov-module \
     -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters \
