@@ -83,6 +83,15 @@ fn a_needle_is_found_shrunk_stored_and_replayed_by_an_ordinary_run() {
 
 #[test]
 #[ignore = "builds a package outside the checkout twice"]
+fn comparisons_are_seen_at_the_end_of_a_loop_and_inside_a_library() {
+    let package = Needles::new("seen");
+    let find = |name| run(&package, &[name, "--seed=1", "--fuzz=10m"]).fails();
+    assert_eq!(find("bytes in a loop").minimal(), ["[171,230,189,236,253,255,247,184]"]);
+    find("two settings").shows("order=strict").shows("slots=");
+}
+
+#[test]
+#[ignore = "builds a package outside the checkout twice"]
 fn a_sample_that_ends_or_hangs_the_process_is_a_find() {
     let outline = |fault: &str| {
         let steps = format!("Then the master key <key> makes it {fault}\nAnd <other> is labelled");

@@ -8,7 +8,7 @@
 //!   jumps to a function that takes it there. The stack is untouched, so that one returns to the
 //!   caller.
 //! - Pointers are read only as far as their callers promise, and only during the call, except for
-//!   the counters, which are a section of the program.
+//!   the counters and their addresses, which are sections of the program.
 //! - Instrumented threads change the counters without atomics. A race can lose a count, and no
 //!   count is ever used as an index or a length.
 //! - Nothing here unwinds or waits for a lock, so it may run in an allocator or a signal handler.
@@ -20,7 +20,9 @@ use std::ffi::c_int;
 use std::slice;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
-use crate::recorder::{self, Counters};
+use crate::code_map::Anchor;
+use crate::edges::{self, Counters};
+use crate::recorder;
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __sanitizer_cov_8bit_counters_init(start: *mut u8, end: *mut u8) {
@@ -29,7 +31,15 @@ unsafe extern "C" fn __sanitizer_cov_8bit_counters_init(start: *mut u8, end: *mu
         let counters = slice::from_raw_parts(start.cast::<AtomicU8>(), end.addr() - start.addr());
         counters.align_to::<AtomicU64>()
     };
-    recorder::register(Counters { head, words, tail });
+    edges::register(Counters { head, words, tail });
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __sanitizer_cov_pcs_init(start: *const [usize; 2], end: *const [usize; 2]) {
+    // SAFETY: these bound a constant table, with an address and flags for each counter.
+    let table = unsafe { slice::from_raw_parts(start, end.offset_from_unsigned(start)) };
+    let address = __sanitizer_cov_pcs_init as *const () as usize;
+    edges::register_addresses(table, Anchor { symbol: "__sanitizer_cov_pcs_init", address });
 }
 
 /// Defines `$name`, which calls `$target` with its own arguments and then its return address.

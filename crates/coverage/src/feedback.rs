@@ -1,17 +1,29 @@
 //! Tells whether a run did anything that none before it did.
 
-use crate::recorder::{self, PEAKS};
+use crate::code_map::Code;
 use crate::trace::Trace;
+use crate::{edges, peaks, recorder};
 
 /// Something that a run was the first to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gain {
     /// It took this edge.
     Edge(usize),
-    /// It took a known edge a number of times of a new magnitude.
-    Count,
     /// It brought this measure of a comparison to this level.
     Peak(usize, u8),
+    /// It took a known edge a number of times of a new magnitude.
+    Count,
+}
+
+/// How much a run's gains promise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Merit {
+    /// Counts, and peaks that a later run has passed.
+    Slight,
+    /// A peak that still stands, or an edge in a library's code.
+    Lead,
+    /// An edge in the workspace's own code.
+    NewCode,
 }
 
 /// All that the runs so far have done. A process should have one at a time.
@@ -21,6 +33,8 @@ pub struct Feedback {
     /// For each edge, the runs that took it.
     runs: Vec<u32>,
     peaks: Vec<u8>,
+    /// For each edge, whose it is.
+    codes: Vec<Code>,
     reached: usize,
     /// What the latest run did, new or not.
     latest: Vec<Gain>,
@@ -28,8 +42,16 @@ pub struct Feedback {
 
 impl Default for Feedback {
     fn default() -> Self {
-        let (magnitudes, runs) = (vec![0; recorder::edges()], vec![0; recorder::edges()]);
-        Self { magnitudes, runs, peaks: vec![0; PEAKS], reached: 0, latest: Vec::new() }
+        let codes = edges::codes();
+        let (magnitudes, runs) = (vec![0; codes.len()], vec![0; codes.len()]);
+        Self {
+            magnitudes,
+            runs,
+            codes,
+            peaks: vec![0; peaks::SLOTS],
+            reached: 0,
+            latest: Vec::new(),
+        }
     }
 }
 
@@ -53,20 +75,24 @@ impl Feedback {
     pub fn stop(&mut self) -> (Vec<Gain>, Trace) {
         let (trace, mut gains) = (recorder::stop(), Vec::new());
         self.latest.clear();
-        recorder::drain_edges(|edge, count| {
+        edges::drain(|edge, count| {
             // A library that is loaded during the search is left out.
             let Some(known) = self.magnitudes.get_mut(edge) else { return };
+            let (is_new, is_new_count) = (*known == 0, *known & magnitude(count) == 0);
+            *known |= magnitude(count);
+            self.reached += usize::from(is_new);
+            if self.codes[edge] == Code::Plumbing {
+                return;
+            }
             self.latest.push(Gain::Edge(edge));
             self.runs[edge] = self.runs[edge].saturating_add(1);
-            if *known == 0 {
-                self.reached += 1;
+            if is_new {
                 gains.push(Gain::Edge(edge));
-            } else if *known & magnitude(count) == 0 {
+            } else if is_new_count && self.codes[edge] == Code::Own {
                 gains.push(Gain::Count);
             }
-            *known |= magnitude(count);
         });
-        recorder::drain_peaks(|slot, level| {
+        peaks::drain(|slot, level| {
             self.latest.push(Gain::Peak(slot, level));
             if level > self.peaks[slot] {
                 self.peaks[slot] = level;
@@ -76,10 +102,10 @@ impl Feedback {
         (gains, trace)
     }
 
-    /// The edges of the latest run.
+    /// The workspace's own edges in the latest run.
     pub fn path(&self) -> Vec<usize> {
         let edge = |gain: &Gain| if let Gain::Edge(edge) = gain { Some(*edge) } else { None };
-        self.latest.iter().filter_map(edge).collect()
+        self.latest.iter().filter_map(edge).filter(|edge| self.codes[*edge] == Code::Own).collect()
     }
 
     /// How many runs have taken the rarest edge of `path`.
@@ -87,23 +113,30 @@ impl Feedback {
         path.iter().map(|edge| self.runs[*edge]).min().unwrap_or(u32::MAX)
     }
 
-    /// Whether the latest run did as much as `gains`, counts apart.
+    /// Whether the latest run did as much as those of `gains` that matter.
     pub fn repeats(&self, gains: &[Gain]) -> bool {
         let is_met = |gain: &Gain, latest: &Gain| match (gain, latest) {
             (Gain::Peak(slot, level), Gain::Peak(other, now)) => slot == other && now >= level,
             _ => gain == latest,
         };
-        let mut wanted = gains.iter().filter(|gain| **gain != Gain::Count);
+        let has_new_code = self.merit(gains) == Merit::NewCode;
+        let mut wanted = gains.iter().filter(|gain| match gain {
+            Gain::Edge(edge) => !has_new_code || self.codes[*edge] == Code::Own,
+            Gain::Peak(..) => true,
+            Gain::Count => false,
+        });
         wanted.all(|gain| self.latest.iter().any(|latest| is_met(gain, latest)))
     }
 
-    /// Whether `gains` hold an edge, or a peak that no later run has passed.
-    pub fn leads(&self, gains: &[Gain]) -> bool {
-        gains.iter().any(|gain| match *gain {
-            Gain::Edge(_) => true,
-            Gain::Count => false,
-            Gain::Peak(slot, level) => self.peaks[slot] == level,
-        })
+    /// That of the best of `gains`, as things stand.
+    pub fn merit(&self, gains: &[Gain]) -> Merit {
+        let merit = |gain: &Gain| match *gain {
+            Gain::Edge(edge) if self.codes[edge] == Code::Own => Merit::NewCode,
+            Gain::Edge(_) => Merit::Lead,
+            Gain::Peak(slot, level) if self.peaks[slot] == level => Merit::Lead,
+            Gain::Peak(..) | Gain::Count => Merit::Slight,
+        };
+        gains.iter().map(merit).max().unwrap_or(Merit::Slight)
     }
 }
 

@@ -1,19 +1,28 @@
 //! The comparisons of one run, in their order.
 
-use std::collections::{HashMap, HashSet};
-
-use crate::recorder::{PEAKS, slot_of};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const MOST_NUMBERS: usize = 1 << 14;
 const MOST_BYTES: usize = 256;
 /// So that one hot loop leaves room for what comes after it.
-const MOST_OF_A_SITE: u8 = 200;
+const MOST_OF_A_SITE: usize = 200;
 
 /// Finds a comparison again in another run: its place in the code, and how often that was passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {
     site: usize,
-    occurrence: u8,
+    occurrence: usize,
+}
+
+impl Key {
+    pub(crate) fn first_at(site: usize) -> Self {
+        Self { site, occurrence: 0 }
+    }
+
+    /// The same for every comparison at its site.
+    pub fn of_site(self) -> Self {
+        Self::first_at(self.site)
+    }
 }
 
 /// Two integers that the code compared. Whether for equality or order is not known.
@@ -29,6 +38,8 @@ pub struct Comparison {
     pub bits: u32,
     /// Whether `right` is a constant of the program.
     pub is_constant: bool,
+    /// Whether the workspace's own code made it, and not a library's.
+    pub is_own: bool,
 }
 
 impl Comparison {
@@ -63,18 +74,18 @@ pub struct Trace {
     pub numbers: Vec<Comparison>,
     /// Texts and other bytes of one length that were not equal.
     pub bytes: Vec<(Vec<u8>, Vec<u8>)>,
+    by_site: FxHashMap<usize, Vec<Comparison>>,
 }
 
 impl Trace {
     /// `None` if this run did not come there.
     pub fn get(&self, key: Key) -> Option<Comparison> {
-        self.numbers.iter().find(|comparison| comparison.key == key).copied()
+        self.by_site.get(&key.site)?.get(key.occurrence).copied()
     }
 
     /// The comparisons whose operands are others in `later`: as they are here, and there.
     pub fn changes(&self, later: &Self) -> Vec<(Comparison, Comparison)> {
-        let later: HashMap<_, _> = later.numbers.iter().map(|it| (it.key, it)).collect();
-        let pairs = self.numbers.iter().filter_map(|it| Some((*it, **later.get(&it.key)?)));
+        let pairs = self.numbers.iter().filter_map(|it| Some((*it, later.get(it.key)?)));
         pairs.filter(|(before, after)| before != after).collect()
     }
 
@@ -82,60 +93,50 @@ impl Trace {
     ///
     /// Optimised code may miss none, since it joins conditions without a branch.
     pub fn broken_guard(&self, later: &Self) -> Option<Comparison> {
-        let later_of: HashMap<_, _> = later.numbers.iter().map(|it| (it.key, *it)).collect();
         let before = &self.numbers[..self.last_missed_by(later).unwrap_or(self.numbers.len())];
         let equalities = before.iter().rev().filter(|it| it.left == it.right);
-        equalities.filter_map(|it| later_of.get(&it.key).copied()).find(|it| it.left != it.right)
+        equalities.filter_map(|it| later.get(it.key)).find(|it| it.left != it.right)
     }
 
     /// The index of the last comparison at a site that `later` never came to.
     pub fn last_missed_by(&self, later: &Self) -> Option<usize> {
-        let sites: HashSet<_> = later.numbers.iter().map(|it| it.key.site).collect();
-        self.numbers.iter().rposition(|it| !sites.contains(&it.key.site))
+        self.numbers.iter().rposition(|it| !later.by_site.contains_key(&it.key.site))
     }
 
     /// Leaves out what differs in `again`, a run of the same input: addresses, times and hashes.
     pub fn keep_what_repeats(&mut self, again: &Self) {
-        let again: HashMap<_, _> = again.numbers.iter().map(|it| (it.key, it)).collect();
-        self.numbers.retain(|it| again.get(&it.key) == Some(&it));
+        self.numbers.retain(|it| again.get(it.key) == Some(*it));
+    }
+
+    /// The unequal operands that `earlier` did not compare at the same site, each pair once.
+    pub fn inequalities_beyond(&self, earlier: &Self) -> Vec<Comparison> {
+        let operands = |it: &Comparison| (it.key.site, it.left, it.right);
+        let mut seen: FxHashSet<_> = earlier.numbers.iter().map(operands).collect();
+        let unequal = self.numbers.iter().filter(|it| it.left != it.right);
+        unequal.filter(|it| seen.insert(operands(it))).copied().collect()
     }
 
     /// Each pair of unequal operands once, the latest first.
     pub fn distinct_inequalities(&self, most: usize) -> Vec<Comparison> {
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         let unequal = self.numbers.iter().rev().filter(|it| it.left != it.right);
         unequal.filter(|it| seen.insert((it.left, it.right))).take(most).copied().collect()
     }
-}
 
-pub(crate) struct Tracer {
-    trace: Trace,
-    occurrences: Vec<u8>,
-}
-
-impl Tracer {
-    pub fn new() -> Self {
-        Self { trace: Trace::default(), occurrences: vec![0; PEAKS] }
-    }
-
-    pub fn numbers(&mut self, site: usize, left: u64, right: u64, bits: u32, is_constant: bool) {
-        let occurrence = &mut self.occurrences[slot_of(site)];
-        if *occurrence < MOST_OF_A_SITE && self.trace.numbers.len() < MOST_NUMBERS {
-            let key = Key { site, occurrence: *occurrence };
-            self.trace.numbers.push(Comparison { key, left, right, bits, is_constant });
-            *occurrence += 1;
+    pub(crate) fn add_numbers(&mut self, mut comparison: Comparison) {
+        let of_site = self.by_site.entry(comparison.key.site).or_default();
+        if of_site.len() < MOST_OF_A_SITE && self.numbers.len() < MOST_NUMBERS {
+            comparison.key.occurrence = of_site.len();
+            self.numbers.push(comparison);
+            of_site.push(comparison);
         }
     }
 
-    pub fn bytes(&mut self, left: &[u8], right: &[u8]) {
-        let known = &mut self.trace.bytes;
+    pub(crate) fn add_bytes(&mut self, left: &[u8], right: &[u8]) {
+        let known = &mut self.bytes;
         if known.len() < MOST_BYTES && !known.iter().any(|(a, b)| a == left && b == right) {
             known.push((left.to_vec(), right.to_vec()));
         }
-    }
-
-    pub fn finish(self) -> Trace {
-        self.trace
     }
 }
 
@@ -144,9 +145,12 @@ mod tests {
     use super::*;
 
     fn traced(operands: &[(usize, u64, u64)]) -> Trace {
-        let mut tracer = Tracer::new();
-        operands.iter().for_each(|&(site, a, b)| tracer.numbers(site, a, b, 8, false));
-        tracer.finish()
+        let mut trace = Trace::default();
+        for &(site, left, right) in operands {
+            let (key, is_constant, is_own) = (Key::first_at(site), false, true);
+            trace.add_numbers(Comparison { key, left, right, bits: 8, is_constant, is_own });
+        }
+        trace
     }
 
     #[test]

@@ -24,6 +24,8 @@ pub(in crate::harness) struct Assignment {
     pub folder: PathBuf,
     pub worker: usize,
     pub time: Duration,
+    /// As [`Instrumented`](super::build::Instrumented) has them.
+    pub own_crates: Option<Vec<String>>,
     /// In place of a search: only to see whether this ends the process.
     pub only: Option<Sample>,
 }

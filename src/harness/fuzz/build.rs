@@ -28,6 +28,8 @@ const REPLACED: [&str; 2] = ["--target-dir", "--message-format"];
 pub(super) struct Instrumented {
     pub binary: PathBuf,
     pub target_folder: PathBuf,
+    /// `None` if one is optimised, since its code may then be inlined into any library's function.
+    pub own_crates: Option<Vec<String>>,
 }
 
 /// The command that started this process.
@@ -40,15 +42,28 @@ struct Cargo {
 
 #[derive(Deserialize)]
 struct Artifact {
+    package_id: String,
     manifest_path: PathBuf,
     target: Target,
-    executable: PathBuf,
+    profile: Profile,
+    executable: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Profile {
+    opt_level: String,
 }
 
 #[derive(Deserialize)]
 struct Target {
     name: String,
     kind: Vec<String>,
+}
+
+impl Target {
+    fn crate_name(&self) -> String {
+        self.name.replace('-', "_")
+    }
 }
 
 pub(super) fn instrumented_copy(project: &Project) -> Result<Instrumented, Problem> {
@@ -99,16 +114,18 @@ impl Cargo {
             .env("RUSTC_WRAPPER", "");
         let messages = succeed(&mut cargo)?;
         let package = project.package.canonicalize()?;
-        let is_ours = |Artifact { manifest_path, target, .. }: &Artifact| {
+        let is_ours = |Artifact { manifest_path, target, .. }: &&Artifact| {
             let folder = manifest_path.parent().and_then(|it| it.canonicalize().ok());
             folder.as_ref() == Some(&package)
                 && target.kind == ["test"]
-                && target.name.replace('-', "_") == project.target
+                && target.crate_name() == project.target
         };
         let lines = messages.split(|byte| *byte == b'\n');
-        let ours = lines.filter_map(|line| serde_json::from_slice(line).ok()).find(is_ours);
-        let ours = ours.ok_or_else(|| io::Error::other("cargo named no binary for this target"))?;
-        Ok(Instrumented { binary: ours.executable, target_folder })
+        let built: Vec<_> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
+        let binary = built.iter().find(is_ours).and_then(|ours| ours.executable.clone());
+        let binary =
+            binary.ok_or_else(|| io::Error::other("cargo named no binary for this target"))?;
+        Ok(Instrumented { binary, target_folder, own_crates: unoptimised_crates(&built) })
     }
 
     /// It is named by its text, since cargo rebuilds when the wrapper's path changes.
@@ -129,6 +146,14 @@ impl Cargo {
         fs::rename(draft, archive)?;
         Ok(wrapper)
     }
+}
+
+fn unoptimised_crates(built: &[Artifact]) -> Option<Vec<String>> {
+    let is_own = |it: &&Artifact| {
+        it.package_id.starts_with("path+") && !it.target.crate_name().starts_with("gherkin_trials")
+    };
+    let name = |it: &Artifact| (it.profile.opt_level == "0").then(|| it.target.crate_name());
+    built.iter().filter(is_own).map(name).collect()
 }
 
 fn terminated(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -171,6 +196,26 @@ fn succeed(command: &mut Command) -> io::Result<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_workspaces_own_crates_count_as_optimised() {
+        let crates = |level_of_shop: &str| {
+            let built = [
+                ("registry+x#regex", "regex", "3"),
+                ("path+file:///ours", "gherkin_trials_coverage", "3"),
+                ("path+file:///shop", "the-shop", level_of_shop),
+            ];
+            unoptimised_crates(&built.map(|(id, name, level)| Artifact {
+                package_id: id.into(),
+                manifest_path: PathBuf::new(),
+                target: Target { name: name.into(), kind: Vec::new() },
+                profile: Profile { opt_level: level.into() },
+                executable: None,
+            }))
+        };
+        assert_eq!(crates("0"), Some(vec!["the_shop".into()]));
+        assert_eq!(crates("1"), None);
+    }
 
     #[test]
     fn the_build_keeps_features_and_profile_and_drops_the_rest() {

@@ -92,7 +92,12 @@ impl Fuzzing {
 
     /// What a worker does in place of sampling.
     pub fn work(&self, driver: &Driver, trial: &mut TrialResult) {
-        let Self::Worker(Assignment { folder, worker, time, only, .. }) = self else { return };
+        let Self::Worker(Assignment { folder, worker, time, own_crates, only, .. }) = self else {
+            return;
+        };
+        if let (Some(own_crates), None) = (own_crates, only) {
+            gherkin_trials_coverage::map_code(own_crates);
+        }
         let supervisor = parent_id();
         match (Journal::create(folder, *worker, *time, move || parent_id() != supervisor), only) {
             (Ok(mut journal), None) => driver.fuzz(&mut journal, *worker, trial),

@@ -57,8 +57,9 @@ impl Supervisor {
     ) {
         let mut left = lock(&self.left);
         let (time, folder) = (left.0 / left.1.max(1), self.folder());
+        let (name, own_crates) = (trial.info.name.clone(), self.copy.own_crates.clone());
         let assignment =
-            Assignment { trial: trial.info.name.clone(), folder, worker: 0, time, only: None };
+            Assignment { trial: name, folder, worker: 0, time, own_crates, only: None };
         let patience = executor.timeout_of(directives).is_none().then_some(PATIENCE);
         let watch = Watch { copy: &self.copy, assignment, patience };
         let workers = self.workers_for(directives);

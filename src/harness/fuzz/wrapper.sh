@@ -24,6 +24,8 @@ exec "$@" $own_generics $calls_to_memcmp $every_comparison \
     -Cpasses=sancov-module \
     -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters \
+    -Cllvm-args=-sanitizer-coverage-pc-table \
     -Cllvm-args=-sanitizer-coverage-trace-compares \
+    -Csymbol-mangling-version=v0 \
     -Clink-arg=-Wl,--wrap=memcmp,--wrap=bcmp \
     -Clink-arg="$0.a"

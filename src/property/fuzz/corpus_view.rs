@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use gherkin_trials_coverage::Feedback;
+use gherkin_trials_coverage::{Feedback, Merit};
 
 use super::queue::Queue;
 use crate::diagnostic::Problem;
@@ -65,8 +65,10 @@ impl CorpusView {
     pub fn keep_bounded(&mut self, queue: &mut Queue, feedback: &Feedback) {
         let present = self.corpus.files();
         let Some(surplus @ 1..) = present.len().checked_sub(MOST_FILES) else { return };
-        let passed =
-            queue.entries.iter_mut().filter(|entry| !feedback.leads(&entry.discovery.gains));
+        let passed = queue
+            .entries
+            .iter_mut()
+            .filter(|entry| feedback.merit(&entry.discovery.gains) == Merit::Slight);
         let passed = passed.filter_map(|entry| entry.file.take());
         let spare = std::iter::from_fn(|| self.spare.pop());
         let candidates = spare.chain(passed).chain(present);

@@ -1,11 +1,14 @@
 //! Changes that build a sample from the parts of others, and from the words that the code knows.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use super::strings::{self, Text};
 use crate::property::generate::domain::{Domain, Sample, Value};
 use crate::property::generate::draw::{Rng, Sampler};
 use crate::property::generate::space::Space;
 
-/// `sample` with a part of `donor`: a value in the same place, or the end of a list.
+/// `sample` with a part of `donor`: a value in the same place, or a stretch of a list.
 pub(super) fn splice(
     space: &Space,
     sample: &Sample,
@@ -24,13 +27,25 @@ pub(super) fn splice(
     }
     match (domain, ours, theirs) {
         (Domain::List(lists), Value::List(items), Value::List(others)) => {
-            items.truncate(rng.below(items.len() + 1));
-            items.extend_from_slice(&others[rng.below(others.len())..]);
+            let (ours, theirs) = (items.len(), others.len());
+            let (replaced, inserted) = match rng.below(3) {
+                0 => (rng.below(ours + 1)..ours, rng.below(theirs)..theirs),
+                // In a nested format a whole input may be a part of another.
+                1 => (stretch(ours, rng), 0..theirs),
+                _ => (stretch(ours, rng), stretch(theirs, rng)),
+            };
+            items.splice(replaced, others[inserted].iter().cloned());
             items.truncate(lists.longest(space.max_size));
         }
         (_, ours, theirs) => *ours = theirs.clone(),
     }
     space.fit(&mut sample).then_some(sample)
+}
+
+/// Of a list of `length` items: mostly a short one, and perhaps empty.
+fn stretch(length: usize, rng: &mut Rng) -> Range<usize> {
+    let (start, longest) = (rng.below(length + 1), rng.pick(&[1, 2, 4, length]));
+    start..length.min(start + rng.below(longest + 1))
 }
 
 /// `sample` with a word of a text replaced, or with fields added to the text.
@@ -42,14 +57,18 @@ pub(super) fn reword(sample: &Sample, donor: &Sample, sampler: &mut Sampler) -> 
     let Text { path, domain, bytes } = rng.choose(&texts)?;
     let donated = strings::bytes_of(domain, donor.0.at(path).filter(|it| domain.contains(it))?)?;
     let mut parts: Vec<&[u8]> = bytes.chunk_by(|a, b| is_of_word(a) && is_of_word(b)).collect();
-    let separators: Vec<_> =
-        bytes.iter().chain(&donated).filter(|byte| !is_of_word(byte)).collect();
+    let mut marks: BTreeSet<_> = bytes.iter().chain(&donated).collect();
+    if rng.one_in(2) {
+        marks.extend(known.iter().filter(|text| text.len() == 1).flat_map(|it| it.as_bytes()));
+    }
+    let separators: Vec<_> = marks.into_iter().filter(|byte| !is_of_word(byte)).collect();
     let separator = |rng: &mut Rng| Some(std::slice::from_ref(*rng.choose(&separators)?));
     let word = |rng: &mut Rng| rng.choose(known).map_or(&b"1"[..], |word| word.as_bytes());
-    match rng.below(4) {
-        0 => parts.extend([separator(rng)?, &donated]),
-        1 => parts.extend([separator(rng)?, word(rng), separator(rng)?]),
-        2 => parts.insert(rng.below(parts.len() + 1), word(rng)),
+    match rng.below(6) {
+        0 | 1 => parts.extend([separator(rng)?, &donated]),
+        2 => parts = vec![&donated, separator(rng)?, bytes],
+        3 => parts.extend([separator(rng)?, word(rng), separator(rng)?]),
+        4 => parts.insert(rng.below(parts.len() + 1), word(rng)),
         _ => {
             let words: Vec<_> = (0..parts.len()).filter(|at| is_of_word(&parts[*at][0])).collect();
             let at = *rng.choose(&words)?;

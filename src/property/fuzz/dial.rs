@@ -101,7 +101,7 @@ impl<'a> Dial<'a> {
             }
             (Kind::Digits { domain, start }, value) if domain.contains(value) => {
                 let text = strings::bytes_of(domain, value)?;
-                let (width, wanted) = (digits(&text, *start)?.len(), wanted.max(0));
+                let width = digits(&text, *start)?.len();
                 let spelled = |number: String| {
                     let text = [&text[..*start], number.as_bytes(), &text[start + width..]];
                     strings::value_of(self.space, domain, &text.concat())

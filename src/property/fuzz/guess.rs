@@ -26,7 +26,16 @@ impl Slope {
 
     /// The least turn after which turning `other` can close `gap` exactly.
     pub fn turn_to_a_multiple(self, gap: i128, other: Self) -> Option<i128> {
-        let modulus = other.growth(1).abs();
+        let (modulus, factor) = (other.growth(1).abs(), self.growth(1));
+        if self.run.abs() == 1 && modulus > 1 {
+            let up = modular_quotient(-gap, factor, modulus)?;
+            let period = modulus / gcd(factor, modulus);
+            return Some(match up {
+                0 => period,
+                _ if 2 * up <= period => up,
+                _ => up - period,
+            });
+        }
         let mut turns = (1..=modulus.min(LONGEST_SEARCH)).flat_map(|turn| [turn, -turn]);
         turns.find(|turn| (gap + self.growth(*turn)) % modulus == 0)
     }
@@ -98,6 +107,18 @@ mod tests {
             assert_eq!((factor * quotient - product) % modulus, 0);
         }
         assert_eq!(modular_quotient(3, 2, 8), None);
+    }
+
+    #[test]
+    fn a_turn_to_a_multiple_is_the_least_there_is() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for _ in 0..300 {
+            let [own, other] = [(); 2].map(|()| Slope { rise: rng.i128(1..999), run: 1 });
+            let gap = rng.i128(-3..3) * rng.i128(0..99_999);
+            let mut turns = (1..=other.rise).flat_map(|turn| [turn, -turn]);
+            let least = turns.find(|turn| (gap + own.rise * turn) % other.rise == 0);
+            assert_eq!(own.turn_to_a_multiple(gap, other), least);
+        }
     }
 
     #[test]

@@ -16,6 +16,7 @@ mod strings;
 mod tester;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub(crate) use super::generate::domain::Sample;
 pub(crate) use crash::Crash;

@@ -8,6 +8,7 @@ use super::tester::Step;
 
 const TURNS_FOR_A_MODULUS: [i128; 8] =
     [1, 1_009, 100_003, 300_007, 10_000_019, 30_000_001, 1_000_000_007, 3_000_000_019];
+const MOST_STRIDES: usize = 128;
 
 impl Point {
     pub fn or_closer(self, other: Self) -> Self {
@@ -57,6 +58,21 @@ impl Solver<'_, '_> {
         };
         let root = of_second.root(self.value(&point, second), gap + of_first.growth(turn));
         self.turn(&point, second, root)
+    }
+
+    /// For a remainder of a dial that an equation holds to steps of `stride`: each step is tried.
+    pub(super) fn scan(&mut self, from: &Point, dial: usize, stride: i128) -> Step {
+        for stride in [stride, stride.saturating_neg()] {
+            let mut last = from.clone();
+            for _ in 0..MOST_STRIDES {
+                match self.turn(&last, dial, self.value(&last, dial).saturating_add(stride))? {
+                    Some(point) if point.comparison.distance() == 0 => return Ok(()),
+                    Some(point) => last = point,
+                    None => break,
+                }
+            }
+        }
+        Ok(())
     }
 
     /// For a remainder. Long turns fall short of a straight line by multiples of its modulus.

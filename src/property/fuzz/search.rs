@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use gherkin_trials_coverage::Trace;
+use gherkin_trials_coverage::{Merit, Trace};
 
 use super::corpus_view::CorpusView;
 use super::crossover::{reword, splice};
 use super::queue::Queue;
 use super::solve::{Setbacks, solve};
 use super::tester::{Discovery, Step, Tester};
+use super::walk::walk;
 use crate::property::generate::domain::{Domain, Sample};
 use crate::property::generate::draw::{Hints, Sampler, Slot};
 use crate::property::generate::space::Space;
@@ -19,9 +20,11 @@ use crate::result::Shrinking;
 /// Drawn before anything is changed, as an ordinary run would. Sizes grow over as many later.
 const FIRST_DRAWS: u64 = 100;
 const RUNS_OF_A_TURN: usize = 48;
-/// One turn in so many draws afresh, and one in so many of an entry's works on its comparisons.
+/// One turn in so many draws afresh. Of an entry's, one in so many solves, and one walks.
 const TURNS_TO_DRAW: usize = 12;
 const TURNS_TO_SOLVE: u32 = 12;
+const TURNS_TO_WALK: u32 = 3;
+const WALKS_OF_A_TURN: usize = 16;
 const MUTANTS_TO_REPAIR: usize = 24;
 const RUNS_TO_TRIM: u64 = 40;
 const MOST_OPERANDS: usize = 48;
@@ -36,6 +39,7 @@ pub(super) struct Search<'a, 't> {
     /// The next of the samples that an ordinary run would draw.
     slot: Slot,
     has_text: bool,
+    has_list: bool,
 }
 
 impl<'a, 't> Search<'a, 't> {
@@ -49,7 +53,8 @@ impl<'a, 't> Search<'a, 't> {
         let slot = Slot { seed, index: 0, samples: FIRST_DRAWS };
         let (queue, setbacks) = Default::default();
         let has_text = space.root.has(&Domain::is_text);
-        Self { space, sampler, tester, corpus, queue, setbacks, slot, has_text }
+        let has_list = space.root.has(&|domain| matches!(domain, Domain::List(_)));
+        Self { space, sampler, tester, corpus, queue, setbacks, slot, has_text, has_list }
     }
 
     /// Goes on until a sample fails or the time is up.
@@ -72,16 +77,24 @@ impl<'a, 't> Search<'a, 't> {
         if self.corpus.is_due() {
             self.resume()?;
         }
-        let next = match self.sampler.rng.one_in(2) {
-            true => self.queue.rarest(&self.tester.feedback),
-            false => self.queue.most_due(&self.tester.feedback),
-        };
+        let next = self.queue.next(&self.tester.feedback, &mut self.sampler.rng);
         let Some(index) = next.filter(|_| !self.sampler.rng.one_in(TURNS_TO_DRAW)) else {
             return self.draw(RUNS_OF_A_TURN);
         };
+        let before = self.tester.runs();
+        self.work_on(index)?;
+        // A turn that found nothing to run must still pass.
+        self.queue.charge(index, 1 + self.tester.runs() - before);
+        Ok(())
+    }
+
+    fn work_on(&mut self, index: usize) -> Step {
         let entry = &mut self.queue.entries[index];
         let (sample, turn) = (entry.discovery.sample.clone(), entry.turns);
         entry.turns += 1;
+        if turn % TURNS_TO_WALK == 2 && self.has_list {
+            return self.walk(&sample);
+        }
         if !turn.is_multiple_of(TURNS_TO_SOLVE) {
             return self.mutate(index);
         }
@@ -102,7 +115,7 @@ impl<'a, 't> Search<'a, 't> {
             let sample = self.corpus.read(&file, self.space, &mut self.sampler);
             let observed = sample.map(|sample| self.tester.observe(&sample, false)).transpose()?;
             match observed.and_then(|(discovery, _)| discovery) {
-                Some(discovery) => self.queue.push(discovery, Some(file)),
+                Some(discovery) => self.queue.push(discovery, Some(file), &self.tester.feedback),
                 None => self.corpus.set_aside(file),
             }
             self.tester.journal.progress.corpus = self.queue.entries.len() as u64;
@@ -123,6 +136,10 @@ impl<'a, 't> Search<'a, 't> {
         Ok(())
     }
 
+    fn walk(&mut self, sample: &Sample) -> Step {
+        (0..WALKS_OF_A_TURN).try_for_each(|_| walk(sample.clone(), &mut self.sampler, self.tester))
+    }
+
     fn mutate(&mut self, index: usize) -> Step {
         let of_the_source = self.sampler.guide.clone();
         if self.sampler.rng.one_in(2) {
@@ -140,10 +157,10 @@ impl<'a, 't> Search<'a, 't> {
     fn mutant(&mut self, index: usize) -> Sample {
         let (entries, sampler) = (&self.queue.entries, &mut self.sampler);
         let sample = &entries[index].discovery.sample;
-        let donor = &entries[sampler.rng.below(entries.len())].discovery.sample;
+        let donor = &self.queue.donor(&mut sampler.rng).discovery.sample;
         let crossed = match sampler.rng.below(8) {
-            0 => splice(self.space, sample, donor, &mut sampler.rng),
-            1 | 2 if self.has_text => reword(sample, donor, sampler),
+            0 | 1 => splice(self.space, sample, donor, &mut sampler.rng),
+            2 | 3 if self.has_text => reword(sample, donor, sampler),
             _ => None,
         };
         crossed.unwrap_or_else(|| sampler.mutate(sample))
@@ -151,9 +168,11 @@ impl<'a, 't> Search<'a, 't> {
 
     /// A short sample runs quickly, and a change to it is likely to hit what matters.
     fn trim(&mut self, Discovery { sample, gains, path }: &mut Discovery) {
-        if !self.tester.feedback.leads(gains) {
-            return;
-        }
+        let runs = match self.tester.feedback.merit(gains) {
+            Merit::NewCode => 4 * RUNS_TO_TRIM,
+            Merit::Lead => RUNS_TO_TRIM,
+            Merit::Slight => return,
+        };
         let start = sample.clone();
         let mut does_as_much = |candidate: &Sample, is_kept: bool| {
             if self.tester.run(candidate).is_err() {
@@ -165,7 +184,7 @@ impl<'a, 't> Search<'a, 't> {
             }
             ControlFlow::Continue(repeats)
         };
-        shrink(self.space, start, RUNS_TO_TRIM, &mut does_as_much);
+        shrink(self.space, start, runs, &mut does_as_much);
     }
 
     fn admit(&mut self, discovery: Discovery) {
@@ -175,7 +194,7 @@ impl<'a, 't> Search<'a, 't> {
             return;
         }
         let file = self.corpus.store(&discovery.sample, self.space);
-        self.queue.push(discovery, file);
+        self.queue.push(discovery, file, &self.tester.feedback);
         self.tester.journal.progress.corpus = self.queue.entries.len() as u64;
     }
 }

@@ -5,6 +5,7 @@
 //! checksum, is mended with another dial.
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use gherkin_trials_coverage::{Comparison, Key, Trace};
 
@@ -12,6 +13,7 @@ use super::dial::Dial;
 use super::guess::{Slope, guesses};
 use super::strings;
 use super::tester::{Step, Tester, Traced};
+use super::walk::answer;
 use crate::property::generate::domain::Sample;
 use crate::property::generate::draw::Rng;
 use crate::property::generate::space::Space;
@@ -37,6 +39,8 @@ pub(super) struct Solver<'a, 't> {
     pub dials: Vec<Dial<'a>>,
     /// For each comparison of `base`, the dials that move it.
     slopes: BTreeMap<Key, BTreeMap<usize, Slope>>,
+    /// The least turn of a dial that another can make up for, where that is more than 1.
+    strides: BTreeMap<usize, i128>,
 }
 
 /// A run that came to the comparison that is being worked on.
@@ -54,19 +58,20 @@ pub(super) fn solve(
     mutants: Vec<Sample>,
     setbacks: &mut Setbacks,
     rng: &mut Rng,
-) -> Step<Trace> {
+) -> Step<Rc<Trace>> {
     let mut base = tester.trace(sample.clone())?;
-    base.trace.keep_what_repeats(&tester.trace(sample)?.trace);
+    Rc::make_mut(&mut base.trace).keep_what_repeats(&tester.trace(sample)?.trace);
     let mut dials = Dial::all(space, &base.sample);
     rng.shuffle(&mut dials);
     // A long text must not crowd out the few numbers beside it.
     dials.sort_by_key(|dial| !dial.is_wide());
     dials.truncate(MOST_DIALS);
-    let mut solver = Solver { space, tester, base, dials, slopes: BTreeMap::new() };
+    let mut solver =
+        Solver { space, tester, base, dials, slopes: BTreeMap::new(), strides: BTreeMap::new() };
     solver.measure_slopes()?;
     solver.swap_operands()?;
     solver.close_gaps(setbacks, rng)?;
-    solver.run_repaired(mutants)?;
+    solver.run_answered(mutants, rng)?;
     Ok(solver.base.trace)
 }
 
@@ -86,6 +91,16 @@ impl Solver<'_, '_> {
         for sample in samples {
             let run = self.tester.trace(sample)?;
             self.repair(run, &[])?;
+        }
+        Ok(())
+    }
+
+    fn run_answered(&mut self, mutants: Vec<Sample>, rng: &mut Rng) -> Step {
+        for mutant in mutants {
+            let run = self.tester.trace(mutant)?;
+            let run = self.repair(run, &[])?;
+            let answered = answer(self.space, &self.base, &run, rng);
+            self.run_repaired(answered.into_iter().collect())?;
         }
         Ok(())
     }
@@ -126,15 +141,23 @@ impl Solver<'_, '_> {
             let run = self.in_stride(run, dial, value)?;
             let repaired = self.repair(run.clone(), &[dial])?;
             if repaired.sample != run.sample {
+                let turn = self.turn_since(dial, value, &repaired);
+                if turn.unsigned_abs() > 1 && !self.breaks_an_equation(&repaired) {
+                    self.strides.insert(dial, turn);
+                }
                 self.note_slopes(dial, value, &repaired, true);
             }
         }
         Ok(())
     }
 
+    fn turn_since(&self, dial: usize, value: i128, run: &Traced) -> i128 {
+        self.dials[dial].get(&run.sample).map_or(0, |now| now.saturating_sub(value))
+    }
+
     /// The first slope stands, unless a later one `is_repaired`, as the turns that follow will be.
     fn note_slopes(&mut self, dial: usize, value: i128, run: &Traced, is_repaired: bool) {
-        let turn = self.dials[dial].get(&run.sample).map_or(0, |now| now.saturating_sub(value));
+        let turn = self.turn_since(dial, value, run);
         for (before, after) in self.base.trace.changes(&run.trace) {
             if let Some(slope) = Slope::new(before.growth(&after), turn) {
                 let known = self.slopes.entry(before.key).or_default().entry(dial).or_insert(slope);
@@ -157,10 +180,12 @@ impl Solver<'_, '_> {
         let is_open = |it: &&Comparison| it.left != it.right && self.slopes.contains_key(&it.key);
         let latest_first = self.base.trace.numbers.iter().rev();
         let mut gaps: Vec<_> = latest_first.filter(is_open).copied().collect();
-        gaps.sort_by_cached_key(|gap| setbacks.get(&gap.key).copied());
+        // A library compares each character in the same way, and mostly to no avail.
+        let blamed = |gap: &Comparison| if gap.is_own { gap.key } else { gap.key.of_site() };
+        gaps.sort_by_cached_key(|gap| (!gap.is_own, setbacks.get(&blamed(gap)).copied()));
         let last_run = self.tester.runs() + RUNS_FOR_GAPS;
         for comparison in gaps {
-            let setbacks = setbacks.entry(comparison.key).or_default();
+            let setbacks = setbacks.entry(blamed(&comparison)).or_default();
             if self.tester.runs() < last_run && rng.one_in(1 + *setbacks) {
                 let known = self.tester.discoveries.len();
                 self.close_gap(Point { run: self.base.clone(), comparison })?;
@@ -172,7 +197,7 @@ impl Solver<'_, '_> {
     }
 
     fn close_gap(&mut self, mut best: Point) -> Step {
-        let mut dials = self.dials_of(best.comparison.key);
+        let (mut dials, start) = (self.dials_of(best.comparison.key), best.clone());
         // The steepest come near, and the flattest does the rest.
         if let Some(surplus) = dials.len().checked_sub(MOST_DIALS_OF_A_GAP) {
             dials.drain(MOST_DIALS_OF_A_GAP - 1..MOST_DIALS_OF_A_GAP - 1 + surplus);
@@ -195,6 +220,11 @@ impl Solver<'_, '_> {
         }
         self.go_beyond(&best, flattest)?;
         dials.retain(|(dial, _)| self.dials[*dial].is_wide());
+        if let Some((dial, stride)) =
+            dials.iter().find_map(|(dial, _)| self.strides.get_key_value(dial))
+        {
+            self.scan(&start, *dial, *stride)?;
+        }
         let mut last_few = dials.iter().rev().take(MOST_DIALS_OF_A_REMAINDER);
         last_few.try_for_each(|(dial, _)| self.solve_congruence(&best, *dial))?;
         dials.last().map_or(Ok(()), |(dial, _)| self.match_bits(&best, *dial))

@@ -1,6 +1,7 @@
 //! Runs the samples of a search, and keeps those that did something new.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use gherkin_trials_coverage::{Feedback, Gain, Trace};
 
@@ -17,7 +18,7 @@ pub(super) type Step<T = ()> = Result<T, Ended>;
 #[derive(Clone)]
 pub(super) struct Traced {
     pub sample: Sample,
-    pub trace: Trace,
+    pub trace: Rc<Trace>,
 }
 
 /// A sample that did something new.
@@ -69,7 +70,7 @@ impl<'a> Tester<'a> {
 
     pub fn trace(&mut self, sample: Sample) -> Step<Traced> {
         let trace = self.keep_if_it_gains(&sample, true)?;
-        Ok(Traced { sample, trace })
+        Ok(Traced { sample, trace: trace.into() })
     }
 
     fn keep_if_it_gains(&mut self, sample: &Sample, is_traced: bool) -> Step<Trace> {
