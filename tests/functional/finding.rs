@@ -51,3 +51,14 @@ fn typed_rows_are_samples_and_starting_points() {
     let is_near = |said: &&str| said.starts_with("\"1234567 ") && !said.ends_with(" 7654321\"");
     assert!(ran.said().contains(&"\"1234567 7654321\"") && ran.said().iter().any(is_near));
 }
+
+#[test]
+fn two_columns_meet_at_each_pair_of_their_edges() {
+    let package = generated("@property(seed=1, samples=1000)", "* I get <a> <b>", "a: i8 | b: i64");
+    let ran = package.run(&[]).passes();
+    for a in [i8::MIN, -1, 0, 1, i8::MAX] {
+        for b in [i64::MIN, -1, 0, 1, i64::MAX] {
+            assert!(ran.said().contains(&&*format!("\"{a} {b}\"")), "{a} {b}");
+        }
+    }
+}

@@ -20,7 +20,7 @@ use super::items::{Item, Key, items};
 use crate::atomic_file::write_atomically;
 use crate::plan::StableHash;
 
-const VERSION: &str = "literals 1";
+const VERSION: &str = "literals 2";
 /// A larger file is generated code or data.
 const LARGEST_FILE: u64 = 1 << 20;
 const MOST_BYTES: u64 = 32 << 20;

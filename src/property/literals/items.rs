@@ -1,9 +1,12 @@
 //! Cuts Rust source into its functions, constants and step definitions, each with its literals.
 
+use std::collections::HashMap;
+
 use rustc_lexer::{LiteralKind, TokenKind, unescape};
 use serde::{Deserialize, Serialize};
 
 use super::Literal;
+use super::arithmetic::Arithmetic;
 
 const LONGEST_TEXT: usize = 64;
 /// A large table says little about any one of its entries.
@@ -59,14 +62,19 @@ struct Token<'a> {
 }
 
 pub(super) fn items(source: &str) -> Vec<(Key<'_>, Item)> {
-    let tokens = Tokens(tokens(source));
+    let tokens = Tokens::of(source);
     let mut items = Vec::new();
-    for (at, token) in tokens.0.iter().enumerate() {
+    for (at, token) in tokens.all.iter().enumerate() {
         let (before, next) = (tokens.text(at.wrapping_sub(1)), tokens.text(at + 1));
         match token.text {
             "fn" if next != "(" => items.push((Key::Name(next), tokens.item(at + 2, "}", false))),
             "const" | "static" if tokens.text(at + 2) == ":" && !matches!(before, "<" | ",") => {
-                items.push((Key::Name(next), tokens.item(at + 2, ";", true)));
+                let mut item = tokens.item(at + 2, ";", true);
+                let value = tokens.constants.get(next).copied().map(Literal::Int);
+                if let Some(value) = value.filter(|it| !item.compared.contains(it)) {
+                    item.compared.insert(0, value);
+                }
+                items.push((Key::Name(next), item));
             }
             kind if next == "(" && before != "fn" && STEP_KINDS.contains(&kind) => {
                 let item = match before {
@@ -99,11 +107,38 @@ fn tokens(mut source: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-struct Tokens<'a>(Vec<Token<'a>>);
+struct Tokens<'a> {
+    all: Vec<Token<'a>>,
+    /// The file's whole-number constants that follow from literals and from those above them.
+    constants: HashMap<&'a str, i128>,
+}
 
 impl<'a> Tokens<'a> {
+    fn of(source: &'a str) -> Self {
+        let mut tokens = Self { all: tokens(source), constants: HashMap::new() };
+        for at in 0..tokens.all.len() {
+            // `const NAME: TYPE = ...;`
+            if tokens.all[at].text == "const"
+                && tokens.text(at + 4) == "="
+                && let Some((value, next)) = tokens.evaluate(at + 5)
+                && tokens.text(next) == ";"
+            {
+                tokens.constants.insert(tokens.text(at + 1), value);
+            }
+        }
+        tokens
+    }
+
+    fn evaluate(&self, first: usize) -> Option<(i128, usize)> {
+        let token = &|at| match self.all.get(at).and_then(literal) {
+            Some(Literal::Int(int)) => (self.text(at), Some(int)),
+            _ => (self.text(at), None),
+        };
+        Arithmetic { token, constants: &self.constants }.evaluate(first)
+    }
+
     fn text(&self, at: usize) -> &'a str {
-        if at < self.0.len() { self.0[at].text } else { "" }
+        if at < self.all.len() { self.all[at].text } else { "" }
     }
 
     /// The arguments of `.given(...)` after its pattern.
@@ -127,8 +162,9 @@ impl<'a> Tokens<'a> {
     fn item(&self, mut at: usize, last: &str, is_constant: bool) -> Item {
         // The name before each bracket that is open.
         let (mut item, mut calls) = (Item::default(), Vec::new());
-        while at < self.0.len() {
-            let Token { kind, text, .. } = self.0[at];
+        let mut end_of_expression = 0;
+        while at < self.all.len() {
+            let Token { kind, text, .. } = self.all[at];
             match kind {
                 TokenKind::OpenParen | TokenKind::OpenBrace | TokenKind::OpenBracket => {
                     calls.push(self.text(at - if self.text(at - 1) == "!" { 2 } else { 1 }));
@@ -145,12 +181,14 @@ impl<'a> Tokens<'a> {
                 {
                     item.names.push(text.to_owned());
                 }
-                TokenKind::Literal { .. }
-                    if item.compared.len() + item.others.len() < MOST_LITERALS =>
-                {
-                    at = self.add_literal(at, calls.last().unwrap_or(&""), is_constant, &mut item);
-                }
                 _ => {}
+            }
+            if self.is_operand(at) && item.compared.len() + item.others.len() < MOST_LITERALS {
+                let call = calls.last().unwrap_or(&"");
+                match at < end_of_expression {
+                    true => item.others.extend(literal(&self.all[at])),
+                    false => end_of_expression = self.add_literal(at, call, is_constant, &mut item),
+                }
             }
             at += 1;
         }
@@ -169,27 +207,31 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Gives the index of its last token.
-    fn add_literal(&self, first: usize, call: &str, is_constant: bool, item: &mut Item) -> usize {
-        let Some(mut literal) = literal(&self.0[first]) else { return first };
-        let (mut last, mut parts) = (first, Vec::new());
-        // `24 * 60` and `1 << 20`.
-        while let Literal::Int(left) = literal {
-            let width =
-                if self.text(last + 1) == "<" && self.text(last + 2) == "<" { 3 } else { 2 };
-            let Some(Literal::Int(right)) = self.0.get(last + width).and_then(self::literal) else {
-                break;
-            };
-            let shifted = || left.checked_mul(2_i128.checked_pow(right.try_into().ok()?)?);
-            let product = match (width, self.text(last + 1)) {
-                (3, _) => shifted(),
-                (_, "*") => left.checked_mul(right),
-                _ => None,
-            };
-            let Some(product) = product else { break };
-            parts.extend([left, right].map(Literal::Int));
-            (literal, last) = (Literal::Int(product), last + width);
+    /// A literal, or a constant that an operator follows.
+    fn is_operand(&self, at: usize) -> bool {
+        match self.all[at].kind {
+            TokenKind::Literal { .. } => true,
+            TokenKind::Ident => {
+                matches!(self.text(at + 1), "*" | "/" | "+" | "-")
+                    && self.constants.contains_key(self.text(at))
+            }
+            _ => false,
         }
+    }
+
+    /// Adds it, or the value of the expression that it starts. Gives the index after that.
+    fn add_literal(&self, first: usize, call: &str, is_constant: bool, item: &mut Item) -> usize {
+        let alone = literal(&self.all[first]);
+        let is_operation = matches!(self.text(first + 1), "*" | "/" | "+" | "-" | "<");
+        let worked_out = if is_operation { self.evaluate(first) } else { None };
+        let (literal, last) = match (worked_out, alone) {
+            (Some((value, next)), alone) if next > first + 1 => {
+                item.others.extend(alone);
+                (Literal::Int(value), next - 1)
+            }
+            (_, Some(alone)) => (alone, first),
+            (_, None) => return first + 1,
+        };
         // `x - 1` is taken for a negative number too, which costs little.
         let is_negative = self.text(first - 1) == "-";
         let negated = match literal {
@@ -210,8 +252,7 @@ impl<'a> Tokens<'a> {
         if is_compared || !is_message {
             kept.extend(negated.into_iter().chain([literal]));
         }
-        item.others.extend(parts);
-        last
+        last + 1
     }
 
     fn is_beside_a_comparison(&self, first: usize, last: usize) -> bool {
@@ -278,12 +319,26 @@ mod tests {
         assert_eq!(of(Key::Step(7)).names, ["check"]);
     }
 
+    #[test]
+    fn arithmetic_on_literals_and_constants_is_worked_out() {
+        let source = "
+            const HOUR: u64 = 60 * 60;
+            const WEEK: u64 = (6 + 1) * 24 * HOUR;
+            const LAST: u16 = 65_534 / 2 - 7 * 100;
+            fn check(age: u64) -> bool { age == WEEK * 2 + 1 || age * 3 < 9 / 0 }";
+        let items = items(source);
+        let of = |name| &items.iter().find(|(key, _)| *key == Key::Name(name)).unwrap().1;
+        assert_eq!(of("LAST").compared, [Int(32_067)]);
+        assert_eq!(of("WEEK").compared[0], Int(604_800));
+        assert_eq!(of("check").compared[..3], [Int(1_209_601), Int(3), Int(9)]);
+    }
+
     proptest::proptest! {
         #![proptest_config(crate::testing::seeded(2000))]
 
         #[test]
         fn any_text_can_be_read(
-            source in r##"(fn |const |\.then\(|#\[when\(|[aZé0-9]|0x|b|r#|[-(){}<*!:;,.'"\\ ])*"##,
+            source in r##"(fn |const |\.then\(|#\[when\(|[aZé0-9]|0x|b|r#|[-+/=(){}<*!:;,.'"\\ ])*"##,
         ) {
             for (_, item) in items(&source) {
                 proptest::prop_assert!(item.names.iter().all(|name| source.contains(name)));

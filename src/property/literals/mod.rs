@@ -3,6 +3,7 @@
 //! Code mostly goes wrong at the values that it names. Those in a property's step functions, and
 //! in what these call, are its near hints; the commonest of all others are its far ones.
 
+mod arithmetic;
 mod index;
 mod items;
 

@@ -8,6 +8,9 @@ use crate::property::generate::domain::{Ints, Spelling};
 pub(super) const NARROW: u128 = 16;
 /// The bits of the narrower types, and of the whole numbers that a float holds.
 const LIMITS: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
+/// A bound, the origin, or a number next to that.
+const EDGES: usize = 5;
+const MOST_COLUMNS_OF_A_CORNER: usize = 3;
 /// The turns that limits and landmarks can take.
 const TURNS_WITHOUT_HINTS: usize = 45;
 
@@ -24,6 +27,7 @@ impl Sampler<'_> {
             (_, Theme::Plain) => self.rng.between(min, max),
             (_, Theme::Least) => min,
             (_, Theme::Greatest) => max,
+            (Spelling::Plain, Theme::Edges) if self.corner.is_some() => self.next_corner(ints),
             (Spelling::Plain | Spelling::Padded(_), Theme::Literal) => {
                 let hint = self.guide.near.int_between(min, max, &mut self.rng);
                 hint.unwrap_or_else(|| self.rng.between(min, max))
@@ -80,6 +84,14 @@ impl Sampler<'_> {
     fn edge(&mut self, &Ints { min, max, origin, .. }: &Ints) -> i128 {
         let (edge, inward) = self.rng.pick(&[(origin, 1), (origin, -1), (min, 1), (max, -1)]);
         edge.saturating_add(inward * self.rng.pick(&[0, 0, 0, 1, 1, 2])).clamp(min, max)
+    }
+
+    fn next_corner(&mut self, &Ints { min, max, origin, .. }: &Ints) -> i128 {
+        let digits = self.corner.unwrap_or(0);
+        self.corner = Some(digits / EDGES);
+        let below = if origin > min { origin - 1 } else { max.saturating_sub(1) };
+        let edges: [_; EDGES] = [origin, max, min, below, origin.saturating_add(1)];
+        edges[digits % EDGES].clamp(min, max)
     }
 
     /// Each number of digits is about as likely, the fewer a little more.
@@ -152,6 +164,16 @@ impl Sampler<'_> {
         };
         Some(self.or_neighbour(hint))
     }
+}
+
+/// Which combination of edges a sample has, until the run has had each.
+///
+/// Some samples' turns go to other themes, so it goes through them twice.
+pub(super) fn corner(ordinal: usize, columns: usize) -> Option<usize> {
+    let corners =
+        (2..=MOST_COLUMNS_OF_A_CORNER).contains(&columns).then(|| EDGES.pow(columns as u32))?;
+    // A stride that has no factor in common with their number moves every column from the start.
+    (ordinal < 2 * corners).then(|| ordinal * 38 % corners)
 }
 
 /// The value for a turn: each hint that fits, then each plus and less one, then the limits.

@@ -121,7 +121,27 @@ impl<'a> Sampler<'a> {
                 }
             }
         }
+        if matches!(self.theme, Theme::Hinted | Theme::Literal | Theme::Ranked)
+            && self.rng.one_in(2)
+        {
+            self.add_streak(commands, &mut sequence)?;
+        }
         Ok(sequence)
+    }
+
+    /// One command as many times in a row as a hint says, since code counts tries and slots.
+    fn add_streak(&mut self, commands: &'a Variants, sequence: &mut [Value]) -> Drawing<()> {
+        let room = sequence.len() as i128 - 1;
+        let Some(hint) = self.hinted(|hints, rng| hints.int_between(3, room, rng)) else {
+            return Ok(());
+        };
+        let (length, command) =
+            (hint as usize + self.rng.below(2), self.rng.below(commands.rows.len()));
+        let start = self.rng.below(sequence.len() - length + 1) / self.rng.pick(&[1, 4]);
+        for place in &mut sequence[start..start + length] {
+            *place = self.variant(commands, command)?;
+        }
+        Ok(())
     }
 
     /// The commands of a sequence, each as often as its weight. Those of a phase are one or two.

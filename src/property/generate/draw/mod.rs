@@ -22,8 +22,9 @@ pub(crate) use strategies::guarded;
 
 use std::sync::Arc;
 
+use self::ints::corner;
 use self::strategies::Strategies;
-use super::domain::{Copied, Domain, Form, Sample, Scope, Value};
+use super::domain::{Copied, Domain, Field, Form, Sample, Scope, Value};
 use super::space::Space;
 
 /// How often a sample, and a row inside one, is drawn again for a range that is empty.
@@ -95,6 +96,8 @@ pub(crate) struct Sampler<'a> {
     theme: Theme,
     /// With `Ranked`: which hint the next value that can take one gets.
     turn: Option<usize>,
+    /// With `Edges`: which edge each of the next numbers takes, as the digits of this.
+    corner: Option<usize>,
     /// How far the run has come, as a fraction.
     progress: (u64, u64),
     /// What the value that is being drawn may grow to by the end of the run.
@@ -120,6 +123,7 @@ impl<'a> Sampler<'a> {
             scope: Scope::default(),
             theme: Theme::Mixed,
             turn: None,
+            corner: None,
             progress: (1, 1),
             size: space.max_size,
             column: 0,
@@ -186,6 +190,10 @@ impl<'a> Sampler<'a> {
         let Value::Variant(_, values) = &mut sample.0 else { return Err(self.empty()) };
         values.clear();
         let is_ranked = matches!(theme, Theme::Ranked);
+        let is_int = |field: &Field| matches!(field.domain, Domain::Int(_));
+        if matches!(theme, Theme::Edges) && fields.iter().all(is_int) {
+            self.corner = corner(ordinal, fields.len());
+        }
         // By index, since in the dev profile an iterator costs as much as a number does.
         while values.len() < fields.len() {
             let field = &fields[values.len()];
@@ -215,7 +223,7 @@ impl<'a> Sampler<'a> {
     fn begin(&mut self, theme: Theme) {
         (self.theme, self.turn, self.last_int, self.size) =
             (theme, None, None, self.space.max_size);
-        self.strategies.bytes = 0;
+        (self.corner, self.strategies.bytes) = (None, 0);
         if self.space.has_dependencies {
             self.scope.clear();
         }

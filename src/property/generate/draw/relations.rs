@@ -125,7 +125,7 @@ impl Sampler<'_> {
         let (own, unit) = (source.spelling.unit(), target.spelling.unit());
         let same = if own == unit { a } else { a.checked_mul(unit)? / own };
         let sign = self.rng.pick(&[1, -1]);
-        let b = match self.rng.below(12) {
+        let b = match self.rng.below(14) {
             0..=2 => same,
             3 => same.checked_add(sign)?,
             4 => same.checked_add(sign * self.rng.between(1, 4) * self.rng.pick(&[1, unit]))?,
@@ -149,6 +149,14 @@ impl Sampler<'_> {
             }
             10 => self.total(target, 2)?.checked_sub(same)?,
             11 if self.rng.one_in(3) => return Some((a.checked_isqrt()?, a.isqrt().pow(2))),
+            // In the ratio of two hints.
+            12 => {
+                let mut term = || self.hinted(|hints, rng| hints.int_between(2, 100, rng));
+                let (own, other) = (term()?, term()?);
+                return Some((a - a % own, (same / own).checked_mul(other)?));
+            }
+            // Equal once both are cast to a narrower type.
+            13 => same ^ 1 << self.rng.pick(&[8, 16, 32]),
             _ => self.total(target, i128::MAX)?.checked_div(same)?.checked_add(sign.max(0))?,
         };
         Some((a, b))
@@ -166,8 +174,13 @@ impl Sampler<'_> {
         }
     }
 
-    /// Makes the numbers all equal, one the result of two others, or their sum a total.
+    /// Makes the numbers all equal, one the result of others, or their sum a total.
     fn relate_group(&mut self, mut group: Vec<(&Ints, &mut i128)>) -> Option<()> {
+        // A total mostly comes last.
+        let last = if group.len() > 2 && self.rng.one_in(5) { group.pop() } else { None };
+        if let Some((_, total)) = last {
+            return self.share_out(*total, group);
+        }
         self.rng.shuffle(&mut group);
         let (ints, first) = group.first().map(|(ints, int)| (*ints, **int))?;
         group.retain(|(other, _)| other.spelling.unit() == ints.spelling.unit());
@@ -186,7 +199,12 @@ impl Sampler<'_> {
             **c = self.rng.pick(&results).filter(|result| target.contains(*result))?;
             return Some(());
         }
-        let mut left = self.total(ints, group.len() as i128)?;
+        let total = self.total(ints, group.len() as i128)?;
+        self.share_out(total, group)
+    }
+
+    /// Makes the numbers add up to `left`.
+    fn share_out(&mut self, mut left: i128, group: Vec<(&Ints, &mut i128)>) -> Option<()> {
         let count = group.len();
         for (index, (ints, int)) in group.into_iter().enumerate() {
             // Up to twice its share of what is left; the last takes it all.

@@ -8,7 +8,7 @@ use crate::property::generate::builtin::AWKWARD;
 use crate::property::generate::domain::{Alphabet, Domain, Value};
 
 /// Each sample draws on a few of these.
-static CLASSES: LazyLock<[Vec<char>; 12]> = LazyLock::new(|| {
+static CLASSES: LazyLock<[Vec<char>; 13]> = LazyLock::new(|| {
     [
         "abcdefghijklmnopqrstuvwxyz",
         "abcdefghijklmnopqrstuvwxyz",
@@ -21,6 +21,7 @@ static CLASSES: LazyLock<[Vec<char>; 12]> = LazyLock::new(|| {
         "<>()[]{}%$#@!?*+~^",
         "\0\0\u{1}\u{8}\u{1b}\u{7f}",
         "éÉüñøåßÿçÆ€",
+        "٠٣५７²½Ⅳ",
         AWKWARD,
     ]
     .map(|class| class.chars().collect())
