@@ -173,6 +173,10 @@ impl<'a, 't> Search<'a, 't> {
             Merit::Lead => RUNS_TO_TRIM,
             Merit::Slight => return,
         };
+        // An operand may be an address or a time, and no shorter sample would ever match it.
+        if self.tester.run(sample).is_ok() {
+            gains.retain(|gain| self.tester.feedback.repeats(&[*gain]));
+        }
         let start = sample.clone();
         let mut does_as_much = |candidate: &Sample, is_kept: bool| {
             if self.tester.run(candidate).is_err() {
