@@ -34,7 +34,7 @@ pub(super) fn build(source: Source, scanned: Scanned) -> Result<Document, Proble
     while let Some(first) = items.peek() {
         let line = first.heading.line;
         let mut chunk = Chunk::cut(&mut items, &document);
-        if chunk.parse_into(&mut document).is_none() || chunk.lines.iter().any(Option::is_some) {
+        if chunk.parse_into(&mut document).is_none() || !chunk.lines.iter().all(Vec::is_empty) {
             let problem = document.source.problem(line, "the lines from here on could not be read");
             return Err(problem.help("this is a fault of gherkin-trials; please report the file"));
         }
@@ -57,11 +57,12 @@ fn close_line_ranges(items: &mut [Item], last_line: usize) {
     }
 }
 
-/// Text for the crate, and for each line of it the item that it stands for.
+/// Text for the crate, and for each line of it the items that it stands for.
 struct Chunk {
     text: String,
-    /// `None` for a heading that only reopens one of an earlier chunk.
-    lines: Vec<Option<Item>>,
+    /// None for a heading that only reopens one of an earlier chunk, and several for scenarios in a
+    /// row, which are nested alike.
+    lines: Vec<Vec<Item>>,
 }
 
 impl Chunk {
@@ -77,7 +78,13 @@ impl Chunk {
             chunk.lines.len() < CHUNK_LINES
                 || !matches!(item.section, Section::Scenario | Section::Rule)
         }) {
-            chunk.push(item.section, Some(item));
+            let is_scenario = |item: &Item| item.section == Section::Scenario;
+            match chunk.lines.last_mut() {
+                Some(row) if is_scenario(&item) && row.last().is_some_and(is_scenario) => {
+                    row.push(item)
+                }
+                _ => chunk.push(item.section, Some(item)),
+            }
         }
         chunk
     }
@@ -90,7 +97,7 @@ impl Chunk {
         }
         self.text.push_str(keyword(section));
         self.text.push('\n');
-        self.lines.push(item);
+        self.lines.push(item.into_iter().collect());
     }
 
     fn parse_into(&mut self, document: &mut Document) -> Option<()> {
@@ -101,7 +108,7 @@ impl Chunk {
                 self.background(feature.background)?;
         }
         for scenario in feature.scenarios {
-            document.scenarios.push(self.scenario(scenario, None)?);
+            self.add_scenarios(scenario, None, &mut document.scenarios)?;
         }
         for rule in feature.rules {
             if let Some(Item { heading, .. }) = self.take(rule.position) {
@@ -110,14 +117,14 @@ impl Chunk {
             }
             let index = document.rules.len().checked_sub(1);
             for scenario in rule.scenarios {
-                document.scenarios.push(self.scenario(scenario, index)?);
+                self.add_scenarios(scenario, index, &mut document.scenarios)?;
             }
         }
         Some(())
     }
 
     fn take(&mut self, position: LineCol) -> Option<Item> {
-        self.lines.get_mut(position.line.checked_sub(1)?)?.take()
+        self.lines.get_mut(position.line.checked_sub(1)?)?.pop()
     }
 
     fn background(
@@ -129,14 +136,22 @@ impl Chunk {
         Some((Some(heading), steps))
     }
 
-    fn scenario(&mut self, scenario: gherkin::Scenario, rule: Option<usize>) -> Option<Scenario> {
-        let Item { heading, steps, .. } = self.take(scenario.position)?;
-        let mut examples = Vec::new();
-        for block in scenario.examples {
-            let Item { heading, table, .. } = self.take(block.position)?;
-            examples.push(Examples { heading, table });
+    /// The Examples blocks are those of the last in the row.
+    fn add_scenarios(
+        &mut self,
+        row: gherkin::Scenario,
+        rule: Option<usize>,
+        scenarios: &mut Vec<Scenario>,
+    ) -> Option<()> {
+        let items = self.lines.get_mut(row.position.line.checked_sub(1)?)?;
+        for Item { heading, steps, .. } in items.drain(..) {
+            scenarios.push(Scenario { heading, rule, steps, examples: Vec::new() });
         }
-        Some(Scenario { heading, rule, steps, examples })
+        for block in row.examples {
+            let Item { heading, table, .. } = self.take(block.position)?;
+            scenarios.last_mut()?.examples.push(Examples { heading, table });
+        }
+        Some(())
     }
 }
 
