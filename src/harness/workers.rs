@@ -5,7 +5,8 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, Once, PoisonError};
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use libtest_mimic::{Completion, Failed};
 
@@ -14,6 +15,9 @@ use crate::interrupt;
 use crate::run::{catch_runner, thread_builder};
 use crate::step::baton::{self, Baton};
 use crate::sync::lock;
+
+/// Quick trials are printed in bursts, since waking a printer costs a good part of one.
+const GATHERING: Duration = Duration::from_millis(2);
 
 pub(super) type LibtestResult = Result<Completion, Failed>;
 
@@ -43,6 +47,10 @@ impl Workers {
     pub fn verdict(self: &Arc<Self>, index: usize) -> LibtestResult {
         self.first.call_once(|| self.start(1));
         let (verdict, decided) = &self.verdicts[index];
+        let has_more_to_start = self.next.load(Ordering::SeqCst) < self.verdicts.len();
+        if has_more_to_start && lock(verdict).is_none() {
+            thread::sleep(GATHERING);
+        }
         let verdict = decided.wait_while(lock(verdict), |verdict| verdict.is_none());
         verdict.unwrap_or_else(PoisonError::into_inner).take().expect("it was waited for")
     }
