@@ -133,13 +133,15 @@ impl Registry {
         holes: Holes,
     ) -> Result<Vec<Candidate>, Problem> {
         let absent = !Words::of_step(text).0;
-        let required = self.required.as_slice();
-        let mut candidates = Vec::new();
+        let (mut left, mut candidates) = (self.required.as_slice(), Vec::new());
         // Every step passes every definition here; a `for` loop costs triple in the dev profile.
-        let mut definition = 0;
-        while definition < required.len() {
-            if required[definition].0 & absent == 0
-                && self.definitions[definition].role.overlaps(role)
+        while let [required, rest @ ..] = left {
+            left = rest;
+            if required.0 & absent != 0 {
+                continue;
+            }
+            let definition = self.required.len() - left.len() - 1;
+            if self.definitions[definition].role.overlaps(role)
                 && let Some(spans) = self.matcher(definition)?.spans(text, holes)
             {
                 let candidate = Candidate { definition, spans };
@@ -147,7 +149,6 @@ impl Registry {
                     candidates.push(candidate);
                 }
             }
-            definition += 1;
         }
         Ok(candidates)
     }

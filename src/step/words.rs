@@ -1,23 +1,22 @@
 //! Rules out most patterns for a step without compiling them.
 //!
 //! A pattern's plain words must all be in the step. Both are summed up as a Bloom filter. The
-//! loops index plainly because they run for every pattern in every process, in the dev profile.
+//! loops use no iterators because they run for every pattern in every process, in the dev profile.
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Words(pub u128);
 
 impl Words {
     pub fn of_step(text: &str) -> Self {
-        let bytes = text.as_bytes();
-        let (mut words, mut hash, mut index) = (0, 0, 0);
-        while index < bytes.len() {
-            if bytes[index] == b' ' {
+        let (mut words, mut hash, mut left) = (0, 0, text.as_bytes());
+        while let [byte, rest @ ..] = left {
+            if *byte == b' ' {
                 words |= bits(hash);
                 hash = 0;
             } else {
-                hash = (hash * 131 + bytes[index] as u64) & MASK;
+                hash = (hash * 131 + *byte as u64) & MASK;
             }
-            index += 1;
+            left = rest;
         }
         Self(words | bits(hash))
     }
