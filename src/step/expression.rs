@@ -60,7 +60,7 @@ pub(super) fn parse(
     Ok((walk, parameters))
 }
 
-/// The first words that are only text or only a parameter, and the rest. The parser is slow on those.
+/// The first words that are only text or only a parameter, where the parser is slow, and the rest.
 fn plain_start(mut source: &str) -> (Vec<Part<'_>>, &str) {
     let mut parts = Vec::new();
     loop {

@@ -338,7 +338,8 @@ mod tests {
 
         #[test]
         fn any_text_can_be_read(
-            source in r##"(fn |const |\.then\(|#\[when\(|[aZé0-9]|0x|b|r#|[-+/=(){}<*!:;,.'"\\ ])*"##,
+            source in
+                r##"(fn |const |\.then\(|#\[when\(|[aZé0-9]|0x|b|r#|[-+/=(){}<*!:;,.'"\\ ])*"##,
         ) {
             for (_, item) in items(&source) {
                 proptest::prop_assert!(item.names.iter().all(|name| source.contains(name)));
