@@ -108,6 +108,11 @@ impl Trace {
         self.numbers.retain(|it| again.get(it.key) == Some(*it));
     }
 
+    /// The unequal bytes that `earlier` did not compare.
+    pub fn bytes_beyond(&self, earlier: &Self) -> Vec<&(Vec<u8>, Vec<u8>)> {
+        self.bytes.iter().filter(|pair| !earlier.bytes.contains(pair)).collect()
+    }
+
     /// The unequal operands that `earlier` did not compare at the same site, each pair once.
     pub fn inequalities_beyond(&self, earlier: &Self) -> Vec<Comparison> {
         let operands = |it: &Comparison| (it.key.site, it.left, it.right);

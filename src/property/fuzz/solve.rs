@@ -114,8 +114,8 @@ impl Solver<'_, '_> {
 
     /// The unequal bytes that `run` compared and the base did not.
     pub(super) fn new_bytes(&self, run: &Traced) -> Vec<(Vec<u8>, Vec<u8>)> {
-        let is_new = |pair: &&_| !self.base.trace.bytes.contains(pair);
-        run.trace.bytes.iter().rev().filter(is_new).take(MOST_OPERANDS).cloned().collect()
+        let latest_first = run.trace.bytes_beyond(&self.base.trace).into_iter().rev();
+        latest_first.take(MOST_OPERANDS).cloned().collect()
     }
 
     fn measure_slopes(&mut self) -> Step {

@@ -90,8 +90,7 @@ pub(super) fn answer(
     run: &Traced,
     rng: &mut Rng,
 ) -> Option<Sample> {
-    let is_new = |pair: &&_| !before.trace.bytes.contains(pair);
-    let bytes: Vec<_> = run.trace.bytes.iter().filter(is_new).collect();
+    let bytes = run.trace.bytes_beyond(&before.trace);
     if !bytes.is_empty() && rng.one_in(2) {
         let texts = strings::of(space, &run.sample);
         let swapped = |_| {
