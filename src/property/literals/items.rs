@@ -184,10 +184,11 @@ impl<'a> Tokens<'a> {
                 _ => {}
             }
             if self.is_operand(at) && item.compared.len() + item.others.len() < MOST_LITERALS {
-                let call = calls.last().unwrap_or(&"");
-                match at < end_of_expression {
-                    true => item.others.extend(literal(&self.all[at])),
-                    false => end_of_expression = self.add_literal(at, call, is_constant, &mut item),
+                if at < end_of_expression {
+                    item.others.extend(literal(&self.all[at]));
+                } else {
+                    let call = calls.last().unwrap_or(&"");
+                    end_of_expression = self.add_literal(at, call, is_constant, &mut item);
                 }
             }
             at += 1;
