@@ -60,12 +60,12 @@
 #![warn(missing_docs)]
 
 // Data flows down this list: a module imports only from those above it.
-mod align;
 mod atomic_file;
 mod interrupt;
 mod sync;
 
 mod diagnostic;
+mod text;
 
 mod feature;
 
@@ -77,7 +77,12 @@ mod result;
 
 mod run;
 
+mod sample;
+
 mod property;
+
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+mod fuzz;
 
 mod report;
 
@@ -88,13 +93,13 @@ mod suite;
 /// The version of proptest whose strategies the generators take.
 pub use proptest;
 
-pub use property::sized;
 #[cfg(feature = "tracing")]
 pub use run::tracing_layer;
 pub use run::{Cleanup, Factory, Feature, GlobalFixtures, Hook, Outcome, Scenario, Step};
 pub use run::{
     assume, attach, classify, collect, cover, defer, note, observe, pending, produce, skip,
 };
+pub use sample::generator::sized;
 pub use step::{DocString, Error, Json, Pattern, Rows, Steps, Table, regex};
 pub use step::{StepArgument, StepFn, StepResult};
 pub use suite::Suite;

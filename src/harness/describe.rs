@@ -8,12 +8,13 @@ use super::discovery::{Entry, Subject};
 use super::options::{Options, variable};
 use super::project::Project;
 use crate::feature::{Flavor, Tag};
-use crate::plan::{Case, PlannedStep, Role, Shape, StableHash};
+use crate::plan::{Case, PlannedStep, Role, Shape};
 use crate::result::{ArgumentInfo, AttemptResult, DefinitionInfo, MatchInfo, Origin, OriginKind};
 use crate::result::{ParameterTypeInfo, Pickle, PicklePosition, PickleStep, ScenarioInfo};
 use crate::result::{SourceInfo, StepInfo, StepKind, SuiteInfo, TrialInfo};
 use crate::run::Engine;
 use crate::step::{BoundStep, Definition, MatchedArgument, ParameterType, Registry, StepMatch};
+use crate::text::StableHash;
 
 /// Variables that are the same in all the jobs of one CI build, and differ in the next.
 const BUILD_IDS: [&str; 6] = [

@@ -8,8 +8,9 @@ use walkdir::WalkDir;
 use super::ide_index::StaleIndex;
 use crate::diagnostic::Problem;
 use crate::feature::{self, Document, FeatureFile, Roots};
-use crate::plan::{Case, Criteria, UniqueNames, expand, file_prefix, lints, one_line};
+use crate::plan::{Case, Criteria, UniqueNames, expand, file_prefix, lints};
 use crate::run::{Scenario, catch};
+use crate::text::one_line;
 
 /// A suite of at most this many files and bytes is read whole for its count of trials.
 const SMALL_SUITE: (usize, u64) = (8, 16 << 10);

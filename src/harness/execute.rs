@@ -13,11 +13,13 @@ use super::status::expect_failure;
 use super::tally::Tally;
 use super::warnings::unused_arguments;
 use crate::diagnostic::Problem;
-use crate::plan::{Case, Directives, Shape, one_line};
-use crate::property::{Generators, PreparedProperty};
+use crate::plan::{Case, Directives, Shape};
+use crate::property::PreparedProperty;
 use crate::report::Terminal;
 use crate::result::{Status, TrialResult};
 use crate::run::{BoundScenario, Engine, FeatureTier, RunSettings, Runner, Script};
+use crate::sample::generator::Generators;
+use crate::text::one_line;
 
 pub(super) struct Executor {
     pub engine: Arc<Engine>,

@@ -61,9 +61,9 @@ use self::terms::Policy;
 use crate::diagnostic::Problem;
 use crate::feature::{Dialect, Flavor};
 use crate::plan::Criteria;
-use crate::property::Generators;
 use crate::report::{Terminal, text};
 use crate::run::Engine;
+use crate::sample::generator::Generators;
 
 const SUCCESS: u8 = 0;
 /// As libtest exits after a failure or a bad option.

@@ -4,11 +4,12 @@ use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::plan::{Seed, one_line};
+use crate::plan::Seed;
 use crate::report::Terminal;
 use crate::report::text;
 use crate::result::Progress;
 use crate::sync::lock;
+use crate::text::one_line;
 
 const FIRST_REPORT: Duration = Duration::from_secs(2);
 const BETWEEN_REPORTS: Duration = Duration::from_secs(5);

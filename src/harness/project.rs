@@ -6,7 +6,7 @@ use std::{env, fs};
 use super::options::variable;
 use super::shell::Shell;
 use crate::feature::Roots;
-use crate::plan::StableHash;
+use crate::text::StableHash;
 
 pub(super) struct Project {
     pub package: PathBuf,

@@ -9,9 +9,10 @@ use super::progress::Commentary;
 use super::project::Project;
 use crate::diagnostic::Problem;
 use crate::plan::{Directives, PropertySettings, Seed};
-use crate::property::{Corpus, Driver, Literals, PreparedProperty, Records, Store};
+use crate::property::{Corpus, Driver, PreparedProperty, Records, Store};
 use crate::result::{PropertyResult, TrialResult};
 use crate::run::Runner;
+use crate::sample::literals::Literals;
 
 impl Executor {
     /// `is_alone` says that the trial's name has just been printed, with no line end.

@@ -9,10 +9,10 @@ use super::options::{Mode, Options, variable};
 use super::project::Project;
 use crate::atomic_file::{is_special, write_atomically};
 use crate::diagnostic::Problem;
-use crate::plan::{StableHash, slug};
 use crate::report::{Html, Stream, cannot_write};
 use crate::result::OriginKind;
 use crate::sync::lock;
+use crate::text::{StableHash, slug};
 
 const MESSAGES: &str = "ndjson";
 

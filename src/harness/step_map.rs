@@ -8,10 +8,11 @@ use super::options::Options;
 use super::project::Project;
 use super::report_paths;
 use crate::diagnostic::Problem;
-use crate::plan::{Case, PlannedStep, Shape, slug};
+use crate::plan::{Case, PlannedStep, Shape};
 use crate::report::{Destination, Terminal, step_map, text};
 use crate::result::{Binding, DefinitionUsage, StepLine, StepMap};
 use crate::step::{BoundStep, Registry};
+use crate::text::slug;
 
 pub(super) fn write(
     entries: &[Entry],

@@ -7,9 +7,10 @@ use super::discovery::{Entry, Subject};
 use super::options::{Options, variable};
 use super::project::Project;
 use crate::diagnostic::Problem;
-use crate::plan::{Attempts, Case, Directives, Shape, one_line, shorten};
+use crate::plan::{Attempts, Case, Directives, Shape};
 use crate::run::Scenario;
 use crate::step::Registry;
+use crate::text::{one_line, shorten};
 
 /// How the reason to ignore a scenario starts, if it is this.
 pub(super) const UNDEFINED: &str = "undefined step";

@@ -4,13 +4,12 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use super::case::{Case, Shape};
-use super::hash::StableHash;
+use crate::text::{StableHash, one_line, shorten};
 
 const LONGEST_VALUE: usize = 30;
 const LONGEST_ROW: usize = 80;
 /// nextest passes a name as an argument, and libtest-mimic pads every name to the longest.
 const LONGEST_NAME: usize = 500;
-const LONGEST_SLUG: usize = 80;
 
 /// `shop/till.feature` as `shop::till`.
 ///
@@ -83,23 +82,6 @@ impl Case {
     }
 }
 
-pub(crate) fn shorten(text: &str, longest: usize) -> String {
-    match text.char_indices().nth(longest) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-/// `text` with a space for each character that could break or reorder a line.
-pub(crate) fn one_line(text: &str) -> String {
-    let breaks_the_line =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-        return text.to_owned();
-    }
-    text.replace(breaks_the_line, " ")
-}
-
 /// Numbers the repeats of a name.
 #[derive(Default)]
 pub(crate) struct UniqueNames {
@@ -119,12 +101,4 @@ impl UniqueNames {
             name = numbered(&wanted, *uses);
         }
     }
-}
-
-/// A file name for `name` that is safe on every system, and that no other name has.
-pub(crate) fn slug(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let mut slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
-    slug.truncate(LONGEST_SLUG);
-    format!("{slug}-{}", StableHash::of([name]).hex())
 }

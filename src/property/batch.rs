@@ -4,8 +4,6 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use super::generate::domain::Sample;
-use super::generate::draw::{Guide, Sampler, Slot};
 use super::last_words::IDLE;
 use super::prepared::PreparedProperty;
 use super::run_sample::{FailingSample, RACES_TO_FIND, survived};
@@ -14,6 +12,8 @@ use crate::diagnostic::Problem;
 use crate::plan::PropertySettings;
 use crate::result::Progress;
 use crate::run::{Runner, Script, Spare, thread_builder};
+use crate::sample::domain::Sample;
+use crate::sample::draw::{Guide, Sampler, Slot};
 
 /// Samples run this many at a time, which bounds the results that wait to be counted.
 pub(super) const WAVE: u64 = 1_024;

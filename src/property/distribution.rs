@@ -12,7 +12,7 @@ const OTHER_LABELS: &str = "(other labels)";
 const Z: f64 = 3.09;
 
 #[derive(Default)]
-pub(super) struct Distribution {
+pub(crate) struct Distribution {
     counts: BTreeMap<String, u64>,
     required: BTreeMap<String, f64>,
 }

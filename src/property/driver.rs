@@ -6,7 +6,6 @@ use std::sync::atomic::AtomicU64;
 
 use super::batch::{Batch, Setback, WAVE};
 use super::corpus::Corpus;
-use super::generate::draw::{Guide, Sampler, Slot};
 use super::last_words::{IDLE, LastWords, WhileShrinking};
 use super::minimise::{Minimiser, Shrunk};
 use super::prepared::PreparedProperty;
@@ -18,6 +17,7 @@ use crate::plan::{PropertySettings, Seed};
 use crate::result::{Conclusion, DroppedRecord, Progress, PropertyResult};
 use crate::result::{Shrinking, Status, TrialResult};
 use crate::run::Runner;
+use crate::sample::draw::{Guide, Sampler, Slot};
 
 /// A bug that shows only now and then must not lose its record to one lucky run.
 const REPLAYS_BEFORE_DROPPING: usize = 10;
@@ -50,7 +50,7 @@ impl Driver<'_> {
     }
 
     /// Gives the records that pass, or the result of the first that does not.
-    pub(super) fn replay(
+    pub(crate) fn replay(
         &self,
         trial: &mut TrialResult,
     ) -> Result<Vec<&Stored>, Box<PropertyResult>> {
@@ -191,7 +191,7 @@ impl Driver<'_> {
     }
 
     /// Shrinks and stores a sample that failed after `index` had passed, and tells `trial`.
-    pub(super) fn conclude(
+    pub(crate) fn conclude(
         &self,
         failing: FailingSample,
         seed: Seed,
@@ -236,7 +236,7 @@ impl Driver<'_> {
     }
 
     /// Gives the record's path, unless records are off. A later call replaces the record.
-    pub(super) fn store(&self, find: &Find) -> Result<Option<String>, Problem> {
+    pub(crate) fn store(&self, find: &Find) -> Result<Option<String>, Problem> {
         let Some(Records { record_file, .. }) = &self.records else { return Ok(None) };
         record_file.write(find, self.property).map(|()| Some(record_file.shown.clone()))
     }

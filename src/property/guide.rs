@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::generate::domain::Value;
-use super::generate::draw::{Guide, Hints};
-use super::literals::{Literal, Literals};
 use super::prepared::PreparedProperty;
 use crate::feature::Row;
 use crate::plan::texts_of;
+use crate::sample::domain::Value;
+use crate::sample::draw::{Guide, Hints};
+use crate::sample::literals::{Literal, Literals};
 use crate::step::Registry;
 
 /// Rows past these would hardly get a turn.

@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use super::generate::domain::Sample;
-use super::generate::draw::{Guide, Sampler, Slot};
 use super::prepared::PreparedProperty;
 use super::record::{Find, RecordFile};
 use crate::plan::Seed;
+use crate::sample::domain::Sample;
+use crate::sample::draw::{Guide, Sampler, Slot};
 use crate::sync::lock;
 
 pub(super) const IDLE: u64 = u64::MAX;

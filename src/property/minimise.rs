@@ -3,14 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use super::generate::domain::Sample;
 use super::prepared::PreparedProperty;
 use super::run_sample::{FailingSample, FailureOrigin};
-use super::shrink::shrink;
 use crate::interrupt;
 use crate::plan::PropertySettings;
 use crate::result::{Progress, Shrinking};
 use crate::run::Runner;
+use crate::sample::domain::Sample;
+use crate::sample::shrink::shrink;
 use crate::sync::lock;
 
 const MOST_OTHER_FAILURES: usize = 3;

@@ -2,36 +2,27 @@
 
 mod batch;
 mod bless;
+mod columns;
 mod commands;
-mod corpus;
+pub(crate) mod corpus;
 mod distribution;
-mod driver;
-#[cfg(all(feature = "fuzz", target_os = "linux"))]
-mod fuzz;
-mod generate;
+pub(crate) mod driver;
 mod guide;
 mod last_words;
-mod literals;
 mod minimise;
-mod prepared;
+pub(crate) mod prepared;
 mod preview;
-mod record;
-mod regression;
+mod probe;
+pub(crate) mod record;
+pub(crate) mod regression;
 mod result;
-mod run_sample;
-mod shrink;
-mod tally;
+pub(crate) mod run_sample;
+pub(crate) mod tally;
 #[cfg(test)]
-mod tests;
-
-pub use generate::generator::sized;
+pub(crate) mod tests;
 
 pub(crate) use bless::{Blessed, bless};
 pub(crate) use corpus::Corpus;
 pub(crate) use driver::Driver;
-#[cfg(all(feature = "fuzz", target_os = "linux"))]
-pub(crate) use fuzz::{Crash, Journal, LastEntry, Sample, SearchProgress, request_stop};
-pub(crate) use generate::generator::{Generators, Key};
-pub(crate) use literals::Literals;
 pub(crate) use prepared::PreparedProperty;
 pub(crate) use record::{Records, Store};

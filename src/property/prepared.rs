@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::commands::Machine;
-use super::generate::columns::{Column, Columns, Resolver, column_problem};
-use super::generate::domain::{Domain, Field, Ints, Sample, Spelling};
-use super::generate::generator::Generators;
-use super::generate::probe::probe;
-use super::generate::space::Space;
 use crate::diagnostic::Problem;
 use crate::plan::{Case, Directives};
+use crate::property::columns::{Column, Columns, Resolver, column_problem};
+use crate::property::probe::probe;
 use crate::run::{BoundScenario, Script};
+use crate::sample::domain::{Domain, Field, Ints, Sample, Spelling};
+use crate::sample::generator::Generators;
+use crate::sample::space::Space;
 use crate::step::{BoundStep, Registry};
 
 pub(crate) struct PreparedProperty {
@@ -18,9 +18,9 @@ pub(crate) struct PreparedProperty {
     pub warnings: Vec<Problem>,
     pub case: Case,
     /// In the order of the header.
-    pub(super) columns: Vec<Column>,
-    pub(super) machine: Option<Machine>,
-    pub(super) space: Space,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) machine: Option<Machine>,
+    pub(crate) space: Space,
 }
 
 impl PreparedProperty {
@@ -62,24 +62,24 @@ impl PreparedProperty {
     }
 
     /// A problem at its heading.
-    pub(super) fn problem(&self, message: String) -> Problem {
+    pub(crate) fn problem(&self, message: String) -> Problem {
         self.case.document.source.problem(self.case.line(), message)
     }
 
     /// The columns that are drawn once for a sample, in the order of its values.
-    pub(super) fn outer_fields(&self) -> &[Field] {
+    pub(crate) fn outer_fields(&self) -> &[Field] {
         self.machine.as_ref().map_or(self.space.fields(), |machine| &machine.setup)
     }
 
     /// A script to [`load`](Self::load) samples into.
-    pub(super) fn blank_script(&self) -> Script {
+    pub(crate) fn blank_script(&self) -> Script {
         let mut script = Script::straight(&self.bound);
         script.groups[0].values = vec![String::new(); self.columns.len()];
         script
     }
 
     /// Makes `script` that of `sample`, in the same memory: the hot path of a passing property.
-    pub(super) fn load(&self, sample: &Sample, script: &mut Script) {
+    pub(crate) fn load(&self, sample: &Sample, script: &mut Script) {
         let values = sample.values();
         if let Some(machine) = &self.machine {
             *script = machine.script(values, self.columns.len());

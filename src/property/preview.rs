@@ -1,11 +1,11 @@
 //! The samples that a dry run shows.
 
-use super::generate::draw::{Guide, Sampler, Slot};
 use super::prepared::PreparedProperty;
 use super::tally::Tally;
 use crate::diagnostic::Problem;
 use crate::plan::Seed;
 use crate::result::{Conclusion, PropertyResult};
+use crate::sample::draw::{Guide, Sampler, Slot};
 
 /// Early samples of a default run, which are short enough to read. The first two are uniform.
 const SHOWN: [u64; 3] = [1, 4, 9];

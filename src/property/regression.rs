@@ -3,15 +3,16 @@
 use super::prepared::PreparedProperty;
 use super::run_sample::FailingSample;
 use crate::feature::{Keyword, Section, Step, escape_cell};
-use crate::plan::{Case, PlannedStep, Role, fill_step, one_line, texts_of};
+use crate::plan::{Case, PlannedStep, Role, fill_step, texts_of};
 use crate::result::{Regression, StepInfo, table_lines};
 use crate::step::{BoundStep, Registry, escape_quotes};
+use crate::text::one_line;
 
 /// `None` for a race, since no plain scenario runs steps at the same time.
 ///
 /// It is a row if that can be faithful. A scenario can also hold commands, generated tables, and
 /// blanks at the edges of a quoted value.
-pub(super) fn regression(
+pub(crate) fn regression(
     property: &PreparedProperty,
     failing: &FailingSample,
     registry: &Registry,

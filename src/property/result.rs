@@ -1,21 +1,22 @@
 //! Turns what the driver found into result data.
 
-use super::generate::domain::Sample;
 use super::minimise::Shrunk;
 use super::prepared::PreparedProperty;
 use super::regression::regression;
 use super::run_sample::{FailingSample, FailureOrigin};
 use super::tally::Tally;
-use crate::plan::{Seed, one_line, shorten};
+use crate::plan::Seed;
 use crate::result::{ColumnInfo, Conclusion, Counterexample, OtherFailure, PropertyResult};
 use crate::result::{SampleInfo, Status, TrialResult};
 use crate::run::Script;
+use crate::sample::domain::Sample;
 use crate::step::Registry;
+use crate::text::{one_line, shorten};
 
 const LONGEST_COMMAND: usize = 200;
 
 impl PreparedProperty {
-    pub(super) fn result(
+    pub(crate) fn result(
         &self,
         seed: Seed,
         tally: Tally,
@@ -42,7 +43,7 @@ impl PreparedProperty {
             .collect()
     }
 
-    pub(super) fn sample_info(&self, sample: &Sample) -> SampleInfo {
+    pub(crate) fn sample_info(&self, sample: &Sample) -> SampleInfo {
         let (fields, values) = (self.outer_fields(), sample.values());
         let lengths = values[fields.len()..].iter().map(|sequence| sequence.children().len());
         let texts =
@@ -65,7 +66,7 @@ impl PreparedProperty {
     }
 
     /// A sample that has not run, on one line. What a pool will give is shown as `<pool>`.
-    pub(super) fn describe(&self, sample: &Sample) -> String {
+    pub(crate) fn describe(&self, sample: &Sample) -> String {
         let values = self.sample_info(sample).line(&self.column_infos());
         let mut script = self.blank_script();
         self.load(sample, &mut script);
@@ -84,7 +85,7 @@ impl PreparedProperty {
     }
 
     /// Also gives `trial` its status and the sample's steps.
-    pub(super) fn broken(&self, failing: &FailingSample, trial: &mut TrialResult) -> Conclusion {
+    pub(crate) fn broken(&self, failing: &FailingSample, trial: &mut TrialResult) -> Conclusion {
         trial.status = Status::Error;
         trial.attempts = failing.run.results(&self.bound, &failing.script);
         let sample = self.sample_info(&failing.sample);

@@ -1,13 +1,13 @@
 //! Runs one sample and says what it shows.
 
 use super::commands::serial_orders::SerialOrders;
-use super::generate::domain::Sample;
 use super::prepared::PreparedProperty;
 use crate::result::FailureKind;
 use crate::run::{Race, Run, Runner, Script, Stage};
+use crate::sample::domain::Sample;
 
 /// How often a sample's threads are raced while searching, and while confirming a known race.
-pub(super) const RACES_TO_FIND: usize = 4;
+pub(crate) const RACES_TO_FIND: usize = 4;
 const RACES_TO_CONFIRM: usize = 40;
 
 /// Where a sample failed. Shrinking keeps to one origin.
@@ -31,13 +31,13 @@ impl FailureOrigin {
         !matches!(self, Self::SetUp | Self::Unrepeatable)
     }
 
-    pub(super) fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
         matches!((self, other), (Self::NoSerialOrder { .. }, Self::NoSerialOrder { .. }))
             || self == other
     }
 
     /// What is wrong, if no single step shows it.
-    pub(super) fn explanation(&self) -> Option<String> {
+    pub(crate) fn explanation(&self) -> Option<String> {
         match *self {
             Self::NoSerialOrder { orders } => Some(format!(
                 "No serial order of the threads' steps sees the same ({orders} order{} tried).",
@@ -54,7 +54,7 @@ impl FailureOrigin {
 }
 
 /// A sample, and the run in which it failed.
-pub(super) struct FailingSample {
+pub(crate) struct FailingSample {
     pub sample: Sample,
     /// With the values that its pools gave.
     pub script: Script,
@@ -64,7 +64,7 @@ pub(super) struct FailingSample {
 
 impl PreparedProperty {
     /// Gives the run of a sample that passed or was discarded. `script` is any earlier sample's.
-    pub(super) fn run(
+    pub(crate) fn run(
         &self,
         sample: &Sample,
         runner: &Runner,
@@ -80,14 +80,14 @@ impl PreparedProperty {
     }
 
     /// Runs a sample that is known, or likely, to fail.
-    pub(super) fn failing(&self, sample: &Sample, runner: &Runner) -> Option<FailingSample> {
+    pub(crate) fn failing(&self, sample: &Sample, runner: &Runner) -> Option<FailingSample> {
         let failing = self.run(sample, runner, RACES_TO_CONFIRM, &mut self.blank_script());
         failing.err().map(|failing| *failing)
     }
 }
 
 /// Gives `run` back if its sample, which has no threads, passed or was discarded.
-pub(super) fn survived(
+pub(crate) fn survived(
     sample: &Sample,
     script: &Script,
     run: Run,

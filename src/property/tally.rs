@@ -1,15 +1,15 @@
 //! Counts the samples that did not fail, and says whether they prove enough.
 
 use super::distribution::{Distribution, Shortfall};
-use super::generate::columns::column_problem;
 use super::prepared::PreparedProperty;
 use crate::diagnostic::Problem;
 use crate::plan::PropertySettings;
+use crate::property::columns::column_problem;
 use crate::result::{AttemptResult, CommandCount};
 use crate::run::{Run, Script, Stage};
 
 /// A sample that passed or was discarded. Most have nothing more to tell.
-pub(super) struct Survivor(Option<Box<Details>>);
+pub(crate) struct Survivor(Option<Box<Details>>);
 
 struct Details {
     run: Run,
@@ -59,7 +59,7 @@ impl Survivor {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub passed: u64,
     pub discarded: u64,
     pub retried: u64,

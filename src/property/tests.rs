@@ -7,21 +7,21 @@ use proptest::sample::select;
 use serde_json::Value as Json;
 
 use super::commands::serial_orders::{advance, count_orders};
-use super::generate::domain::{Field, Sample};
-use super::generate::draw::{Guide, Hints, Sampler, Slot};
-use super::generate::generator::Generators;
-use super::generate::header::Builder;
-use super::generate::space::Space;
-use super::shrink::shrink;
-use crate::plan::StableHash;
 use crate::result::Shrinking;
+use crate::sample::domain::{Field, Sample};
+use crate::sample::draw::{Guide, Hints, Sampler, Slot};
+use crate::sample::generator::Generators;
+use crate::sample::header::Builder;
+use crate::sample::shrink::shrink;
+use crate::sample::space::Space;
 use crate::testing::seeded;
+use crate::text::StableHash;
 
 /// The text of a value, and that of the column `<n>`, which is `1..=9`.
-pub(super) type Allows = fn(&str, usize) -> bool;
+pub(crate) type Allows = fn(&str, usize) -> bool;
 
 /// Headers, each with a test of a value that is written without our own types.
-pub(super) const DOMAINS: &[(&str, Allows)] = &[
+pub(crate) const DOMAINS: &[(&str, Allows)] = &[
     ("18..=120", |text, _| text.parse().is_ok_and(|n: u8| (18..=120).contains(&n))),
     ("-9..-2", |text, _| text.parse().is_ok_and(|n: i8| (-9..-2).contains(&n))),
     ("i128", |text, _| text.parse::<i128>().is_ok()),
@@ -112,7 +112,7 @@ fn matches(regex: &str, text: &str) -> bool {
 }
 
 /// `n: 1..=9`, then a column for each header. `None` if one is refused.
-pub(super) fn space(headers: &[&str]) -> Option<Space> {
+pub(crate) fn space(headers: &[&str]) -> Option<Space> {
     let names: Vec<_> = (0..=headers.len()).map(|column| "n".repeat(column + 1)).collect();
     let generators = Generators::default();
     let mut builder = Builder::new(&generators, &names, 10);
@@ -129,14 +129,14 @@ pub(super) fn space(headers: &[&str]) -> Option<Space> {
     Some(Space::new(fields.collect(), 10))
 }
 
-pub(super) fn guide() -> Guide {
+pub(crate) fn guide() -> Guide {
     let ints = vec![7, 100, -5, i128::MAX, i128::MIN];
     let hints = Hints::new(ints, vec![0.3, 1e300], vec!["abc".into(), "2024-02-29".into()]);
     Guide { near: hints.into(), ..Guide::default() }
 }
 
 /// The texts of `sample`, each of which its header must allow.
-pub(super) fn texts_within(
+pub(crate) fn texts_within(
     columns: &[(&str, Allows)],
     space: &Space,
     sample: &Sample,

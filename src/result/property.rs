@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Problem;
-use crate::plan::shorten;
+use crate::text::shorten;
 
 /// The steps and the regression row give a minimal value whole.
 const LONGEST_VALUE: usize = 200;

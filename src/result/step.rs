@@ -6,8 +6,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use serde::{Deserialize, Serialize};
 
 use super::{Failure, FailureKind, Status, Timing};
-use crate::align::aligned;
 use crate::feature::{Step, escape_cell};
+use crate::text::aligned;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TestStepResult {

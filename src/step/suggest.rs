@@ -12,7 +12,8 @@ use super::set::{Definition, method};
 use super::words::Words;
 use crate::diagnostic::Problem;
 use crate::feature::{Flavor, Source};
-use crate::plan::{PlannedStep, Role, bracketed_names, shorten};
+use crate::plan::{PlannedStep, Role, bracketed_names};
+use crate::text::shorten;
 
 const PENDING: &str = r#"pending("not yet written")"#;
 const NEAREST_SHOWN: usize = 3;

@@ -12,10 +12,10 @@ use proptest::strategy::Strategy;
 use crate::diagnostic::Problem;
 use crate::feature::TagExpression;
 use crate::harness::Settings;
-use crate::property::Key;
 use crate::result::HookKind;
 use crate::run::{Factory, Feature, Hook, Outcome, Scenario, Step};
 use crate::run::{Fixtures, Hooks, Registered, WorldFactory, world_factory};
+use crate::sample::generator::Key;
 use crate::step::{Pattern, RustType, StepFn, Steps};
 
 /// Feature files, and the code that runs them on a world of type `W`.

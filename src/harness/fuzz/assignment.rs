@@ -10,9 +10,9 @@ use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
 use crate::harness::options::{Format, Ignored, Options, variable};
 use crate::harness::report_paths::ReportPaths;
-use crate::property::Sample;
 use crate::report::Reporter;
 use crate::result::{RunResult, TrialResult};
+use crate::sample::domain::Sample;
 
 /// Names the file of an assignment.
 pub(super) const VARIABLE: &str = "GHERKIN_TRIALS_ASSIGNMENT";

@@ -16,7 +16,7 @@ use serde::Deserialize;
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
 use crate::harness::project::Project;
-use crate::plan::StableHash;
+use crate::text::StableHash;
 
 const WRAPPER: &str = include_str!("wrapper.sh");
 const IDLE_CALLBACKS: &str = include_str!("idle_callbacks.txt");

@@ -12,9 +12,10 @@ use std::{env, fs};
 
 use super::assignment::{self, Assignment};
 use crate::diagnostic::Problem;
+use crate::fuzz::{LastEntry, SearchProgress};
 use crate::harness::cut_short::CUT_SHORT;
-use crate::property::{LastEntry, Sample, SearchProgress};
 use crate::result::{Status, TrialResult};
+use crate::sample::domain::Sample;
 use crate::sync::lock;
 
 /// Steps may print at every run.

@@ -20,8 +20,9 @@ use super::options::{Ignored, Options};
 use super::project::Project;
 use super::selection::Selection;
 use crate::diagnostic::Problem;
+use crate::fuzz::Journal;
 use crate::plan::{Directives, Shape};
-use crate::property::{Driver, Journal, PreparedProperty};
+use crate::property::{Driver, PreparedProperty};
 use crate::report::Reporter;
 use crate::result::{Status, TrialResult};
 

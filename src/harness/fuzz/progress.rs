@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::property::SearchProgress;
+use crate::fuzz::SearchProgress;
 use crate::report::Terminal;
 
 const FIRST_WAIT: Duration = Duration::from_secs(1);

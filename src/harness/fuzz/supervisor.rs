@@ -11,11 +11,13 @@ use super::build::Instrumented;
 use super::child::{Child, ChildExit};
 use super::progress::ProgressLine;
 use crate::diagnostic::Problem;
+use crate::fuzz::{Crash, request_stop};
 use crate::harness::execute::Executor;
 use crate::interrupt;
 use crate::plan::Directives;
-use crate::property::{Crash, PreparedProperty, Sample, request_stop};
+use crate::property::PreparedProperty;
 use crate::result::{PropertyResult, Status, TrialResult};
+use crate::sample::domain::Sample;
 use crate::sync::lock;
 
 /// A sample that runs for longer is a hang, unless its scenario has a timeout of its own.

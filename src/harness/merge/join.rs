@@ -7,9 +7,9 @@ use std::time::SystemTime;
 use super::runs::{Run, Target, as_one, error};
 use crate::diagnostic::Problem;
 use crate::harness::warnings::{self, strictly};
-use crate::plan::StableHash;
 use crate::result::{HookKind, Origin, OriginKind, SourceInfo, Status, SuiteInfo};
 use crate::result::{TestStepResult, Timing, TrialInfo, TrialResult};
+use crate::text::StableHash;
 
 pub(super) struct Joined {
     pub suite: SuiteInfo,

@@ -1,6 +1,6 @@
 //! `@commands`: divides a scenario's steps into set-up, invariants and commands.
 
-pub(super) mod serial_orders;
+pub(crate) mod serial_orders;
 
 use std::sync::Arc;
 
@@ -8,14 +8,14 @@ use self::serial_orders::{MAX_ORDERS, count_orders};
 use crate::diagnostic::Problem;
 use crate::feature::Keyword;
 use crate::plan::{Case, Commands, Role};
-use crate::property::generate::columns::Columns;
-use crate::property::generate::domain::{Domain, Field, Form, ListForm, Value};
+use crate::property::columns::Columns;
 use crate::run::{BoundScenario, Race, Script, StepGroup};
+use crate::sample::domain::{Domain, Field, Form, ListForm, Value};
 use crate::step::{Registry, ShareWorld};
 
 const MAX_COMMANDS_OF_A_THREAD: usize = 3;
 
-pub(super) struct Command {
+pub(crate) struct Command {
     pub steps: Arc<[usize]>,
     /// Its steps, then the invariants.
     checked: Arc<[usize]>,
@@ -23,7 +23,7 @@ pub(super) struct Command {
     pub fields: Vec<Field>,
 }
 
-pub(super) struct Machine {
+pub(crate) struct Machine {
     /// The set-up, then the invariants.
     opening: Arc<[usize]>,
     pub invariants: Arc<[usize]>,

@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use self::stored::Stored;
-use super::generate::domain::{Field, Sample};
-use super::generate::draw::{Rng, Sampler};
-use super::generate::space::Space;
-use crate::plan::slug;
+use crate::sample::domain::{Field, Sample};
+use crate::sample::draw::{Rng, Sampler};
+use crate::sample::space::Space;
+use crate::text::slug;
 
 const FOLDER: &str = ".gherkin-trials/corpus";
 const VERSION: u32 = 1;
@@ -49,7 +49,7 @@ impl Corpus {
     }
 
     /// In the same order on every system.
-    pub(super) fn files(&self) -> Vec<String> {
+    pub(crate) fn files(&self) -> Vec<String> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
         let mut files: Vec<_> = names.filter(|name| name.ends_with(".json")).collect();
@@ -58,7 +58,7 @@ impl Corpus {
     }
 
     /// `None` unless it is an entry that fits the generators as they are now.
-    pub(super) fn read(&self, file: &str, space: &Space, sampler: &mut Sampler) -> Option<Sample> {
+    pub(crate) fn read(&self, file: &str, space: &Space, sampler: &mut Sampler) -> Option<Sample> {
         let path = self.folder.join(file);
         fs::metadata(&path).ok().filter(|it| it.len() <= MOST_BYTES)?;
         let entry: Entry = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
@@ -70,7 +70,7 @@ impl Corpus {
     }
 
     /// Up to `most` entries, which `seed` chooses.
-    pub(super) fn some(&self, most: usize, seed: u64, space: &Space) -> Vec<Sample> {
+    pub(crate) fn some(&self, most: usize, seed: u64, space: &Space) -> Vec<Sample> {
         let (mut files, mut sampler) = (self.files(), Sampler::new(space, Default::default()));
         Rng::new(seed, 0).shuffle(&mut files);
         files.iter().filter_map(|file| self.read(file, space, &mut sampler)).take(most).collect()
@@ -80,7 +80,7 @@ impl Corpus {
 #[cfg(all(feature = "fuzz", target_os = "linux"))]
 impl Corpus {
     /// Gives the file's name, or `None` for a sample that is too large to keep.
-    pub(super) fn write(&self, sample: &Sample, space: &Space) -> std::io::Result<Option<String>> {
+    pub(crate) fn write(&self, sample: &Sample, space: &Space) -> std::io::Result<Option<String>> {
         let fields = keys(space.fields()).zip(sample.values());
         let values = fields.map(|((key, field), value)| (key, Stored::of(value, &field.domain)));
         let json =
@@ -88,13 +88,13 @@ impl Corpus {
         if json.len() as u64 > MOST_BYTES {
             return Ok(None);
         }
-        let file = format!("{}.json", crate::plan::StableHash::of([&json]).hex());
+        let file = format!("{}.json", crate::text::StableHash::of([&json]).hex());
         crate::atomic_file::write_atomically(&self.folder.join(&file), json.as_bytes())?;
         Ok(Some(file))
     }
 
     /// Says whether it was there.
-    pub(super) fn remove(&self, file: &str) -> bool {
+    pub(crate) fn remove(&self, file: &str) -> bool {
         fs::remove_file(self.folder.join(file)).is_ok()
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::property::generate::domain::{Copied, Domain, Drawn, Value};
-use crate::property::generate::draw::{Sampler, guarded};
+use crate::sample::domain::{Copied, Domain, Drawn, Value};
+use crate::sample::draw::{Sampler, guarded};
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]

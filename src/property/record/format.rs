@@ -8,12 +8,13 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::plan::{Case, Seed, StableHash, texts_of};
+use crate::plan::{Case, Seed, texts_of};
+use crate::property::columns::stated;
 use crate::property::commands::Machine;
-use crate::property::generate::columns::stated;
-use crate::property::generate::domain::{Field, Sample, Value, Written};
 use crate::property::prepared::PreparedProperty;
 use crate::result::{Shrinking, shown_value};
+use crate::sample::domain::{Field, Sample, Value, Written};
+use crate::text::StableHash;
 
 const NEWEST_FORMAT: u64 = 2;
 

@@ -11,7 +11,7 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::{fs, iter};
 
-pub(super) use crash_note::{Checkpoint, CrashNote};
+pub(crate) use crash_note::{Checkpoint, CrashNote};
 pub(crate) use format::Find;
 
 use self::claim::{Claim, flags_of};
@@ -19,7 +19,8 @@ use self::format::Record;
 use super::prepared::PreparedProperty;
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
-use crate::plan::{Case, slug};
+use crate::plan::Case;
+use crate::text::slug;
 
 const FOLDER: &str = ".gherkin-trials/failures";
 
@@ -37,16 +38,16 @@ pub(crate) struct RecordFile {
     id: String,
     feature_file: String,
     /// The path under the package, which no record had when the trial started.
-    pub(super) shown: String,
+    pub(crate) shown: String,
 }
 
 /// A record that fits its property.
 pub(crate) struct Stored {
-    pub(super) find: Find,
+    pub(crate) find: Find,
     /// The path under the package.
-    pub(super) shown: String,
+    pub(crate) shown: String,
     /// It may be a twin's, so it stays even if it passes.
-    pub(super) is_doubtful: bool,
+    pub(crate) is_doubtful: bool,
 }
 
 /// What a trial has in the store.
@@ -160,11 +161,11 @@ impl Store {
 
 impl RecordFile {
     /// A second place, for a sample that ends the process while the first one is shrunk.
-    pub(super) fn beside(&self) -> Self {
+    pub(crate) fn beside(&self) -> Self {
         Self { shown: shown_path(&format!("{} {}", self.id, self.shown)), ..self.clone() }
     }
 
-    pub(super) fn write(&self, find: &Find, property: &PreparedProperty) -> Result<(), Problem> {
+    pub(crate) fn write(&self, find: &Find, property: &PreparedProperty) -> Result<(), Problem> {
         let record = Record::new(find, property, &self.id, &self.feature_file);
         let text = serde_json::to_string_pretty(&record).map_err(io::Error::from);
         let path = self.package.join(&self.shown);
@@ -172,7 +173,7 @@ impl RecordFile {
         written.map_err(|error| cannot("write", &self.shown, &error))
     }
 
-    pub(super) fn remove(&self, shown: &str) -> Result<(), Problem> {
+    pub(crate) fn remove(&self, shown: &str) -> Result<(), Problem> {
         match fs::remove_file(self.package.join(shown)) {
             Err(error) if error.kind() != ErrorKind::NotFound => {
                 Err(cannot("remove", shown, &error))
@@ -186,7 +187,7 @@ fn shown_path(id: &str) -> String {
     format!("{FOLDER}/{}.json", slug(id))
 }
 
-pub(super) fn unusable(shown: &str, cause: &str) -> Problem {
+pub(crate) fn unusable(shown: &str, cause: &str) -> Problem {
     Problem::new(format!("cannot use the failure record {shown}: {cause}"))
         .help("it is left as it is; delete it if it is of no more use")
 }

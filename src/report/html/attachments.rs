@@ -12,9 +12,9 @@ use base64::prelude::BASE64_STANDARD;
 use super::markup::{Markup, block, figure, html, number};
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
-use crate::plan::{StableHash, slug};
 use crate::report::destination::cannot_write;
 use crate::result::Attachment;
+use crate::text::{StableHash, slug};
 
 const KIB: usize = 1024;
 const LARGEST_EMBEDDED: usize = 512 * KIB;

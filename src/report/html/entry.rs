@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::markup::{Markup, html};
-use crate::plan::StableHash;
 use crate::result::{FailureKind, PicklePosition, Status, TrialResult};
+use crate::text::StableHash;
 
 /// The statuses that the page counts and filters by, the gravest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

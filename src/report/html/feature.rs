@@ -5,7 +5,7 @@ use super::markup::{Markup, about, batches, html, link_to, tag_data, titled};
 use super::scale::Scale;
 use super::{examples, steps};
 use crate::feature::{Document, Examples, Heading, Scenario, Step};
-use crate::plan::StableHash;
+use crate::text::StableHash;
 
 pub(super) struct Feature<'a> {
     pub file: &'a str,

@@ -4,9 +4,9 @@ use super::attachments::Attachments;
 use super::entry::Look;
 use super::markup::{Markup, block, html, time, to_copy};
 use super::{property, steps};
-use crate::plan::shorten;
 use crate::report::text;
 use crate::result::{AttemptResult, PickleStep, Status, TestStepResult, TrialResult};
+use crate::text::shorten;
 
 const LONGEST_BRIEF_CAUSE: usize = 100;
 

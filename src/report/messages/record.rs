@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{RUN_ID, attachment};
-use crate::plan::StableHash;
 use crate::result::{SuiteInfo, TrialInfo, TrialResult};
+use crate::text::StableHash;
 
 pub(super) const MEDIA_TYPE_OF_ANY_VERSION: &str = "application/x.gherkin-trials.";
 pub(super) const MEDIA_TYPE: &str = "application/x.gherkin-trials.v1+json";

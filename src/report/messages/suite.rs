@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::{Emit, set_some};
 use crate::feature::Ast;
-use crate::plan::StableHash;
 use crate::report::file_and_line;
 use crate::result::{DefinitionInfo, HookInfo, HookKind, ParameterTypeInfo, SourceInfo};
+use crate::text::StableHash;
 
 const PROTOCOL_VERSION: &str = "33.0.4";
 

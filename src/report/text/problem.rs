@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, Page, RED, YELLOW, paint, visible};
 use crate::diagnostic::{Excerpt, Problem};
-use crate::plan::shorten;
+use crate::text::shorten;
 
 const LONGEST_EXCERPT: usize = 160;
 

@@ -2,11 +2,11 @@
 
 use super::page::{BOLD, DIM, Page, RED, counted, paint, visible};
 use super::tree::Tree;
-use crate::align::aligned;
 use crate::result::{
     CommandCount, DroppedRecord, OtherFailure, SampleInfo, Shrinking, shown_value as shown,
 };
 use crate::result::{Conclusion, Counterexample, Progress, PropertyResult, Regression};
+use crate::text::aligned;
 
 const LABELS_SHOWN: usize = 20;
 

@@ -1,9 +1,9 @@
 //! A scenario's steps, each marked passed, failed or skipped, with what it said.
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, counted, paint, seconds, visible};
-use crate::plan::one_line;
 use crate::result::{Attachment, StepInfo, TestStepResult};
 use crate::result::{AttemptResult, Failure, FailureKind, HeadingInfo, ScenarioInfo, Status};
+use crate::text::one_line;
 
 const STEP: usize = 4;
 pub(crate) const OUTSIDE_LOGS: &str = "Logged meanwhile, outside any scenario";

@@ -1,8 +1,8 @@
 //! `--steps`: each definition with its place and its number of uses.
 
 use super::page::{Page, YELLOW, counted, paint, visible};
-use crate::align::aligned;
 use crate::result::{Binding, DefinitionUsage, StepMap};
+use crate::text::aligned;
 
 pub(crate) fn usage(StepMap { steps, definitions }: &StepMap) -> String {
     let unmatched = steps.iter().filter(|step| step.binding != Binding::Defined).count() as u64;

@@ -14,8 +14,8 @@ use tracing_subscriber::registry::LookupSpan;
 
 use super::level::{AtCurrentLevel, LogLevel};
 use super::owner::{attempt_of_this_thread, record};
-use crate::plan::shorten;
 use crate::run::attempt_state::AttemptState;
+use crate::text::shorten;
 
 const LONGEST_LINE: usize = 2_000;
 

@@ -1,0 +1,79 @@
+//! The samples that a search builds on, and whose turn it is.
+
+use std::sync::Arc;
+
+use gherkin_trials_coverage::{Feedback, Merit};
+
+use super::tester::Discovery;
+use crate::sample::draw::{Hints, Rng};
+
+/// Each merit's share of the runs. Lesser entries are many, and would else take them all.
+const SHARES: [(Merit, u64); 3] = [(Merit::NewCode, 5), (Merit::Lead, 4), (Merit::Slight, 1)];
+
+pub(super) struct Entry {
+    pub discovery: Discovery,
+    /// Its file in the corpus, if it has one.
+    pub file: Option<String>,
+    /// The operands that it compares, once it has had a turn.
+    pub operands: Arc<Hints>,
+    pub turns: u32,
+    /// As it was when it was last due.
+    merit: Merit,
+}
+
+#[derive(Default)]
+pub(super) struct Queue {
+    pub entries: Vec<Entry>,
+    /// The runs that the entries of each merit have had.
+    runs: [u64; SHARES.len()],
+}
+
+impl Queue {
+    pub fn push(&mut self, discovery: Discovery, file: Option<String>, feedback: &Feedback) {
+        let merit = feedback.merit(&discovery.gains);
+        self.entries.push(Entry { discovery, file, operands: Arc::default(), turns: 0, merit });
+    }
+
+    /// The index of the entry whose turn it is.
+    pub fn next(&mut self, feedback: &Feedback, rng: &mut Rng) -> Option<usize> {
+        let mut shares = SHARES;
+        shares.sort_by_key(|(merit, share)| self.runs[*merit as usize] / share);
+        shares.into_iter().find_map(|(merit, _)| match merit {
+            Merit::NewCode if rng.one_in(2) => self.rarest(feedback),
+            _ => self.least_used(merit, feedback),
+        })
+    }
+
+    pub fn charge(&mut self, index: usize, runs: u64) {
+        self.runs[self.entries[index].merit as usize] += runs;
+    }
+
+    /// Mostly one of some merit. There must be an entry.
+    pub fn donor(&self, rng: &mut Rng) -> &Entry {
+        let [first, others @ ..] = [(); 8].map(|()| &self.entries[rng.below(self.entries.len())]);
+        others.into_iter().find(|entry| entry.merit != Merit::Slight).unwrap_or(first)
+    }
+
+    /// The one with the fewest turns; of those the newest, which is the deepest.
+    fn least_used(&mut self, merit: Merit, feedback: &Feedback) -> Option<usize> {
+        loop {
+            let newest_first = self.entries.iter_mut().enumerate().rev();
+            let alike = newest_first.filter(|(_, entry)| entry.merit == merit);
+            let (index, entry) = alike.min_by_key(|(_, entry)| entry.turns)?;
+            entry.merit = feedback.merit(&entry.discovery.gains);
+            if entry.merit == merit {
+                return Some(index);
+            }
+        }
+    }
+
+    /// The one that goes where the fewest runs have been, for the turns that it has had.
+    fn rarest(&self, feedback: &Feedback) -> Option<usize> {
+        let commonness = |entry: &Entry| {
+            u64::from(feedback.rarity(&entry.discovery.path)) * u64::from(entry.turns + 1)
+        };
+        let newest_first = self.entries.iter().enumerate().rev();
+        let of_new_code = newest_first.filter(|(_, entry)| entry.merit == Merit::NewCode);
+        Some(of_new_code.min_by_key(|(_, entry)| commonness(entry))?.0)
+    }
+}

@@ -1,0 +1,221 @@
+//! The loop of a search: keep what gains, and give each kept sample its turn to be changed.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use gherkin_trials_coverage::{Merit, Trace};
+
+use super::corpus_view::CorpusView;
+use super::crossover::{reword, splice};
+use super::queue::Queue;
+use super::solve::{Setbacks, solve};
+use super::tester::{Discovery, Step, Tester};
+use super::walk::walk;
+use crate::result::Shrinking;
+use crate::sample::domain::{Domain, Sample};
+use crate::sample::draw::{Hints, Sampler, Slot};
+use crate::sample::shrink::shrink;
+use crate::sample::space::Space;
+
+/// Drawn before anything is changed, as an ordinary run would. Sizes grow over as many later.
+const FIRST_DRAWS: u64 = 100;
+const RUNS_OF_A_TURN: usize = 48;
+/// One turn in so many draws afresh. Of an entry's, one in so many solves, and one walks.
+const TURNS_TO_DRAW: usize = 12;
+const TURNS_TO_SOLVE: u32 = 12;
+const TURNS_TO_WALK: u32 = 3;
+const WALKS_OF_A_TURN: usize = 16;
+const MUTANTS_TO_REPAIR: usize = 24;
+const RUNS_TO_TRIM: u64 = 40;
+const MOST_OPERANDS: usize = 48;
+
+pub(super) struct Search<'a, 't> {
+    space: &'a Space,
+    sampler: Sampler<'a>,
+    tester: &'a mut Tester<'t>,
+    corpus: &'a mut CorpusView,
+    queue: Queue,
+    setbacks: Setbacks,
+    /// The next of the samples that an ordinary run would draw.
+    slot: Slot,
+    has_text: bool,
+    has_list: bool,
+}
+
+impl<'a, 't> Search<'a, 't> {
+    pub fn new(
+        space: &'a Space,
+        sampler: Sampler<'a>,
+        tester: &'a mut Tester<'t>,
+        corpus: &'a mut CorpusView,
+        seed: u64,
+    ) -> Self {
+        let slot = Slot { seed, index: 0, samples: FIRST_DRAWS };
+        let (queue, setbacks) = Default::default();
+        let has_text = space.root.has(&Domain::is_text);
+        let has_list = space.root.has(&|domain| matches!(domain, Domain::List(_)));
+        Self { space, sampler, tester, corpus, queue, setbacks, slot, has_text, has_list }
+    }
+
+    /// Goes on until a sample fails or the time is up.
+    pub fn run(mut self) {
+        let started = self.draw(1).and_then(|()| self.resume());
+        if started.and_then(|()| self.draw(FIRST_DRAWS as usize)).is_ok() {
+            while self.take_turn().is_ok() {}
+        }
+        while let Some(discovery) = self.tester.discoveries.pop_front() {
+            self.admit(discovery);
+        }
+        self.corpus.keep_bounded(&mut self.queue, &self.tester.feedback);
+    }
+
+    fn take_turn(&mut self) -> Step {
+        while let Some(mut discovery) = self.tester.discoveries.pop_front() {
+            self.trim(&mut discovery);
+            self.admit(discovery);
+        }
+        if self.corpus.is_due() {
+            self.resume()?;
+        }
+        let next = self.queue.next(&self.tester.feedback, &mut self.sampler.rng);
+        let Some(index) = next.filter(|_| !self.sampler.rng.one_in(TURNS_TO_DRAW)) else {
+            return self.draw(RUNS_OF_A_TURN);
+        };
+        let before = self.tester.runs();
+        self.work_on(index)?;
+        // A turn that found nothing to run must still pass.
+        self.queue.charge(index, 1 + self.tester.runs() - before);
+        Ok(())
+    }
+
+    fn work_on(&mut self, index: usize) -> Step {
+        let entry = &mut self.queue.entries[index];
+        let (sample, turn) = (entry.discovery.sample.clone(), entry.turns);
+        entry.turns += 1;
+        if turn % TURNS_TO_WALK == 2 && self.has_list {
+            return self.walk(&sample);
+        }
+        if !turn.is_multiple_of(TURNS_TO_SOLVE) {
+            return self.mutate(index);
+        }
+        // From another start, the same comparisons may have a solution.
+        let start = if turn == 0 { sample } else { self.sampler.mutate(&sample) };
+        let mutants = (0..MUTANTS_TO_REPAIR).map(|_| self.mutant(index)).collect();
+        let Self { space, tester, setbacks, sampler, .. } = self;
+        let trace = solve(space, tester, start, mutants, setbacks, &mut sampler.rng)?;
+        if turn == 0 {
+            self.queue.entries[index].operands = Arc::new(operands(&trace));
+        }
+        Ok(())
+    }
+
+    /// Runs the entries of the corpus that an earlier search or another process has stored.
+    fn resume(&mut self) -> Step {
+        for file in self.corpus.unseen() {
+            let sample = self.corpus.read(&file, self.space, &mut self.sampler);
+            let observed = sample.map(|sample| self.tester.observe(&sample, false)).transpose()?;
+            match observed.and_then(|(discovery, _)| discovery) {
+                Some(discovery) => self.queue.push(discovery, Some(file), &self.tester.feedback),
+                None => self.corpus.set_aside(file),
+            }
+            self.tester.journal.progress.corpus = self.queue.entries.len() as u64;
+        }
+        self.corpus.keep_bounded(&mut self.queue, &self.tester.feedback);
+        Ok(())
+    }
+
+    fn draw(&mut self, count: usize) -> Step {
+        for _ in 0..count {
+            let drawn = self.sampler.draw(self.slot);
+            self.slot.index += 1;
+            match drawn {
+                Ok(sample) => self.tester.run(&sample)?,
+                Err(undrawn) => self.tester.give_up(undrawn)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn walk(&mut self, sample: &Sample) -> Step {
+        (0..WALKS_OF_A_TURN).try_for_each(|_| walk(sample.clone(), &mut self.sampler, self.tester))
+    }
+
+    fn mutate(&mut self, index: usize) -> Step {
+        let of_the_source = self.sampler.guide.clone();
+        if self.sampler.rng.one_in(2) {
+            self.sampler.guide.far = Arc::clone(&of_the_source.near);
+            self.sampler.guide.near = Arc::clone(&self.queue.entries[index].operands);
+        }
+        for _ in 0..RUNS_OF_A_TURN {
+            let mutant = self.mutant(index);
+            self.tester.run(&mutant)?;
+        }
+        self.sampler.guide = of_the_source;
+        Ok(())
+    }
+
+    fn mutant(&mut self, index: usize) -> Sample {
+        let (entries, sampler) = (&self.queue.entries, &mut self.sampler);
+        let sample = &entries[index].discovery.sample;
+        let donor = &self.queue.donor(&mut sampler.rng).discovery.sample;
+        let crossed = match sampler.rng.below(8) {
+            0 | 1 => splice(self.space, sample, donor, &mut sampler.rng),
+            2 | 3 if self.has_text => reword(sample, donor, sampler),
+            _ => None,
+        };
+        crossed.unwrap_or_else(|| sampler.mutate(sample))
+    }
+
+    /// A short sample runs quickly, and a change to it is likely to hit what matters.
+    fn trim(&mut self, Discovery { sample, gains, path }: &mut Discovery) {
+        let runs = match self.tester.feedback.merit(gains) {
+            Merit::NewCode => 4 * RUNS_TO_TRIM,
+            Merit::Lead => RUNS_TO_TRIM,
+            Merit::Slight => return,
+        };
+        // An operand may be an address or a time, and no shorter sample would ever match it.
+        if self.tester.run(sample).is_ok() {
+            gains.retain(|gain| self.tester.feedback.repeats(&[*gain]));
+        }
+        let start = sample.clone();
+        let mut does_as_much = |candidate: &Sample, is_kept: bool| {
+            if self.tester.run(candidate).is_err() {
+                return ControlFlow::Break(Shrinking::CutShort);
+            }
+            let repeats = self.tester.feedback.repeats(gains);
+            if repeats && is_kept {
+                (*sample, *path) = (candidate.clone(), self.tester.feedback.path());
+            }
+            ControlFlow::Continue(repeats)
+        };
+        shrink(self.space, start, runs, &mut does_as_much);
+    }
+
+    fn admit(&mut self, discovery: Discovery) {
+        let mut known = self.queue.entries.iter_mut().map(|entry| &mut entry.discovery);
+        if let Some(same) = known.find(|known| known.sample == discovery.sample) {
+            same.gains.extend(discovery.gains);
+            return;
+        }
+        let file = self.corpus.store(&discovery.sample, self.space);
+        self.queue.push(discovery, file, &self.tester.feedback);
+        self.tester.journal.progress.corpus = self.queue.entries.len() as u64;
+    }
+}
+
+/// As hints for the sampler, the latest first.
+fn operands(trace: &Trace) -> Hints {
+    let (mut ints, mut texts) = (Vec::new(), Vec::new());
+    for comparison in trace.distinct_inequalities(MOST_OPERANDS) {
+        let variable = Some(comparison.left).filter(|_| !comparison.is_constant);
+        ints.extend(
+            variable.into_iter().chain([comparison.right]).map(|it| comparison.signed(it.into())),
+        );
+    }
+    let bytes =
+        trace.bytes.iter().rev().take(MOST_OPERANDS).flat_map(|(left, right)| [left, right]);
+    texts.extend(bytes.filter_map(|bytes| String::from_utf8(bytes.clone()).ok()));
+    let characters = ints.iter().filter_map(|int| u8::try_from(*int).ok());
+    texts.extend(characters.filter(u8::is_ascii_punctuation).map(|it| char::from(it).to_string()));
+    Hints::new(ints, Vec::new(), texts)
+}

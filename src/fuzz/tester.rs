@@ -1,0 +1,106 @@
+//! Runs the samples of a search, and keeps those that did something new.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use gherkin_trials_coverage::{Feedback, Gain, Trace};
+
+use super::journal::Journal;
+use crate::sample::domain::Sample;
+use crate::sample::draw::Undrawn;
+
+/// A sample has failed, or the time is up.
+pub(super) struct Ended;
+
+pub(super) type Step<T = ()> = Result<T, Ended>;
+
+/// A sample with what it compared.
+#[derive(Clone)]
+pub(super) struct Traced {
+    pub sample: Sample,
+    pub trace: Rc<Trace>,
+}
+
+/// A sample that did something new.
+pub(super) struct Discovery {
+    pub sample: Sample,
+    pub gains: Vec<Gain>,
+    /// All the edges that it took.
+    pub path: Vec<usize>,
+}
+
+pub(super) struct Tester<'a> {
+    pub feedback: Feedback,
+    pub journal: &'a mut Journal,
+    /// Not yet in the queue.
+    pub discoveries: VecDeque<Discovery>,
+    /// Set if a generator failed.
+    pub undrawn: Option<Box<Undrawn>>,
+    /// Says whether the search may go on after this sample.
+    test: &'a mut dyn FnMut(&Sample) -> bool,
+    has_ended: bool,
+}
+
+impl<'a> Tester<'a> {
+    pub fn new(journal: &'a mut Journal, test: &'a mut dyn FnMut(&Sample) -> bool) -> Self {
+        let feedback = Feedback::default();
+        journal.progress.edges = feedback.edges() as u64;
+        Self {
+            feedback,
+            journal,
+            discoveries: VecDeque::new(),
+            undrawn: None,
+            test,
+            has_ended: false,
+        }
+    }
+
+    pub fn give_up(&mut self, undrawn: Box<Undrawn>) -> Step {
+        (self.undrawn, self.has_ended) = (Some(undrawn), true);
+        Err(Ended)
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.journal.progress.runs
+    }
+
+    pub fn run(&mut self, sample: &Sample) -> Step {
+        self.keep_if_it_gains(sample, false).map(drop)
+    }
+
+    pub fn trace(&mut self, sample: Sample) -> Step<Traced> {
+        let trace = self.keep_if_it_gains(&sample, true)?;
+        Ok(Traced { sample, trace: trace.into() })
+    }
+
+    fn keep_if_it_gains(&mut self, sample: &Sample, is_traced: bool) -> Step<Trace> {
+        let (discovery, trace) = self.observe(sample, is_traced)?;
+        if let Some(discovery) = discovery {
+            self.journal.note_gain();
+            self.discoveries.push_back(discovery);
+        }
+        Ok(trace)
+    }
+
+    pub fn observe(
+        &mut self,
+        sample: &Sample,
+        is_traced: bool,
+    ) -> Step<(Option<Discovery>, Trace)> {
+        if self.has_ended || self.journal.is_time_to_stop() {
+            self.has_ended = true;
+            return Err(Ended);
+        }
+        self.journal.begin_run(sample);
+        self.feedback.start(is_traced);
+        self.has_ended = !(self.test)(sample);
+        let (gains, trace) = self.feedback.stop();
+        self.journal.progress.reached = self.feedback.reached() as u64;
+        if self.has_ended {
+            return Err(Ended);
+        }
+        let is_new = !gains.is_empty();
+        let discovery = || Discovery { sample: sample.clone(), gains, path: self.feedback.path() };
+        Ok((is_new.then(discovery), trace))
+    }
+}

@@ -1,0 +1,76 @@
+//! Checks that the steps take what the generators give, before any step runs.
+
+use super::columns::{Column, Columns, column_problem};
+use crate::diagnostic::Problem;
+use crate::plan::Case;
+use crate::run::BoundScenario;
+use crate::sample::domain::{Domain, ListForm, Lists};
+use crate::sample::draw::{Guide, Sampler, Slot, Undrawn};
+use crate::sample::space::Space;
+use crate::step::Registry;
+
+/// These samples have every number at its least, at its greatest, and some between.
+const PROBES: [u64; 10] = [7, 27, 0, 1, 3, 4, 5, 6, 8, 9];
+const SIZE: usize = 20;
+
+pub(crate) fn probe(
+    case: &Case,
+    bound: &BoundScenario,
+    registry: &Registry,
+    columns: &mut Columns,
+    max_size: usize,
+) -> Result<(), Problem> {
+    // Text of no stated length may be empty only where its steps allow that; `{word}` does not.
+    columns.all.iter_mut().filter_map(free_text).for_each(|text| text.min_len = 1);
+    let space = Space::new(columns.fields(|_| true), max_size.min(SIZE));
+    let mut sampler = Sampler::new(&space, Guide::default());
+    // What a pool will hold is not known yet.
+    let pooled = columns.all.iter().filter(|column| column.field.domain.has(&Domain::is_pool));
+    let pooled: Vec<_> = pooled.flat_map(|column| column.steps.clone()).collect();
+    let check = |step: usize, values: &[String]| match pooled.contains(&step) {
+        true => Ok(()),
+        false => bound.check(step, values, registry),
+    };
+    let mut values = vec![String::new(); columns.all.len()];
+    for index in PROBES {
+        let sample = sampler.draw(Slot { seed: 0, index, samples: 10 });
+        let sample = sample.map_err(|undrawn| undrawn.problem(case))?;
+        for (field, value) in space.fields().iter().zip(sample.values()) {
+            field.domain.overwrite(value, &mut values[field.slot]);
+        }
+        for step in 0..bound.steps.len() {
+            check(step, &values).map_err(|problem| {
+                let blamed = columns.all.iter().filter(|column| column.steps.contains(&step));
+                blamed.fold(problem, |problem, Column { field, label, .. }| {
+                    problem.help(format!("the column `{}` is drawn from `{label}`", field.name))
+                })
+            })?;
+        }
+    }
+    for column in &mut columns.all {
+        let (slot, steps) = (column.field.slot, column.steps.clone());
+        let Some(text) = free_text(column) else { continue };
+        let drawn = std::mem::take(&mut values[slot]);
+        text.min_len = usize::from(steps.iter().any(|step| check(*step, &values).is_err()));
+        values[slot] = drawn;
+    }
+    Ok(())
+}
+
+fn free_text(column: &mut Column) -> Option<&mut Lists> {
+    let Domain::List(lists) = &mut column.field.domain else { return None };
+    (lists.form == ListForm::Text && lists.max_len.is_none()).then_some(lists)
+}
+
+impl Undrawn {
+    pub fn problem(&self, case: &Case) -> Problem {
+        match &self.failure {
+            Some(cause) => {
+                column_problem(case, self.column, &format!("has a generator that failed: {cause}"))
+                    .help("a strategy must not panic, and a filter must let most values through")
+            }
+            None => column_problem(case, self.column, "had no value in any of many draws")
+                .help("change the columns that it depends on, so that its range is not empty"),
+        }
+    }
+}

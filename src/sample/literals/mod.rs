@@ -1,0 +1,105 @@
+//! The numbers and texts in the source of the package and its workspace.
+//!
+//! Code mostly goes wrong at the values that it names. Those in a property's step functions, and
+//! in what these call, are its near hints; the commonest of all others are its far ones.
+
+mod arithmetic;
+mod index;
+mod items;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use self::index::Index;
+use crate::sample::draw::Hints;
+use crate::step::Place;
+
+/// How many calls deep, and through how many items, the search from a step goes.
+const DEPTH: usize = 5;
+const MOST_ITEMS: usize = 150;
+/// A name such as `new` says nothing about which item is meant.
+const MOST_NAMESAKES: usize = 8;
+const MOST_NEAR: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Literal {
+    #[serde(rename = "i")]
+    Int(i128),
+    #[serde(rename = "f")]
+    Float(f64),
+    #[serde(rename = "t")]
+    Text(String),
+}
+
+impl Literal {
+    /// A number, if it reads as one.
+    pub fn of_text(text: &str) -> Self {
+        let float = || text.parse().ok().filter(|float: &f64| float.is_finite()).map(Self::Float);
+        text.parse().map(Self::Int).ok().or_else(float).unwrap_or_else(|| Self::Text(text.into()))
+    }
+
+    pub fn is_number(&self) -> bool {
+        !matches!(self, Self::Text(_))
+    }
+}
+
+pub(crate) struct Literals {
+    index: Index,
+    far: Arc<Hints>,
+}
+
+impl Literals {
+    /// Reads the source under `root`, unless the file `cache` was made for this very binary.
+    pub fn read(root: &Path, cache: &Path) -> Self {
+        let index = Index::open(root, cache);
+        Self { far: Arc::new(Hints::of(&index.commonest())), index }
+    }
+
+    pub(crate) fn far(&self) -> Arc<Hints> {
+        Arc::clone(&self.far)
+    }
+
+    /// The literals that steps defined at `places` reach, the likeliest first.
+    pub(crate) fn near(&self, places: &[Place]) -> Vec<Literal> {
+        let key = |place: &Place| self.index.key_of_place(Path::new(place.file()), place.line());
+        let mut names: Vec<_> = places.iter().map(key).collect();
+        let (mut seen, mut found, mut items) = (HashSet::new(), Vec::new(), 0);
+        for depth in 0..=DEPTH {
+            for name in std::mem::take(&mut names) {
+                if items >= MOST_ITEMS || !seen.insert(name.clone()) {
+                    continue;
+                }
+                for item in self.index.items(&name, MOST_NAMESAKES) {
+                    items += 1;
+                    names.extend(item.names);
+                    found.extend(item.compared.into_iter().map(|literal| (depth, literal)));
+                    found.extend(item.others.into_iter().map(|literal| (depth + 3, literal)));
+                }
+            }
+        }
+        found.sort_by_key(|(distance, _)| *distance);
+        found.into_iter().map(|(_, literal)| literal).take(MOST_NEAR).collect()
+    }
+}
+
+impl Hints {
+    /// `literals` have the likeliest first.
+    pub fn of(literals: &[Literal]) -> Self {
+        let (mut ints, mut floats, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut known_ints, mut known_texts) = (HashSet::new(), HashSet::new());
+        for literal in literals {
+            match literal {
+                Literal::Int(int) if known_ints.insert(int) => ints.push(*int),
+                Literal::Float(float) if !floats.contains(float) => floats.push(*float),
+                Literal::Text(text) if !text.is_empty() && known_texts.insert(text) => {
+                    texts.push(text.clone());
+                }
+                _ => {}
+            }
+        }
+        Self::new(ints, floats, texts)
+    }
+}
