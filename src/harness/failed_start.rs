@@ -6,9 +6,8 @@ use super::describe;
 use super::options::Options;
 use super::project::Project;
 use crate::diagnostic::Problem;
-use crate::report::{Messages, Reporter};
-use crate::result::{Origin, OriginKind, RunInfo, RunResult, SuiteInfo, Totals};
-use crate::result::{TrialInfo, TrialResult};
+use crate::report::{Messages, Reporters};
+use crate::result::{Origin, OriginKind, RunInfo, SuiteInfo, TrialInfo, TrialResult};
 
 const TRIAL: &str = "[start-up]";
 
@@ -32,11 +31,8 @@ impl FailedStart {
         let mut trial = TrialResult::new(info);
         trial.reject(problems.iter().cloned());
         let suite = Some(SuiteInfo::empty(self.origin));
-        let mut messages = Messages::new(self.path);
-        if messages.run_started(&RunInfo { trials: 1, suite, warnings: Vec::new() }).is_ok() {
-            messages.trial_ended(&trial);
-            let totals = Totals { failed: 1, ..Totals::default() };
-            messages.run_ended(&RunResult { totals, timing: trial.timing }).ok();
-        }
+        let run = RunInfo { trials: 1, suite, ..RunInfo::default() };
+        let timing = trial.timing;
+        Reporters::of(Messages::new(self.path)).replay(&run, [trial], timing).ok();
     }
 }

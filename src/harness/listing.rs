@@ -2,14 +2,15 @@
 
 use std::io::{self, Write};
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use super::discovery::Entry;
 use super::options::{Format, Options};
 use super::project::Project;
 use super::{describe, report_paths};
 use crate::plan::Case;
-use crate::report::{Messages, Reporter, ReservedStdout, events};
-use crate::result::{OriginKind, RunInfo, RunResult, Timing, Totals, TrialInfo, TrialResult};
+use crate::report::{Messages, Reporters, ReservedStdout, events};
+use crate::result::{OriginKind, RunInfo, Timing, TrialInfo, TrialResult};
 use crate::run::Engine;
 
 pub(super) fn trials(entries: &[Entry], options: &Options) {
@@ -69,19 +70,17 @@ pub(super) fn leave_ignored(
     let ignored: Vec<_> = entries.iter().enumerate().filter(is_ignored).collect();
     let kind = OriginKind::Listing { runnable: entries.len() - ignored.len() };
     let suite = describe::suite(describe::origin(kind, options, project), engine, entries, project);
-    let (owner, clock, mut messages) = (suite.origin.owner(), Timing::start(), Messages::new(path));
-    let run = RunInfo { trials: ignored.len(), suite: Some(suite), warnings: Vec::new() };
-    if messages.run_started(&run).is_err() {
-        return;
-    }
-    for (number, entry) in ignored {
+    let owner = suite.origin.owner();
+    let timing = Timing { start: suite.origin.start, duration: Duration::ZERO };
+    let run = RunInfo { trials: ignored.len(), suite: Some(suite), ..RunInfo::default() };
+    let trials = ignored.into_iter().map(|(number, entry)| {
         let mut trial = TrialResult::new(TrialInfo {
             owner: owner.clone(),
             pickle: entry.case().map(|case| describe::pickle(case, engine, None)),
             ..describe::trial(number, entry, true, project)
         });
         trial.skip(entry.reason_to_ignore.clone().unwrap_or_default());
-        messages.trial_ended(&trial);
-    }
-    messages.run_ended(&RunResult { totals: Totals::default(), timing: clock() }).ok();
+        trial
+    });
+    Reporters::of(Messages::new(path)).replay(&run, trials, timing).ok();
 }

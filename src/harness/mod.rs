@@ -18,7 +18,6 @@ mod job;
 mod launch;
 mod listing;
 mod log_level;
-mod merge;
 mod options;
 mod progress;
 mod project;
@@ -43,7 +42,7 @@ pub use front_end::{FrontEnd, host_test};
 pub use tally::{Counts, Tally};
 pub use terms::{BY_NAME, Terms};
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -52,7 +51,7 @@ use self::discovery::IgnoreIf;
 use self::execute::Executor;
 use self::failed_start::FailedStart;
 use self::fuzz::Fuzzing;
-use self::options::{Mode, Options};
+use self::options::{Format, Mode, Options};
 use self::project::Project;
 use self::report_paths::ReportPaths;
 use self::selection::{Selection, select};
@@ -61,7 +60,7 @@ use self::terms::Policy;
 use crate::diagnostic::Problem;
 use crate::feature::{Dialect, Flavor};
 use crate::plan::Criteria;
-use crate::report::{Terminal, text};
+use crate::report::{Merge, Terminal, text};
 use crate::run::Engine;
 use crate::sample::generator::Generators;
 
@@ -186,8 +185,15 @@ fn start(
             return Ok(Next::Exit(SUCCESS));
         }
         Mode::Merge => {
-            let has_passed = merge::merge(&options, &paths)?;
-            return Ok(Next::Exit(status_of(has_passed)));
+            let merge = Merge {
+                folder: options.merge.as_deref().unwrap_or(Path::new(".")),
+                terminal,
+                is_strict: options.is_strict,
+                is_verbose: options.verbose,
+                prints_results: matches!(options.format, Format::Pretty | Format::Terse),
+            };
+            let reporters = reporters::open(&options, &paths).map_err(|problem| vec![problem])?;
+            return Ok(Next::Exit(status_of(merge.run(reporters)?.failed == 0)));
         }
         _ => check(&engine, &mut settings, &options)?,
     }

@@ -18,10 +18,8 @@ use super::warnings::apply_strict;
 use super::{describe, reporters};
 use crate::diagnostic::Problem;
 use crate::interrupt;
-use crate::report::{self, Reporter, text};
-use crate::result::{
-    OriginKind, RunInfo, RunResult, Status, Timing, Totals, TrialInfo, TrialResult,
-};
+use crate::report::{self, Reporters, text};
+use crate::result::{OriginKind, RunInfo, Status, Timing, Totals, TrialInfo, TrialResult};
 use crate::run::{Activity, GlobalTier, catch_own};
 use crate::sync::lock;
 
@@ -44,8 +42,7 @@ pub(super) struct Session {
 }
 
 struct Ledger {
-    reporters: Vec<Box<dyn Reporter>>,
-    totals: Totals,
+    reporters: Reporters,
     /// The reports of failures, by the numbers of their trials, in case the run is cut short.
     failures: BTreeMap<usize, String>,
 }
@@ -60,13 +57,13 @@ impl Session {
         let mut reporters = reporters::open(options, &executor.paths)?;
         reporters.extend(executor.tally.clone().map(|tally| Box::new(tally) as _));
         reporters.extend(executor.fuzzing.as_ref().and_then(Fuzzing::reporter));
-        let suite = reporters.iter().any(|reporter| reporter.documents_the_suite()).then(|| {
+        let suite = reporters.documents_the_suite().then(|| {
             let kind = if options.dry_run { OriginKind::DryRun } else { OriginKind::Run };
             let origin = describe::origin(kind, options, &executor.project);
             describe::suite(origin, &executor.engine, &entries, &executor.project)
         });
         let owner = suite.as_ref().map(|suite| suite.origin.owner());
-        let info = RunInfo { trials: entries.len(), suite, warnings: Vec::new() };
+        let info = RunInfo { trials: entries.len(), filtered_out, suite, warnings: Vec::new() };
         let mut jobs = Job::all(entries, options, &global);
         if options.is_nextest && jobs.iter().all(|job| job.reason_to_skip.is_some()) {
             let message = format!("no trial to run is named `{}`", options.filters.join("`, `"));
@@ -85,12 +82,11 @@ impl Session {
             jobs.sort_by_key(|job| job.rank(threads));
         }
         let manner = Manner {
-            is_detailed: reporters.iter().any(|reporter| reporter.wants_details()),
+            is_detailed: reporters.wants_details(),
             is_alone: threads == 1 && options.format == Format::Pretty,
         };
-        reporters.iter_mut().try_for_each(|reporter| reporter.run_started(&info))?;
-        let totals = Totals { filtered_out, ..Totals::default() };
-        let ledger = Mutex::new(Ledger { reporters, totals, failures: BTreeMap::new() });
+        reporters.start(&info)?;
+        let ledger = Mutex::new(Ledger { reporters, failures: BTreeMap::new() });
         let (turns, clock) = (Turns::of(&jobs), Box::new(Timing::start()));
         Ok(Self {
             executor,
@@ -239,7 +235,7 @@ impl Session {
     }
 
     pub fn announce(&self, trial: &TrialResult) {
-        lock(&self.ledger).reporters.iter_mut().for_each(|it| it.trial_started(&trial.info));
+        lock(&self.ledger).reporters.trial_started(&trial.info);
     }
 
     /// Adds what only a failure or a sample needs, and takes away the logs that are not shown.
@@ -266,8 +262,7 @@ impl Session {
         let report = (is_shown && trial.status.is_failure())
             .then(|| text::report(trial, self.executor.options.verbose));
         let mut ledger = lock(&self.ledger);
-        ledger.totals.count(trial.status);
-        ledger.reporters.iter_mut().for_each(|reporter| reporter.trial_ended(trial));
+        ledger.reporters.trial_ended(trial);
         if let Some(report) = &report {
             ledger
                 .failures
@@ -277,7 +272,7 @@ impl Session {
     }
 
     pub fn totals(&self) -> Totals {
-        lock(&self.ledger).totals
+        lock(&self.ledger).reporters.totals()
     }
 
     /// As libtest-mimic would have printed them at the end.
@@ -292,10 +287,6 @@ impl Session {
 
     /// Ends every report, even if one cannot be written.
     pub fn end(&self) -> Result<Totals, Vec<Problem>> {
-        let mut ledger = lock(&self.ledger);
-        let result = RunResult { totals: ledger.totals, timing: (self.clock)() };
-        let reporters = mem::take(&mut ledger.reporters).into_iter();
-        let problems: Vec<_> = reporters.filter_map(|mut it| it.run_ended(&result).err()).collect();
-        if problems.is_empty() { Ok(result.totals) } else { Err(problems) }
+        lock(&self.ledger).reporters.end((self.clock)())
     }
 }

@@ -7,16 +7,9 @@ use crate::diagnostic::{Problem, nearest};
 use crate::feature::{Flavor, Tag};
 use crate::plan::Criteria;
 use crate::result::{Status, TrialResult};
+pub(super) use crate::result::{WARNINGS_TRIAL as TRIAL, strictly};
 use crate::run::BoundScenario;
 use crate::step::Registry;
-
-/// Under `--strict`, the trial that fails with the warnings that belong to no other.
-pub(super) const TRIAL: &str = "[warnings]";
-const STRICT: &str = "`--strict` makes this warning a failure";
-
-pub(super) fn strictly(warning: Problem) -> Problem {
-    warning.help(STRICT)
-}
 
 pub(super) fn apply_strict(trial: &mut TrialResult) {
     if !trial.warnings.is_empty() {

@@ -10,6 +10,7 @@ mod property;
 mod run;
 mod step;
 mod step_map;
+mod strict;
 mod suite;
 mod trial;
 
@@ -24,6 +25,7 @@ pub(crate) use property::*;
 pub(crate) use run::*;
 pub(crate) use step::*;
 pub(crate) use step_map::*;
+pub(crate) use strict::*;
 pub(crate) use suite::*;
 pub(crate) use trial::*;
 

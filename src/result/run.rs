@@ -6,9 +6,10 @@ use super::{Status, SuiteInfo, Timing};
 use crate::diagnostic::Problem;
 
 /// What is known before the first trial.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RunInfo {
     pub trials: usize,
+    pub filtered_out: usize,
     /// Only if a report documents the suite.
     pub suite: Option<SuiteInfo>,
     /// Of a merge, whose files may not be all.

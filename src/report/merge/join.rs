@@ -6,9 +6,8 @@ use std::time::SystemTime;
 
 use super::runs::{Run, Target, as_one, error};
 use crate::diagnostic::Problem;
-use crate::harness::warnings::{self, strictly};
 use crate::result::{HookKind, Origin, OriginKind, SourceInfo, Status, SuiteInfo};
-use crate::result::{TestStepResult, Timing, TrialInfo, TrialResult};
+use crate::result::{TestStepResult, Timing, TrialInfo, TrialResult, WARNINGS_TRIAL, strictly};
 use crate::text::StableHash;
 
 pub(super) struct Joined {
@@ -48,7 +47,7 @@ pub(super) fn join(
     let start = suite.origin.start;
     let duration = ends.max().and_then(|end| end.duration_since(start).ok()).unwrap_or_default();
     if is_strict && !warnings.is_empty() {
-        errors.push(error(warnings::TRIAL.into(), warnings.drain(..).map(strictly).collect()));
+        errors.push(error(WARNINGS_TRIAL.into(), warnings.drain(..).map(strictly).collect()));
     }
     trials.extend(errors);
     name_and_number(&mut trials);
