@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::diagnostic::Problem;
-use crate::feature::{Document, Source, parse};
+use crate::feature::{Conventions, Document, Source, parse};
 use crate::plan::{Case, expand};
 
 pub fn seeded(cases: u32) -> Config {
@@ -16,7 +16,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn document_of(text: &str) -> Result<Document, Problem> {
-    parse(Source::new("x.feature".into(), "x.feature".into(), text.into()))
+    parse(Source::new("x.feature".into(), "x.feature".into(), text.into(), Conventions::NATIVE))
 }
 
 pub fn cases_of(text: &str) -> Result<Vec<Case>, Problem> {

@@ -4,18 +4,10 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::conventions::Conventions;
 use super::dialect::{Dialect, Keyword};
 use super::step_argument::indentation;
 use crate::diagnostic::{Excerpt, Problem};
-
-/// Whose conventions hold where cucumber-rs has its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[doc(hidden)]
-pub enum Flavor {
-    #[default]
-    Native,
-    CucumberRs,
-}
 
 /// The text of a feature file, with `\n` line ends and no byte-order mark.
 #[derive(Debug)]
@@ -24,7 +16,7 @@ pub(crate) struct Source {
     /// The path as reports print it.
     pub shown: String,
     pub text: String,
-    pub flavor: Flavor,
+    pub conventions: Conventions,
     /// The dialect of a file without a `# language:` line, if not English.
     pub language: Option<Arc<Dialect>>,
     /// Where each line starts in `text`.
@@ -32,7 +24,7 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn new(path: PathBuf, shown: String, mut text: String) -> Self {
+    pub fn new(path: PathBuf, shown: String, mut text: String, conventions: Conventions) -> Self {
         // Correction: the crate refuses a byte-order mark and does not end a line at a lone CR.
         if text.starts_with('\u{feff}') {
             text.remove(0);
@@ -40,14 +32,13 @@ impl Source {
         if text.as_bytes().contains(&b'\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self {
-            path,
-            shown,
-            text,
-            flavor: Flavor::Native,
-            language: None,
-            line_starts: OnceLock::new(),
-        }
+        Self { path, shown, text, conventions, language: None, line_starts: OnceLock::new() }
+    }
+
+    /// Returns another file, or another version of this one, to be read as this one is.
+    pub fn read_alike(&self, path: PathBuf, text: String) -> Self {
+        let shown = path.display().to_string();
+        Self { language: self.language.clone(), ..Self::new(path, shown, text, self.conventions) }
     }
 
     /// The text of a line, counted from 1; empty past the end.

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::conventions::Conventions;
 use super::dialect::Dialect;
-use super::document::{Flavor, Source};
+use super::document::Source;
 use crate::diagnostic::Problem;
 
 const MAX_FILE_MIB: u64 = 16;
@@ -19,7 +20,7 @@ pub(crate) struct Roots {
     paths: Vec<PathBuf>,
     /// Paths are shown relative to this folder.
     base: PathBuf,
-    flavor: Flavor,
+    conventions: Conventions,
     language: Option<Arc<Dialect>>,
 }
 
@@ -28,17 +29,18 @@ pub(crate) struct FeatureFile {
     /// The path under its root.
     pub relative: PathBuf,
     pub shown: String,
-    flavor: Flavor,
+    conventions: Conventions,
     language: Option<Arc<Dialect>>,
 }
 
 impl Roots {
-    pub fn new(paths: Vec<PathBuf>, base: PathBuf) -> Self {
-        Self { paths, base, flavor: Flavor::Native, language: None }
-    }
-
-    pub fn read_as(self, flavor: Flavor, language: Option<Arc<Dialect>>) -> Self {
-        Self { flavor, language, ..self }
+    pub fn new(
+        paths: Vec<PathBuf>,
+        base: PathBuf,
+        conventions: Conventions,
+        language: Option<Arc<Dialect>>,
+    ) -> Self {
+        Self { paths, base, conventions, language }
     }
 
     /// Every feature file, sorted within each root, and what went wrong on the way.
@@ -96,8 +98,13 @@ impl Roots {
             Ok(relative) if !relative.as_os_str().is_empty() => relative.to_owned(),
             _ => path.file_name().unwrap_or_default().into(),
         };
-        let (flavor, language) = (self.flavor, self.language.clone());
-        FeatureFile { shown: self.show(&path), relative, path, flavor, language }
+        FeatureFile {
+            shown: self.show(&path),
+            relative,
+            path,
+            conventions: self.conventions,
+            language: self.language.clone(),
+        }
     }
 
     fn show(&self, path: &Path) -> String {
@@ -155,8 +162,8 @@ impl FeatureFile {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(unreadable)?;
         let source = |text| {
-            let mut source = Source::new(self.path.clone(), shown.clone(), text);
-            (source.flavor, source.language) = (self.flavor, self.language.clone());
+            let mut source = Source::new(self.path.clone(), shown.clone(), text, self.conventions);
+            source.language = self.language.clone();
             source
         };
         String::from_utf8(bytes).map(source).map_err(|error| {

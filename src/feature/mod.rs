@@ -6,6 +6,7 @@
 //! wrong, and so why that work is done here.
 
 mod ast;
+mod conventions;
 mod dialect;
 mod document;
 mod find;
@@ -17,8 +18,8 @@ mod tree;
 mod typos;
 
 pub(crate) use ast::Ast;
+pub(crate) use conventions::Conventions;
 pub(crate) use dialect::{Dialect, Keyword, Section};
-pub use document::Flavor;
 pub(crate) use document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step, Tag};
 pub(crate) use find::{FeatureFile, Roots};
 pub(crate) use step_argument::escape_cell;

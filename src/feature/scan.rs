@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::dialect::{Dialect, Section};
-use super::document::{DocText, Flavor, Heading, Row, Source, Step, Tag};
+use super::document::{DocText, Heading, Row, Source, Step, Tag};
 use super::line::{self, Line};
 use super::step_argument;
 use super::typos::{self, Description, SourceLine};
@@ -210,7 +210,7 @@ impl<'a> Scanner<'a> {
         let (mut cells, mut ignored) = step_argument::cells(line.raw.trim());
         let Some(table) = self.open_table() else { return Ok(()) };
         // cucumber-rs drops the cells past the first row's.
-        if let (Flavor::CucumberRs, Some(first)) = (source.flavor, table.first())
+        if let (true, Some(first)) = (source.conventions.keeps_uncorrected_tree, table.first())
             && cells.len() > first.cells.len()
         {
             ignored = cells.split_off(first.cells.len()).join(" | ");
@@ -246,9 +246,9 @@ impl<'a> Scanner<'a> {
         following: &mut impl Iterator<Item = &'a str>,
     ) -> Result<(), Problem> {
         let lines = following.inspect(|_| self.scanned.last_line += 1);
-        let doc = match self.source.flavor {
-            Flavor::Native => step_argument::doc_string(line.raw, fence, lines),
-            Flavor::CucumberRs => step_argument::raw_doc_string(line.raw, fence, lines),
+        let doc = match self.source.conventions.keeps_uncorrected_tree {
+            false => step_argument::doc_string(line.raw, fence, lines),
+            true => step_argument::raw_doc_string(line.raw, fence, lines),
         };
         let (content, media_type) = doc.ok_or_else(|| {
             let message = format!("the file ends inside the doc string of line {}", line.number);
@@ -282,7 +282,7 @@ impl<'a> Scanner<'a> {
         }
         for typo in description.typos(next, &self.scanned.dialect) {
             // cucumber-rs runs such a file, so its suites get a warning.
-            if typo.is_certain && source.flavor == Flavor::Native {
+            if typo.is_certain && !source.conventions.keeps_uncorrected_tree {
                 return Err(typo.problem(source));
             }
             self.warn(|| typo.problem(source));

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::discovery::{Entry, Subject};
 use super::options::{Options, variable};
 use super::project::Project;
-use crate::feature::{Flavor, Tag};
+use crate::feature::{Conventions, Tag};
 use crate::plan::{Case, PlannedStep, Role, Shape};
 use crate::result::{ArgumentInfo, AttemptResult, DefinitionInfo, MatchInfo, Origin, OriginKind};
 use crate::result::{ParameterTypeInfo, Pickle, PicklePosition, PickleStep, ScenarioInfo};
@@ -58,7 +58,7 @@ pub(super) fn suite(
     // All files of a suite are read alike.
     let any = entries.iter().find_map(Entry::case).map(|case| &case.document.source);
     let like = SourceInfo {
-        is_of_cucumber_rs: any.is_some_and(|source| source.flavor == Flavor::CucumberRs),
+        is_of_cucumber_rs: engine.conventions == Conventions::CUCUMBER_RS,
         language: any.and_then(|source| Some(source.language.as_ref()?.code.to_string())),
         ..SourceInfo::default()
     };

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex};
 
 use super::discovery::Entry;
 use super::options::{Ignored, Options};
-use crate::feature::Flavor;
 use crate::plan::Directives;
 use crate::result::TestStepResult;
 use crate::run::{Activity, FeatureTier, GlobalTier};
@@ -62,9 +61,9 @@ impl Job {
     /// Jobs start by rank, and then in the order of the files.
     pub fn rank(&self, threads: usize) -> i8 {
         let Some(directives) = self.directives().filter(|it| it.is_exclusive) else { return 0 };
-        match self.entry.case().map(|case| case.document.source.flavor) {
-            // cucumber-rs runs its `@serial` scenarios first.
-            Some(Flavor::CucumberRs) => -1,
+        match self.entry.case().map(|case| case.document.source.conventions.starts_exclusive_first)
+        {
+            Some(true) => -1,
             // Each would otherwise make all threads wait for the slowest trial before it.
             _ => i8::from(threads > 1 && directives.serial.is_empty()),
         }

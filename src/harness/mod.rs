@@ -58,7 +58,7 @@ use self::selection::{Selection, select};
 use self::session::Session;
 use self::terms::Policy;
 use crate::diagnostic::Problem;
-use crate::feature::{Dialect, Flavor};
+use crate::feature::Dialect;
 use crate::plan::Criteria;
 use crate::report::{Merge, Terminal, text};
 use crate::run::Engine;
@@ -79,7 +79,6 @@ pub(crate) struct Settings {
     pub test_threads: Option<usize>,
     pub log_level: Option<String>,
     pub ide_index: Option<PathBuf>,
-    pub flavor: Flavor,
     /// Of the files without a `# language:` line.
     pub language: Option<Arc<Dialect>>,
     /// What a front end adds to `--help`.
@@ -200,7 +199,7 @@ fn start(
     let adjust = |entries: &mut [_]| {
         policy.and_then(|policy| policy.apply(entries, &engine.registry, &options, &project))
     };
-    let selection = select(&settings, &options, &project, terminal, adjust);
+    let selection = select(&settings, engine.conventions, &options, &project, terminal, adjust);
     let mut selection = selection.map_err(|problem| vec![problem])?;
     let fuzzing = Fuzzing::start(&mut options, &project, &mut selection).map_err(|it| vec![it])?;
     let Selection { entries, filtered_out } = selection;

@@ -1,11 +1,12 @@
 //! Where the test binary stands: its package, its target, and the folder it was started from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs};
 
 use super::options::variable;
 use super::shell::Shell;
-use crate::feature::Roots;
+use crate::feature::{Conventions, Dialect, Roots};
 use crate::text::StableHash;
 
 pub(super) struct Project {
@@ -42,8 +43,13 @@ impl Project {
         paths.iter().map(|path| path.components().collect()).collect()
     }
 
-    pub fn roots(&self, paths: Vec<PathBuf>) -> Roots {
-        Roots::new(paths, self.base.clone())
+    pub fn roots(
+        &self,
+        paths: Vec<PathBuf>,
+        conventions: Conventions,
+        language: Option<Arc<Dialect>>,
+    ) -> Roots {
+        Roots::new(paths, self.base.clone(), conventions, language)
     }
 
     /// The folder of the workspace, wherever its binaries were built or unpacked.

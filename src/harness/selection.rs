@@ -9,6 +9,7 @@ use super::project::Project;
 use super::property::orphan_records;
 use super::{runs, warnings};
 use crate::diagnostic::Problem;
+use crate::feature::Conventions;
 use crate::report::{Terminal, text};
 
 pub(super) struct Selection {
@@ -18,6 +19,7 @@ pub(super) struct Selection {
 
 pub(super) fn select(
     settings: &Settings,
+    conventions: Conventions,
     options: &Options,
     project: &Project,
     terminal: Terminal,
@@ -25,7 +27,7 @@ pub(super) fn select(
 ) -> Result<Selection, Problem> {
     let paths = project.feature_paths(&settings.features, &options.features);
     let criteria = options.criteria.clone().or(settings.criteria.clone());
-    let roots = project.roots(paths.clone()).read_as(settings.flavor, settings.language.clone());
+    let roots = project.roots(paths.clone(), conventions, settings.language.clone());
     let mut discovery = Discovery::new(roots, criteria, &settings.ignore_if);
     let index = settings.ide_index.as_deref().filter(|_| options.features.is_empty());
     let index = index.map(|path| IdeIndex::new(path, project)).transpose()?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::discovery::Entry;
 use crate::diagnostic::{Problem, nearest};
-use crate::feature::{Flavor, Tag};
+use crate::feature::Tag;
 use crate::plan::Criteria;
 use crate::result::{Status, TrialResult};
 pub(super) use crate::result::{WARNINGS_TRIAL as TRIAL, strictly};
@@ -38,9 +38,9 @@ pub(super) fn unused_arguments(scenario: &BoundScenario, registry: &Registry) ->
         let table = table.map(|row| (row.line, "table", "`Table` or `Rows<T>`"));
         let doc = doc.map(|doc| (doc.line, "doc string", "`DocString`"));
         for (line, what, types) in table.into_iter().chain(doc) {
-            let types = match scenario.document.source.flavor {
-                Flavor::Native => types,
-                Flavor::CucumberRs => "`step: &gherkin::Step`",
+            let types = match scenario.document.source.conventions.passes_whole_steps {
+                false => types,
+                true => "`step: &gherkin::Step`",
             };
             let message =
                 format!("nothing reads this {what}, since its step's function takes none");

@@ -6,9 +6,7 @@ use std::sync::Arc;
 use super::directives::{Directives, TAGS, flags};
 use super::placeholder::{fill, fill_step};
 use crate::diagnostic::Problem;
-use crate::feature::{
-    Document, Examples, Flavor, Heading, Keyword, Row, Rule, Scenario, Step, Tag,
-};
+use crate::feature::{Document, Examples, Heading, Keyword, Row, Rule, Scenario, Step, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
@@ -132,7 +130,7 @@ impl Case {
     /// In a cucumber-rs suite, `@ignore` or `@flaky(network)` is a label of the team's own, and the
     /// front end reads `@retry` and `@serial`.
     pub(super) fn heeds(&self, tag: &Tag) -> bool {
-        if self.document.source.flavor == Flavor::Native {
+        if !self.document.source.conventions.leaves_tags_to_the_team {
             return true;
         }
         let has_arguments = tag.text.contains('(');
@@ -156,7 +154,7 @@ impl Case {
             return planned;
         }
         // cucumber-rs reads `*`, and an `And` that comes first under its heading, as `Given`.
-        let is_native = self.document.source.flavor == Flavor::Native;
+        let is_native = !self.document.source.conventions.keeps_uncorrected_tree;
         let any = if is_native { Role::Any } else { Role::Given };
         let mut role = any;
         for (steps, is_background) in

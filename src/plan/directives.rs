@@ -9,7 +9,7 @@ use super::placeholder::uses;
 use super::property_settings::{COMMANDS_USAGE, Commands, PROPERTY_USAGE, PropertySettings};
 use super::tag_arguments::{inside, pairs};
 use crate::diagnostic::Problem;
-use crate::feature::{Flavor, Tag};
+use crate::feature::Tag;
 
 pub(super) const TAGS: [&str; 11] = [
     "property",
@@ -152,7 +152,7 @@ fn forgotten_property_tag(case: &Case) -> Option<Problem> {
 /// Cucumber takes it for plain text, but cucumber-rs refuses it.
 fn unknown_placeholder(case: &Case) -> Option<Problem> {
     let is_filled = matches!(case.shape, Shape::Row { .. } | Shape::Property { .. });
-    if case.document.source.flavor != Flavor::CucumberRs || !is_filled {
+    if !case.document.source.conventions.refuses_unknown_placeholders || !is_filled {
         return None;
     }
     let is_unknown = |name: &str| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::feature::{self, Document, Examples, Heading, Scenario, Source, escape_cell};
+use crate::feature::{self, Document, Examples, Heading, Scenario, escape_cell};
 use crate::plan::{Case, texts_of};
 use crate::result::Regression;
 
@@ -19,7 +19,7 @@ pub(crate) struct Blessed {
 
 /// `file` is the text as it is on disk now, which may have changed since `case` was read.
 pub(crate) fn bless(file: &str, case: &Case, regression: &Regression) -> Result<Blessed, String> {
-    let before = parse(file)?;
+    let before = parse(file, case)?;
     let index = outline(&before, case).ok_or("its outline is gone, or has other steps now")?;
     let own = &before.scenarios[index];
     // A comment after the outline is about what follows it.
@@ -30,7 +30,7 @@ pub(crate) fn bless(file: &str, case: &Case, regression: &Regression) -> Result<
     let indents = indents(&before, own, regression.is_scenario);
     let lines = regression.text.split('\n').map(|line| reindented(line, &indents));
     let text = inserted(file, last_line, std::iter::once(String::new()).chain(lines));
-    let after = parse(&text)?;
+    let after = parse(&text, case)?;
     let unreadable = "the file would not read as it should";
     if regression.is_scenario {
         let added = after.scenarios.get(index + 1).ok_or(unreadable)?;
@@ -65,8 +65,9 @@ pub(crate) fn bless(file: &str, case: &Case, regression: &Regression) -> Result<
     })
 }
 
-fn parse(text: &str) -> Result<Document, String> {
-    let source = Source::new("".into(), String::new(), text.to_owned());
+fn parse(text: &str, case: &Case) -> Result<Document, String> {
+    let source =
+        case.document.source.read_alike(case.document.source.path.clone(), text.to_owned());
     feature::parse(source)
         .map_err(|problem| format!("the file cannot be read: {}", problem.message))
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::HookInfo;
 use crate::diagnostic::Problem;
-use crate::feature::{self, Dialect, Document, Flavor, Source};
+use crate::feature::{self, Conventions, Dialect, Document, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SuiteInfo {
@@ -100,9 +100,14 @@ impl Origin {
 
 impl SourceInfo {
     pub fn document(&self) -> Result<Document, Problem> {
-        let mut source =
-            Source::new(self.file.clone().into(), self.file.clone(), self.text.clone());
-        source.flavor = if self.is_of_cucumber_rs { Flavor::CucumberRs } else { Flavor::Native };
+        let conventions =
+            if self.is_of_cucumber_rs { Conventions::CUCUMBER_RS } else { Conventions::NATIVE };
+        let mut source = Source::new(
+            self.file.clone().into(),
+            self.file.clone(),
+            self.text.clone(),
+            conventions,
+        );
         source.language = self.language.as_deref().and_then(Dialect::named);
         feature::parse(source)
     }

@@ -14,12 +14,13 @@ use super::script::{BoundScenario, Script};
 use super::tier::FeatureTier;
 use super::trace::{Run, Trace};
 use super::watchdog::watch;
-use crate::feature::Flavor;
+use crate::feature::Conventions;
 use crate::plan::{Attempts, Case};
 use crate::step::{Registry, baton};
 
 /// All of a suite's own code.
 pub(crate) struct Engine {
+    pub conventions: Conventions,
     pub registry: Registry,
     pub world: WorldFactory,
     /// Whether dropping a world runs any code.
@@ -139,11 +140,10 @@ impl Runner {
     }
 
     fn is_worth_a_retry(&self, trace: &Trace) -> bool {
-        match self.bound.document.source.flavor {
-            Flavor::Native => trace.only_failed_step().is_some(),
-            // It retries after a hook's failure too.
-            Flavor::CucumberRs => trace.failures().any(|(_, failure)| failure.is_of_the_code()),
+        if self.bound.document.source.conventions.retries_failed_hooks {
+            return trace.failures().any(|(_, failure)| failure.is_of_the_code());
         }
+        trace.only_failed_step().is_some()
     }
 
     /// One attempt, whatever the tags say.

@@ -5,10 +5,10 @@ use std::any::TypeId;
 use super::function::Function;
 use super::parameter::Holes;
 use super::pattern::Pattern;
+use super::pattern::PatternSyntax;
 use super::registry::Registry;
 use super::set::{Place, Steps};
 use super::words::Words;
-use crate::feature::Flavor;
 use crate::plan::Role;
 
 #[doc(hidden)]
@@ -17,7 +17,7 @@ pub struct Attribute {
     pub role: Role,
     pub pattern: &'static str,
     pub is_regex: bool,
-    pub flavor: Flavor,
+    pub syntax: PatternSyntax,
     /// The names and regular expressions of parameter types that only this pattern knows.
     pub parameter_types: &'static [(&'static str, &'static str)],
     pub place: Place,
@@ -42,8 +42,8 @@ impl Registry {
 
 impl Attribute {
     fn pattern(&self) -> Pattern {
-        let &Self { pattern, is_regex, flavor, parameter_types, .. } = self;
-        Pattern { source: pattern.to_owned(), is_regex, flavor, parameter_types }
+        let &Self { pattern, is_regex, syntax, parameter_types, .. } = self;
+        Pattern { source: pattern.to_owned(), is_regex, syntax, parameter_types }
     }
 }
 

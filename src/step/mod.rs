@@ -36,9 +36,9 @@ pub use set::Steps;
 pub use table::{Rows, Table};
 
 // Only `unstable` exports these.
-#[cfg(feature = "macros")]
-pub use attribute::Attribute;
 pub use {argument::Inputs, error::CallError, function::Argument, function::Function, set::Place};
+#[cfg(feature = "macros")]
+pub use {attribute::Attribute, pattern::PatternSyntax};
 
 pub(crate) use argument::RustType;
 pub(crate) use binding::{BoundStep, ColumnUse, escape_quotes};

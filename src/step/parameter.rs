@@ -6,8 +6,8 @@ use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Lo
 use serde::de::IgnoredAny;
 
 use super::automaton::{Automaton, anchored, parse, rewrite};
+use super::pattern::PatternSyntax;
 use super::shape::Shape;
-use crate::feature::Flavor;
 
 /// Stands for a property's placeholder while its step is matched. A noncharacter, so no
 /// feature file holds it.
@@ -38,10 +38,10 @@ impl Holes {
 pub(super) enum Parameter {
     Integer,
     /// cucumber-rs also takes `1.` and `+inf`.
-    Float(Flavor),
+    Float(PatternSyntax),
     Word,
     /// cucumber-rs leaves the backslash of `\"` in the value.
-    Quoted(Flavor),
+    Quoted(PatternSyntax),
     Anything,
     Bool,
     Uuid,
@@ -56,17 +56,17 @@ pub(super) struct Custom {
     pub automaton: Automaton,
     pub shape: Option<Shape>,
     /// cucumber-rs takes the first group that is not empty for the value.
-    flavor: Flavor,
+    syntax: PatternSyntax,
 }
 
 impl Custom {
-    pub fn new(source: &str, flavor: Flavor) -> Result<Self, String> {
+    pub fn new(source: &str, syntax: PatternSyntax) -> Result<Self, String> {
         let automaton = Automaton::new(anchored(parse(source)?));
-        Ok(Self { shape: Shape::of(&embeddable(&automaton.hir)), automaton, flavor })
+        Ok(Self { shape: Shape::of(&embeddable(&automaton.hir)), automaton, syntax })
     }
 
     fn value<'a>(&self, text: &'a str) -> &'a str {
-        if self.flavor == Flavor::Native || self.automaton.groups() == 0 {
+        if self.syntax == PatternSyntax::Native || self.automaton.groups() == 0 {
             return text;
         }
         let mut groups = self.automaton.spans(text).into_iter().flatten().flatten();
@@ -98,9 +98,9 @@ fn or_hole(node: Hir) -> Hir {
 
 pub(super) static BUILT_IN: [(&str, Parameter); 14] = [
     ("int", Parameter::Integer),
-    ("float", Parameter::Float(Flavor::Native)),
+    ("float", Parameter::Float(PatternSyntax::Native)),
     ("word", Parameter::Word),
-    ("string", Parameter::Quoted(Flavor::Native)),
+    ("string", Parameter::Quoted(PatternSyntax::Native)),
     ("", Parameter::Anything),
     ("bool", Parameter::Bool),
     ("uuid", Parameter::Uuid),
@@ -109,15 +109,15 @@ pub(super) static BUILT_IN: [(&str, Parameter); 14] = [
     ("short", Parameter::Integer),
     ("long", Parameter::Integer),
     ("biginteger", Parameter::Integer),
-    ("double", Parameter::Float(Flavor::Native)),
-    ("bigdecimal", Parameter::Float(Flavor::Native)),
+    ("double", Parameter::Float(PatternSyntax::Native)),
+    ("bigdecimal", Parameter::Float(PatternSyntax::Native)),
 ];
 
 impl Parameter {
-    pub fn in_flavor(self, flavor: Flavor) -> Self {
+    pub fn in_syntax(self, syntax: PatternSyntax) -> Self {
         match self {
-            Self::Float(_) => Self::Float(flavor),
-            Self::Quoted(_) => Self::Quoted(flavor),
+            Self::Float(_) => Self::Float(syntax),
+            Self::Quoted(_) => Self::Quoted(syntax),
             other => other,
         }
     }
@@ -143,7 +143,7 @@ impl Parameter {
         let mantissa = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)";
         let hir = match self {
             Self::Integer => known("-?[0-9]+"),
-            Self::Float(Flavor::Native) => known(&format!(
+            Self::Float(PatternSyntax::Native) => known(&format!(
                 r"[-+]?(?:{mantissa}[eE][-+]?[0-9]+|[0-9]*\.[0-9]+|[0-9]+)|-?inf|NaN"
             )),
             Self::Float(_) => known(&format!("[-+]?(?:{mantissa}(?:[eE][-+]?[0-9]+)?|inf|NaN)")),
@@ -173,12 +173,12 @@ impl Parameter {
                 let start = usize::from(matches!(bytes, [b'-', ..]));
                 bytes.len() > start && digits(bytes, start) == bytes.len()
             }
-            Self::Float(Flavor::CucumberRs) => {
+            Self::Float(PatternSyntax::CucumberRs) => {
                 let is_numeral = matches!(bytes, [.., b'0'..=b'9' | b'.']);
                 (is_numeral || text.ends_with("inf") || text.ends_with("NaN"))
                     && text.parse::<f64>().is_ok()
             }
-            Self::Float(Flavor::Native) => {
+            Self::Float(PatternSyntax::Native) => {
                 // Rust's own grammar, less a bare trailing point and words like "Infinity".
                 let is_numeral = matches!(bytes, [.., b'0'..=b'9']);
                 (is_numeral || matches!(text, "inf" | "-inf" | "NaN"))
@@ -211,13 +211,13 @@ impl Parameter {
 
     /// What the step function gets for the accepted `text`.
     pub fn value(&self, text: &str) -> String {
-        let flavor = match self {
-            Self::Quoted(flavor) => flavor,
+        let syntax = match self {
+            Self::Quoted(syntax) => syntax,
             Self::Custom(custom) => return custom.value(text).to_owned(),
             _ => return text.to_owned(),
         };
         let inside = text.get(1..text.len().saturating_sub(1)).unwrap_or(text);
-        if matches!(flavor, Flavor::Native) && inside.as_bytes().contains(&b'\\') {
+        if matches!(syntax, PatternSyntax::Native) && inside.as_bytes().contains(&b'\\') {
             inside.replace("\\\"", "\"").replace("\\'", "'")
         } else {
             inside.to_owned()

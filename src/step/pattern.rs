@@ -1,7 +1,6 @@
 //! A step's pattern: a Cucumber Expression or a regular expression.
 
 pub(super) use super::matcher::Matcher;
-use crate::feature::Flavor;
 
 /// The text that a step definition matches.
 ///
@@ -13,7 +12,7 @@ use crate::feature::Flavor;
 pub struct Pattern {
     pub(super) source: String,
     pub(super) is_regex: bool,
-    pub(super) flavor: Flavor,
+    pub(super) syntax: PatternSyntax,
     /// The names and regular expressions of parameter types that only this pattern knows.
     pub(super) parameter_types: &'static [(&'static str, &'static str)],
 }
@@ -42,13 +41,21 @@ impl From<&str> for Pattern {
 
 impl From<String> for Pattern {
     fn from(source: String) -> Self {
-        Self { source, is_regex: false, flavor: Flavor::Native, parameter_types: &[] }
+        Self { source, is_regex: false, syntax: PatternSyntax::Native, parameter_types: &[] }
     }
 }
 
 impl Pattern {
     /// Whether it must match the whole of a step.
     pub(super) fn is_anchored(&self) -> bool {
-        !self.is_regex || self.flavor == Flavor::Native
+        !self.is_regex || self.syntax == PatternSyntax::Native
     }
+}
+
+/// Says whose rules a pattern is read by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub enum PatternSyntax {
+    Native,
+    CucumberRs,
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::argument::{ArgumentKind, short_type_name};
 use super::automaton::Spans;
 use super::parameter::{BUILT_IN, Custom, Holes, Parameter};
+use super::pattern::PatternSyntax;
 use super::pattern::{Matcher, Pattern};
 use super::set::{Definition, Definitions, ParameterType};
 use super::words::Words;
 use crate::diagnostic::Problem;
-use crate::feature::Flavor;
 use crate::plan::Role;
 
 pub(crate) struct Registry {
@@ -55,7 +55,7 @@ impl Registry {
         let mut by_pattern: HashMap<_, Vec<&Definition>> = HashMap::new();
         for (index, definition) in self.definitions.iter().enumerate() {
             // Its attribute has checked it, and cucumber-rs minds only duplicates in use.
-            if definition.pattern.flavor == Flavor::CucumberRs {
+            if definition.pattern.syntax == PatternSyntax::CucumberRs {
                 continue;
             }
             problems.extend(self.matcher(index).err());
@@ -109,10 +109,10 @@ impl Registry {
 
     fn parameter(&self, name: &str, pattern: &Pattern) -> Result<Parameter, String> {
         if let Some((_, source)) = pattern.parameter_types.iter().find(|(own, _)| *own == name) {
-            return Ok(Parameter::Custom(Arc::new(Custom::new(source, pattern.flavor)?)));
+            return Ok(Parameter::Custom(Arc::new(Custom::new(source, pattern.syntax)?)));
         }
         if let Some((_, built_in)) = BUILT_IN.iter().find(|(known, _)| *known == name) {
-            return Ok(built_in.clone().in_flavor(pattern.flavor));
+            return Ok(built_in.clone().in_syntax(pattern.syntax));
         }
         let custom =
             self.parameter_types.iter().find(|kind| kind.name == name).ok_or_else(|| {
@@ -165,7 +165,9 @@ impl Registry {
 
 impl ParameterType {
     fn compiled(&self) -> Result<Arc<Custom>, String> {
-        self.checked.get_or_init(|| Custom::new(&self.source, Flavor::Native).map(Arc::new)).clone()
+        self.checked
+            .get_or_init(|| Custom::new(&self.source, PatternSyntax::Native).map(Arc::new))
+            .clone()
     }
 }
 

@@ -11,7 +11,7 @@ use super::registry::{Candidate, Registry};
 use super::set::{Definition, method};
 use super::words::Words;
 use crate::diagnostic::Problem;
-use crate::feature::{Flavor, Source};
+use crate::feature::Source;
 use crate::plan::{PlannedStep, Role, bracketed_names};
 use crate::text::shorten;
 
@@ -75,9 +75,9 @@ impl Registry {
         if !elsewhere.is_empty() {
             let all: String =
                 elsewhere.iter().map(|candidate| listed(candidate.definition)).collect();
-            let every = match source.flavor {
-                Flavor::Native => "`.step`",
-                Flavor::CucumberRs => "a function with an attribute for each",
+            let every = match source.conventions.passes_whole_steps {
+                false => "`.step`",
+                true => "a function with an attribute for each",
             };
             problem = problem
                 .help(format!("it is defined for another keyword ({every} serves all):{all}"));
@@ -89,9 +89,9 @@ impl Registry {
             let world = self.world_name();
             problem = problem.help(format!("{place} defines it, but not for the world `{world}`"));
         }
-        let snippet = match source.flavor {
-            Flavor::Native => self.snippet(planned, text),
-            Flavor::CucumberRs => self.snippet_with_attribute(planned, text),
+        let snippet = match source.conventions.passes_whole_steps {
+            false => self.snippet(planned, text),
+            true => self.snippet_with_attribute(planned, text),
         };
         problem.help(format!("define it:\n  {snippet}"))
     }

@@ -8,9 +8,9 @@ use yaml_rust2::Yaml;
 use super::automaton::Spans;
 use super::matcher::Matcher;
 use super::parameter::{BUILT_IN, Custom, HOLE, Holes, Parameter};
+use super::pattern::PatternSyntax;
 use super::suggest::generalise;
 use super::words::Words;
-use crate::feature::Flavor;
 use crate::testing::{files_in, official, seeded, yaml};
 
 const CUSTOM: [(&str, &str); 5] = [
@@ -24,7 +24,7 @@ const CUSTOM: [(&str, &str); 5] = [
 fn compile(source: &str) -> Result<Matcher, String> {
     Matcher::of_expression(source, |name| {
         if let Some((_, source)) = CUSTOM.iter().find(|(known, _)| *known == name) {
-            return Ok(Parameter::Custom(Custom::new(source, Flavor::Native)?.into()));
+            return Ok(Parameter::Custom(Custom::new(source, PatternSyntax::Native)?.into()));
         }
         let known = BUILT_IN.iter().find(|(known, _)| *known == name);
         known.map(|(_, parameter)| parameter.clone()).ok_or_else(|| name.to_owned())
@@ -147,10 +147,10 @@ proptest! {
     #[test]
     fn a_built_in_parameter_accepts_what_its_regular_expression_does(
         index in 0..BUILT_IN.len(),
-        flavor in select(&[Flavor::Native, Flavor::CucumberRs][..]),
+        syntax in select(&[PatternSyntax::Native, PatternSyntax::CucumberRs][..]),
         texts in vec(r#"([-+.e1 "'\\é]|inf|NaN|true){0,5}"#, 50),
     ) {
-        let parameter = BUILT_IN[index].1.clone().in_flavor(flavor);
+        let parameter = BUILT_IN[index].1.clone().in_syntax(syntax);
         let regex = regex::Regex::new(&format!("^{}$", parameter.hir(Holes::None))).unwrap();
         for text in texts {
             let (accepts, is_match) = (parameter.accepts(&text), regex.is_match(&text));

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::Suite;
 use crate::diagnostic::Problem;
-use crate::feature::{Flavor, TagExpression};
+use crate::feature::{Conventions, TagExpression};
 use crate::harness::{self, Settings};
 use crate::plan::checked_timeout;
 use crate::run::{Engine, Scenario};
@@ -68,19 +68,26 @@ impl<W: 'static> Suite<W> {
     }
 
     fn run_for_status(self) -> u8 {
-        let (engine, settings) = self.into_parts(Flavor::Native);
+        let (engine, settings) = self.into_parts(Conventions::NATIVE);
         harness::run(engine, settings)
     }
 
-    pub(crate) fn into_parts(self, flavor: Flavor) -> (Engine, Settings) {
+    pub(crate) fn into_parts(self, conventions: Conventions) -> (Engine, Settings) {
         let Self { steps, world, hooks, fixtures, settings } = self;
         #[cfg(feature = "macros")]
         let steps = steps.with_attributes();
         let (registry, fixtures) =
             (Registry::new(steps.definitions, type_name::<W>()), Arc::new(fixtures));
         (
-            Engine { registry, world, world_needs_drop: needs_drop::<W>(), hooks, fixtures },
-            Settings { flavor, ..settings },
+            Engine {
+                conventions,
+                registry,
+                world,
+                world_needs_drop: needs_drop::<W>(),
+                hooks,
+                fixtures,
+            },
+            settings,
         )
     }
 }

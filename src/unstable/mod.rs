@@ -9,15 +9,14 @@ mod tree;
 pub use inventory::submit;
 
 pub use self::tree::{gherkin_feature, gherkin_scenario};
-pub use crate::feature::Flavor;
 pub use crate::harness::{BY_NAME, Counts, FrontEnd, Tally, Terms, host_test};
 pub use crate::plan::Role;
-#[cfg(feature = "macros")]
-pub use crate::step::Attribute;
 pub use crate::step::executor::block_on;
 pub use crate::step::{Argument, CallError, Function, Inputs, Place};
+#[cfg(feature = "macros")]
+pub use crate::step::{Attribute, PatternSyntax};
 
-use crate::feature::Dialect;
+use crate::feature::{Conventions, Dialect};
 use crate::{Cleanup, StepFn, Suite};
 
 /// Whether a step function takes this many parameters, and then only its table and doc string.
@@ -45,6 +44,6 @@ pub fn clean_up<M>(cleanup: impl Cleanup<M>) -> Result<(), String> {
 
 /// Selects the trials on this thread, and leaves it free while they run.
 pub async fn run<W: 'static>(suite: Suite<W>, front_end: FrontEnd<'_>) -> Tally {
-    let (engine, settings) = suite.into_parts(Flavor::CucumberRs);
+    let (engine, settings) = suite.into_parts(Conventions::CUCUMBER_RS);
     front_end.run(engine, settings).await
 }

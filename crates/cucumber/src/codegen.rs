@@ -8,7 +8,7 @@ use std::pin::Pin;
 pub use anyhow;
 pub use regex::Regex;
 
-pub use gherkin_trials::unstable::{Argument, Attribute, Flavor, Role, submit};
+pub use gherkin_trials::unstable::{Argument, Attribute, PatternSyntax, Role, submit};
 use gherkin_trials::unstable::{CallError, Function, Inputs, block_on};
 
 pub use crate::Parameter;

@@ -69,7 +69,7 @@ pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Resul
                 role: ::cucumber::codegen::Role::#role,
                 pattern: #text,
                 is_regex: #is_regex,
-                flavor: ::cucumber::codegen::Flavor::CucumberRs,
+                syntax: ::cucumber::codegen::PatternSyntax::CucumberRs,
                 parameter_types: &[#(#parameter_types),*],
                 place: ::core::panic::Location::caller(),
                 function: || ::cucumber::codegen::function::<#world>(

@@ -34,7 +34,7 @@ pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Resul
                 role: ::gherkin_trials::unstable::Role::#role,
                 pattern: #text,
                 is_regex: #is_regex,
-                flavor: ::gherkin_trials::unstable::Flavor::Native,
+                syntax: ::gherkin_trials::unstable::PatternSyntax::Native,
                 parameter_types: &[],
                 place: ::core::panic::Location::caller(),
                 function: || ::gherkin_trials::StepFn::<#world, _>::erase(#name),

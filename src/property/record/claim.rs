@@ -37,7 +37,7 @@ pub(super) fn of(
     let is_named = |case: &Case| unnumbered(name).ends_with(&format!("::{}", case.local_name()));
     let has_its_tags = |case: &Case| record.tags.as_ref() == Some(&case.labels());
     let here = twins_among(expand(&case.document).ok());
-    let there = twins_among(elsewhere.and_then(cases_in));
+    let there = twins_among(elsewhere.and_then(|path| cases_in(path, &case.document.source)));
     let is_in_place = elsewhere.is_none() && is_named(case);
     let in_its_file = if elsewhere.is_some() { &there } else { &here };
     if !is_in_place && in_its_file.iter().any(is_named) {
@@ -69,7 +69,7 @@ pub(super) fn flags_of(name: &str) -> &str {
     unnumbered(name).rsplit_once(" [property]").map_or("", |(_, flags)| flags)
 }
 
-fn cases_in(path: &Path) -> Option<Vec<Case>> {
-    let source = Source::new(path.to_owned(), String::new(), fs::read_to_string(path).ok()?);
+fn cases_in(path: &Path, own: &Source) -> Option<Vec<Case>> {
+    let source = own.read_alike(path.to_owned(), fs::read_to_string(path).ok()?);
     expand(&Arc::new(feature::parse(source).ok()?)).ok()
 }
