@@ -7,8 +7,8 @@ use super::crossover::{reword, splice};
 use super::dial::Dial;
 use super::strings;
 use crate::property::corpus::Corpus;
-use crate::property::tests::{DOMAINS, guide, space, texts_within};
 use crate::sample::draw::{Sampler, Slot};
+use crate::sample::testing::{DOMAINS, guide, space, texts_within};
 use crate::testing::seeded;
 
 proptest! {

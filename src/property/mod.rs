@@ -18,8 +18,6 @@ pub(crate) mod regression;
 mod result;
 pub(crate) mod run_sample;
 pub(crate) mod tally;
-#[cfg(test)]
-pub(crate) mod tests;
 
 pub(crate) use bless::{Blessed, bless};
 pub(crate) use corpus::Corpus;

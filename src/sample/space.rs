@@ -24,6 +24,17 @@ impl Space {
         }
     }
 
+    /// Returns a copy of `sample` that `edit` has changed, if that still lies in the space.
+    pub fn edited(
+        &self,
+        sample: &Sample,
+        edit: impl FnOnce(&mut Sample) -> Option<()>,
+    ) -> Option<Sample> {
+        let mut copy = sample.clone();
+        edit(&mut copy)?;
+        self.fit(&mut copy).then_some(copy)
+    }
+
     /// Whether an edited `sample` lies in the space, once its dependent values have followed.
     pub fn fit(&self, sample: &mut Sample) -> bool {
         self.root.contains(&sample.0)

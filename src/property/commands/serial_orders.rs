@@ -109,3 +109,10 @@ pub(crate) fn advance(order: &mut [usize]) -> bool {
     order[pivot + 1..].reverse();
     true
 }
+
+#[test]
+fn every_serial_order_is_visited_once() {
+    let (mut order, mut seen) = (vec![0, 0, 1, 1, 1, 2], std::collections::HashSet::new());
+    while seen.insert(order.clone()) && advance(&mut order) {}
+    assert_eq!((seen.len(), count_orders([2, 3, 1].into_iter())), (60, 60));
+}

@@ -100,6 +100,16 @@ impl Lists {
         matches!(self.form, ListForm::Text | ListForm::Repeated)
     }
 
+    /// Says whether it is a `*`, a `+` or a count in a regular expression.
+    pub fn is_repetition(&self) -> bool {
+        self.form == ListForm::Repeated
+    }
+
+    /// Says whether it is a JSON list of any `u8`.
+    pub fn is_bytes(&self) -> bool {
+        self.form == ListForm::Json && self.item == Domain::Int(Ints::between(0, 255))
+    }
+
     /// The most items to draw in a sample of `size`.
     pub fn longest(&self, size: usize) -> usize {
         match self.max_len {
@@ -180,6 +190,11 @@ impl Domain {
     /// Whether it, or any domain inside it, passes `test`.
     pub fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self) || self.parts().into_iter().any(|part| part.has(test))
+    }
+
+    /// Says whether each of its values is written as a plain whole number.
+    pub fn gives_integers(&self) -> bool {
+        matches!(self, Self::Int(Ints { spelling: Spelling::Plain, .. }))
     }
 
     pub fn is_pool(&self) -> bool {

@@ -75,6 +75,32 @@ impl Ints {
     pub fn contains(&self, value: i128) -> bool {
         self.min <= value && value <= self.max
     }
+
+    /// Returns its characters, if it stands for one.
+    pub fn alphabet(&self) -> Option<&Alphabet> {
+        if let Spelling::Char(alphabet) = &self.spelling { Some(alphabet) } else { None }
+    }
+
+    /// Returns the number that the code under test sees for `int`, such as a code point.
+    pub fn as_seen(&self, int: i128) -> i128 {
+        match &self.spelling {
+            Spelling::Char(alphabet) => u32::from(alphabet.char_at(int as u32)).into(),
+            Spelling::Unsigned => int.wrapping_sub(i128::MIN),
+            _ => int,
+        }
+    }
+
+    /// Returns the value in range that is [seen](Self::as_seen) as `wanted`, or nearest to it.
+    pub fn nearest_seen_as(&self, wanted: i128) -> Option<i128> {
+        let int = match &self.spelling {
+            Spelling::Char(alphabet) => {
+                alphabet.number_of(char::from_u32(wanted.try_into().ok()?)?)?.into()
+            }
+            Spelling::Unsigned => wanted.max(0).wrapping_add(i128::MIN),
+            _ => wanted,
+        };
+        Some(int.clamp(self.min, self.max))
+    }
 }
 
 impl Spelling {

@@ -71,6 +71,11 @@ impl Value {
         }
     }
 
+    /// Says whether it, or any value inside it, passes `test`.
+    pub fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children().iter().any(|child| child.has(test))
+    }
+
     /// `None` when an edit has removed the value.
     pub fn at(&self, path: &[usize]) -> Option<&Self> {
         path.iter().try_fold(self, |value, &index| value.children().get(index))

@@ -16,16 +16,16 @@ mod texts;
 mod times;
 mod variants;
 
+pub(crate) use super::strategies::guarded;
 pub(crate) use hints::{Guide, Hints};
 pub(crate) use rng::Rng;
-pub(crate) use strategies::guarded;
 
 use std::sync::Arc;
 
 use self::ints::corner;
-use self::strategies::Strategies;
 use super::domain::{Copied, Domain, Field, Form, Sample, Scope, Value};
 use super::space::Space;
+use super::strategies::Strategies;
 
 /// How often a sample, and a row inside one, is drawn again for a range that is empty.
 const MOST_REDRAWS: u32 = 1_000;
@@ -92,6 +92,7 @@ pub(crate) struct Sampler<'a> {
     pub redraws: (u32, usize),
     pub space: &'a Space,
     strategies: Strategies,
+    strategy_bytes: usize,
     scope: Scope,
     theme: Theme,
     /// With `Ranked`: which hint the next value that can take one gets.
@@ -120,6 +121,7 @@ impl<'a> Sampler<'a> {
             redraws: (0, 0),
             space,
             strategies: Strategies::default(),
+            strategy_bytes: 0,
             scope: Scope::default(),
             theme: Theme::Mixed,
             turn: None,
@@ -223,7 +225,7 @@ impl<'a> Sampler<'a> {
     fn begin(&mut self, theme: Theme) {
         (self.theme, self.turn, self.last_int, self.size) =
             (theme, None, None, self.space.max_size);
-        (self.corner, self.strategies.bytes) = (None, 0);
+        (self.corner, self.strategy_bytes) = (None, 0);
         if self.space.has_dependencies {
             self.scope.clear();
         }

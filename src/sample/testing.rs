@@ -1,21 +1,9 @@
-//! Seeded properties of the header's grammar, of drawing and of shrinking.
+//! Headers with independent checks of their values, for the tests of whatever edits a sample.
 
-use std::ops::ControlFlow;
-
-use proptest::prelude::*;
-use proptest::sample::select;
 use serde_json::Value as Json;
 
-use super::commands::serial_orders::{advance, count_orders};
-use crate::result::Shrinking;
-use crate::sample::domain::{Field, Sample};
-use crate::sample::draw::{Guide, Hints, Sampler, Slot};
-use crate::sample::generator::Generators;
-use crate::sample::header::Builder;
-use crate::sample::shrink::shrink;
-use crate::sample::space::Space;
-use crate::testing::seeded;
-use crate::text::StableHash;
+use super::header::Builder;
+use super::{Field, Generators, Guide, Hints, Sample, Space};
 
 /// The text of a value, and that of the column `<n>`, which is `1..=9`.
 pub(crate) type Allows = fn(&str, usize) -> bool;
@@ -55,50 +43,6 @@ pub(crate) const DOMAINS: &[(&str, Allows)] = &[
     }),
 ];
 
-const PARTS: &[&str] = &[
-    "list(",
-    "one_of(",
-    "either(",
-    "optional(",
-    "concat(",
-    "rows(a:",
-    "decimal(",
-    "date(",
-    "text(",
-    "datetime(",
-    "element_of(",
-    "pick(",
-    ")",
-    ")",
-    ")",
-    ",",
-    "len=",
-    "..",
-    "..=",
-    "0",
-    "9",
-    "-",
-    ".5",
-    "e99",
-    "i8",
-    "u128",
-    "f64",
-    "::MAX",
-    "/",
-    "\"",
-    " ",
-    "<n>",
-    "<a>",
-    "<",
-    "é",
-    "2024-02-29",
-    "text",
-    "99999999999999999999",
-    "b:",
-    "[",
-    "*",
-];
-
 fn matches(regex: &str, text: &str) -> bool {
     thread_local! {
         static KNOWN: std::cell::RefCell<Vec<(String, regex::Regex)>> = Default::default();
@@ -123,6 +67,7 @@ pub(crate) fn space(headers: &[&str]) -> Option<Space> {
     let slots = builder.slots.into_iter().take(names.len()).enumerate();
     let fields = slots.map(|(slot, it)| Field {
         slot,
+        name: names[slot].clone(),
         is_referred_to: it.is_referred_to,
         ..it.domain.into()
     });
@@ -148,77 +93,4 @@ pub(crate) fn texts_within(
         assert!(allows(text, n), "`{text}` is not of `{header}` with n={n}");
     }
     texts
-}
-
-proptest! {
-    #![proptest_config(seeded(400))]
-
-    #[test]
-    fn drawing_changing_and_shrinking_keep_to_the_header(
-        columns in proptest::collection::vec(select(DOMAINS), 1..4),
-        seed: u64,
-        index in 0..100_u64,
-    ) {
-        let space = space(&columns.iter().map(|(header, _)| *header).collect::<Vec<_>>()).unwrap();
-        let checked_texts = |sample: &Sample| texts_within(&columns, &space, sample);
-        let mut sampler = Sampler::new(&space, guide());
-        let slot = Slot { seed, index, samples: 100 };
-        let others = (0..20).map(|index| sampler.draw(Slot { index, ..slot }).unwrap());
-        let others: Vec<_> = others.collect();
-        let sample = sampler.draw(slot).unwrap();
-        prop_assert_eq!(&sample, &Sampler::new(&space, guide()).draw(slot).unwrap());
-        for other in &others {
-            checked_texts(other);
-            checked_texts(&sampler.mutate(other));
-        }
-        // An erratic failure leads the passes down every branch.
-        let mut runs = 0;
-        let ending = shrink(&space, sample, 150, &mut |sample, _| {
-            runs += 1;
-            let hash = StableHash::of(checked_texts(sample)).hex();
-            ControlFlow::Continue(hash.ends_with(['0', '1', '2', '3']))
-        });
-        let endings = [Shrinking::Finished { runs }, Shrinking::Capped { runs }];
-        prop_assert!(runs <= 150 && endings.contains(&ending));
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(20_000))]
-
-    #[test]
-    fn any_header_is_refused_or_can_be_drawn(
-        parts in proptest::collection::vec(select(PARTS), 0..8),
-        closes in 0..3_usize,
-    ) {
-        let Some(space) = space(&[&(parts.concat() + &")".repeat(closes))]) else { return Ok(()) };
-        let mut sampler = Sampler::new(&space, guide());
-        for index in 0..40 {
-            let Ok(drawn) = sampler.draw(Slot { seed: 1, index, samples: 40 }) else { break };
-            let mut fitted = drawn.clone();
-            prop_assert!(space.fit(&mut fitted));
-            prop_assert_eq!(space.root.text(&fitted.0), space.root.text(&drawn.0));
-        }
-    }
-}
-
-#[test]
-fn at_least_a_third_of_the_samples_are_uniform() {
-    let space = space(&["0..=1000000000000"]).unwrap();
-    let mut sampler = Sampler::new(&space, guide());
-    let samples =
-        (0..3_000).map(|index| sampler.draw(Slot { seed: 1, index, samples: 3_000 }).unwrap());
-    let texts = samples.map(|sample| space.fields()[1].domain.text(&sample.values()[1]));
-    let mut tenths = [0; 10];
-    for text in texts.filter(|text| !text.contains("000") && !text.contains("999")) {
-        tenths[text.parse::<usize>().unwrap() / 100_000_000_000] += 1;
-    }
-    assert!(tenths.iter().all(|count| *count >= 90), "{tenths:?}");
-}
-
-#[test]
-fn every_serial_order_is_visited_once() {
-    let (mut order, mut seen) = (vec![0, 0, 1, 1, 1, 2], std::collections::HashSet::new());
-    while seen.insert(order.clone()) && advance(&mut order) {}
-    assert_eq!((seen.len(), count_orders([2, 3, 1].into_iter())), (60, 60));
 }
