@@ -11,12 +11,17 @@ use crate::result::{RunResult, Status, TrialResult};
 #[derive(Default)]
 pub(crate) struct Console {
     terminal: Terminal,
-    /// Off when standard output is for a program to read.
+    /// This is off when a program reads standard output.
     shows_remarks: bool,
     is_verbose: bool,
     shows_times: bool,
-    /// By the numbers of their trials.
-    kept: BTreeMap<usize, (Option<String>, Vec<Problem>)>,
+    /// The keys are the trials' numbers.
+    kept: BTreeMap<usize, TrialRemarks>,
+}
+
+struct TrialRemarks {
+    remark: Option<String>,
+    warnings: Vec<Problem>,
 }
 
 impl Console {
@@ -51,14 +56,15 @@ impl Reporter for Console {
     fn trial_ended(&mut self, trial: &TrialResult) {
         let remark = if self.shows_remarks { self.remark(trial) } else { None };
         if remark.is_some() || !trial.warnings.is_empty() {
-            self.kept.insert(trial.info.number, (remark, trial.warnings.clone()));
+            let warnings = trial.warnings.clone();
+            self.kept.insert(trial.info.number, TrialRemarks { remark, warnings });
         }
     }
 
     fn run_ended(&mut self, _: &RunResult) -> Result<(), Problem> {
-        // Every row of an outline has the warnings of its steps.
+        // Every row of an outline repeats the warnings of its steps, so each is shown once.
         let mut shown = HashSet::new();
-        for (remark, warnings) in self.kept.values() {
+        for TrialRemarks { remark, warnings } in self.kept.values() {
             remark.iter().for_each(|remark| self.terminal.out(remark));
             for warning in warnings.iter().map(text::warning) {
                 if shown.insert(warning.clone()) {

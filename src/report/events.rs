@@ -11,7 +11,7 @@ pub(crate) struct Events {
     is_verbose: bool,
 }
 
-/// `type` comes first, since some readers pick events out of other output by it.
+/// Returns one line of JSON. Its `type` comes first, since some readers find events by it.
 fn event(kind: &str, fields: Value) -> String {
     format!("{{ \"type\": \"{kind}\", {}", &fields.to_string()[1..])
 }

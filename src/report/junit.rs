@@ -10,7 +10,7 @@ use crate::result::{Conclusion, PropertyResult, RunResult, Status, TrialResult};
 
 pub(crate) struct Junit {
     destination: Destination,
-    /// By the numbers of their trials.
+    /// The keys are the trials' numbers.
     cases: BTreeMap<usize, TestCase>,
 }
 

@@ -8,7 +8,7 @@ use crate::result::{RunResult, TrialResult};
 
 pub(crate) struct LogFile {
     destination: Destination,
-    /// By the numbers of their trials.
+    /// The keys are the trials' numbers.
     lines: BTreeMap<usize, String>,
 }
 

@@ -1,6 +1,7 @@
-//! Turns result data into reports. It formats, and never decides.
+//! Turns result data into reports, with one [`Reporter`] for each format, and merges results.
 //!
-//! Text always carries its colours. Whoever prints it strips them where they are not wanted.
+//! Text for people always holds its colour codes. [`Terminal`] and [`text::plain`] strip them
+//! where they are not wanted.
 
 mod console;
 mod destination;
@@ -28,7 +29,7 @@ pub(crate) use streams::{ReservedStdout, Terminal, are_streams_free_within};
 
 use crate::result::Status;
 
-/// As libtest's log and events spell it.
+/// Returns a status as libtest's log and events spell it.
 fn libtest_word(status: Status) -> &'static str {
     match status {
         Status::Passed => "ok",

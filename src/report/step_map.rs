@@ -9,7 +9,9 @@ use crate::result::{DefinitionUsage, StepLine, StepMap};
 
 const VERSION: u32 = 1;
 
-/// `package` leads from the workspace, where rustc's paths start, to where those of features do.
+/// Returns the map with all its paths relative to the workspace, as rustc's are.
+///
+/// The paths of feature files start at the package, so `package` is its path in the workspace.
 pub(crate) fn json(StepMap { steps, definitions }: &StepMap, package: &Path) -> String {
     let definition = |DefinitionUsage { pattern, place, .. }: &DefinitionUsage| {
         let (file, line) = file_and_line(place);

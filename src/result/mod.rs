@@ -1,7 +1,8 @@
 //! What happened to a step, an attempt, a property, a trial and a run.
 //!
-//! It is all owned, plain and serialisable, and every report is made from it alone. Messages files
-//! store it for `--merge`: give a new field `#[serde(default)]`, and rename nothing.
+//! These types are owned, plain and serialisable, and reports are made from them and from the text
+//! of the feature files. Messages files store them for `--merge`, so a new field needs
+//! `#[serde(default)]`, and no field or variant may be renamed.
 
 mod attempt;
 mod failure;
@@ -53,7 +54,7 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    /// Starts a clock, and gives the function that reads it.
+    /// Starts a clock, and returns the function that reads it.
     pub fn start() -> impl Fn() -> Self + Copy {
         let (start, instant) = (SystemTime::now(), std::time::Instant::now());
         move || Self { start, duration: instant.elapsed() }

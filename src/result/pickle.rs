@@ -8,7 +8,7 @@ use super::{HookInfo, StepInfo};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pickle {
-    /// With a row's values in place of its placeholders.
+    /// The scenario's title, with a row's values in place of its placeholders.
     pub title: String,
     pub position: PicklePosition,
     /// The line and column of each of its own and inherited tags, with its text.
@@ -16,7 +16,7 @@ pub(crate) struct Pickle {
     pub flags: Vec<(String, String)>,
     /// The scenario hooks that apply to it, in the order in which they run.
     pub hooks: Vec<HookInfo>,
-    /// A property's are those of the sample that its trial shows.
+    /// For a property, these are the steps of the sample that its trial shows.
     pub steps: Vec<PickleStep>,
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct PicklePosition {
 pub(crate) struct PickleStep {
     pub step: StepInfo,
     pub kind: StepKind,
-    /// More than one make the step ambiguous.
+    /// The definitions that match the step. It is ambiguous if there are several.
     pub matches: Vec<MatchInfo>,
     /// For an undefined step, the code that would define it.
     pub snippet: Option<String>,

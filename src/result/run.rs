@@ -10,9 +10,9 @@ use crate::diagnostic::Problem;
 pub(crate) struct RunInfo {
     pub trials: usize,
     pub filtered_out: usize,
-    /// Only if a report documents the suite.
+    /// This is `None` unless a report documents the suite.
     pub suite: Option<SuiteInfo>,
-    /// Of a merge, whose files may not be all.
+    /// A merge warns here when it may not have all the results.
     pub warnings: Vec<Problem>,
 }
 

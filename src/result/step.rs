@@ -13,7 +13,7 @@ use crate::text::aligned;
 pub(crate) struct TestStepResult {
     pub subject: TestStep,
     pub status: Status,
-    /// Taken only when a report shows it.
+    /// The time is measured only when a report shows it.
     pub timing: Option<Timing>,
     pub failure: Option<Failure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -22,6 +22,9 @@ pub(crate) struct TestStepResult {
     pub observations: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs: Vec<String>,
+    /// The lines that it printed, if output is captured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub output: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
 }
@@ -42,13 +45,13 @@ pub(crate) enum TestStep {
 /// A Gherkin step, with values in place of its placeholders.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StepInfo {
-    /// As typed, with the space that follows it in most languages.
+    /// The keyword as it was typed, with the space that follows it in most languages.
     pub keyword: String,
     pub text: String,
     pub line: usize,
     pub table: Vec<Vec<String>>,
     pub doc_string: Option<DocStringInfo>,
-    /// Counted from 1, for a step that `@commands(threads=N)` ran beside others.
+    /// If `@commands(threads=N)` ran the step beside others, this is its thread, counted from 1.
     pub thread: Option<usize>,
 }
 
@@ -81,7 +84,7 @@ pub(crate) enum HookKind {
     AfterAll,
     FixtureTeardown,
     FixtureDrop,
-    /// Stands for the trial itself, where a format can lay a failure only to a step or a hook.
+    /// This stands for the trial itself, in formats where only a step or a hook can fail.
     Runner,
 }
 
@@ -92,7 +95,7 @@ impl HookKind {
 }
 
 impl Attachment {
-    /// Its bytes, if they read as text.
+    /// Returns the bytes as text, unless they are binary.
     pub fn text(&self) -> Option<&str> {
         let is_binary = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t' | '\x1b');
         str::from_utf8(&self.bytes).ok().filter(|text| !text.contains(is_binary))
@@ -101,11 +104,20 @@ impl Attachment {
 
 impl TestStepResult {
     pub fn new(subject: TestStep, status: Status) -> Self {
-        let (timing, failure, notes, observations, logs, attachments) = Default::default();
-        Self { subject, status, timing, failure, notes, observations, logs, attachments }
+        Self {
+            subject,
+            status,
+            timing: None,
+            failure: None,
+            notes: Vec::new(),
+            observations: Vec::new(),
+            logs: Vec::new(),
+            output: Vec::new(),
+            attachments: Vec::new(),
+        }
     }
 
-    /// The failure of a trial in which no step or hook failed.
+    /// Makes a result that carries the failure of a trial in which no step or hook failed.
     pub fn of_runner(message: String) -> Self {
         let runner = TestStep::Hook(HookInfo { kind: HookKind::Runner, place: None });
         let failure = Some(Failure::new(FailureKind::Unfit, message));
@@ -114,15 +126,16 @@ impl TestStepResult {
 
     /// Whether it has more to show than its status and its time.
     pub fn is_notable(&self) -> bool {
-        let texts = [&self.notes, &self.observations, &self.logs];
+        let texts = [&self.notes, &self.observations, &self.logs, &self.output];
         let has_text = texts.iter().any(|lines| !lines.is_empty());
         self.failure.is_some() || has_text || !self.attachments.is_empty()
     }
 
-    /// Equal for runs of a hook that differ in nothing but their times.
+    /// Returns a hash that is equal for two runs of a hook that differ only in their times.
     pub fn fingerprint(&self) -> u64 {
         let failure = self.failure.as_ref().map(|failure| &failure.message);
-        let content = (self.hook(), failure, &self.notes, &self.logs, &self.attachments);
+        let content =
+            (self.hook(), failure, &self.notes, &self.logs, &self.output, &self.attachments);
         BuildHasherDefault::<DefaultHasher>::default().hash_one(content)
     }
 
@@ -161,7 +174,7 @@ impl StepInfo {
         }
     }
 
-    /// Its table and doc string, as a feature file has them.
+    /// Returns the table and the doc string as lines of a feature file.
     pub fn argument_lines(&self) -> Vec<String> {
         let mut lines = table_lines(&self.table);
         if let Some(doc) = &self.doc_string {
@@ -173,7 +186,7 @@ impl StepInfo {
     }
 }
 
-/// The lines of a table, as a feature file has them.
+/// Returns a table as lines of a feature file.
 pub(crate) fn table_lines(rows: &[Vec<String>]) -> Vec<String> {
     let typed = |row: &Vec<String>| row.iter().map(|cell| escape_cell(cell).0).collect();
     let rows: Vec<_> = rows.iter().map(typed).collect();

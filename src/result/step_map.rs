@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 pub(crate) struct StepMap {
-    /// In the order of their files and lines.
+    /// The steps are in the order of their files and lines.
     pub steps: Vec<StepLine>,
     pub definitions: Vec<DefinitionUsage>,
 }
@@ -13,14 +13,14 @@ pub(crate) struct StepMap {
 pub(crate) struct StepLine {
     pub file: String,
     pub line: usize,
-    /// As it is written, with its keyword.
+    /// The step as it is written, with its keyword.
     pub text: String,
     pub binding: Binding,
     /// Indexes into [`StepMap::definitions`]. The rows of an outline may lead to several.
     pub definitions: BTreeSet<usize>,
 }
 
-/// A line of an outline has the last of these that any of its rows has.
+/// How a step line finds its definition. If the rows of an outline differ, the last variant wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Binding {
@@ -35,6 +35,6 @@ pub(crate) struct DefinitionUsage {
     pub signature: String,
     pub pattern: String,
     pub place: String,
-    /// The step lines that match it, however often they run.
+    /// The number of step lines that match it, however often they run.
     pub uses: u64,
 }

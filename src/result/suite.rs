@@ -1,4 +1,4 @@
-//! A suite as the reports that document it show it: its files and its code.
+//! A suite's feature files and code, for the reports that document them.
 
 use std::time::SystemTime;
 
@@ -49,20 +49,20 @@ pub(crate) enum OriginKind {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SourceInfo {
-    /// As [`TrialInfo::file`](super::TrialInfo::file).
+    /// The path, spelled as in [`TrialInfo::file`](super::TrialInfo::file).
     pub file: String,
-    /// It is stored as a `source` message.
+    /// A messages file stores the text in a `source` message, and so not here again.
     #[serde(skip)]
     pub text: String,
-    /// It is read by the conventions of cucumber-rs.
+    /// Whether the file is read by the conventions of cucumber-rs.
     pub is_of_cucumber_rs: bool,
-    /// The suite's own, for a file that names none.
+    /// The suite's default language, which applies if the file names none.
     pub language: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct DefinitionInfo {
-    /// The same in every process of one build.
+    /// The id is the same in every process of one test binary.
     pub id: String,
     pub pattern: String,
     pub is_regex: bool,
@@ -91,7 +91,7 @@ impl SuiteInfo {
 }
 
 impl Origin {
-    /// The test target, as it is told from all others of a workspace.
+    /// Returns `package::target`, which tells a test target from all others in a workspace.
     pub fn owner(&self) -> String {
         let names = [self.package.as_str(), &self.target];
         names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::")

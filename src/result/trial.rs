@@ -10,7 +10,7 @@ use crate::feature::Heading;
 use crate::plan::Case;
 
 /// What is known of a trial before it runs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TrialInfo {
     /// Its place among the selected trials, in the order of the files.
     pub number: usize,
@@ -19,11 +19,11 @@ pub(crate) struct TrialInfo {
     pub stub: Option<String>,
     /// Its feature file's path under the package, the same on every machine.
     pub file: Option<String>,
-    /// `None` for a trial that stands for a file or a folder.
+    /// This is `None` for a trial that stands for a file or a folder.
     pub scenario: Option<ScenarioInfo>,
-    /// As [`Origin::owner`](super::Origin::owner). Only if a report documents the suite.
+    /// The [test target](super::Origin::owner). It is empty unless a report documents the suite.
     pub owner: String,
-    /// Only if a report documents the suite.
+    /// This is `None` unless a report documents the suite.
     pub pickle: Option<Pickle>,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct HeadingInfo {
     pub line: usize,
 }
 
-/// A plain pass has no scenario and no steps here, unless a report asks for details.
+/// How a trial went. A plain pass has no scenario and no steps, unless a report wants details.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TrialResult {
     pub info: TrialInfo,
@@ -53,7 +53,7 @@ pub(crate) struct TrialResult {
     pub reason_to_skip: Option<String>,
     /// The process's and the feature's before-hooks.
     pub set_up: Vec<TestStepResult>,
-    /// Those that failed and were retried, then the one that decided.
+    /// The attempts that failed and were retried come first. The last one decided the status.
     pub attempts: Vec<AttemptResult>,
     pub property: Option<PropertyResult>,
     /// The hooks and fixtures of the feature and the process that ended with this trial.
@@ -67,8 +67,7 @@ pub(crate) struct TrialResult {
 
 impl TrialInfo {
     pub fn new(number: usize) -> Self {
-        let (name, stub, file, scenario, owner, pickle) = Default::default();
-        Self { number, name, stub, file, scenario, owner, pickle }
+        Self { number, ..Self::default() }
     }
 
     pub fn stub_or_name(&self) -> &str {
@@ -94,7 +93,7 @@ impl ScenarioInfo {
 }
 
 impl TrialResult {
-    /// An error until something says otherwise.
+    /// Makes a result whose status is an error until it is set, so that a forgotten one is red.
     pub fn new(info: TrialInfo) -> Self {
         Self {
             info,
@@ -111,7 +110,7 @@ impl TrialResult {
         }
     }
 
-    /// The steps and hooks of all its attempts, with its set-up and its teardown.
+    /// Returns the steps and hooks of the set-up, of every attempt and of the teardown.
     pub fn steps(&self) -> impl Iterator<Item = &TestStepResult> {
         let own = self.attempts.iter().flat_map(|attempt| &attempt.steps);
         self.set_up.iter().chain(own).chain(&self.teardown)
@@ -134,27 +133,33 @@ impl TrialResult {
         self.status == Status::Passed && is_scenario && self.is_unrun() && !has_samples
     }
 
-    /// Attempts that failed and were retried keep theirs.
+    /// Removes logs and captured output, except those of attempts that failed and were retried.
     pub fn drop_logs(&mut self) {
-        self.set_up.iter_mut().chain(&mut self.teardown).for_each(|hook| hook.logs.clear());
+        let mut steps = &mut [][..];
         if let Some(attempt) = self.attempts.last_mut() {
             attempt.outside_logs.clear();
-            attempt.steps.iter_mut().for_each(|step| step.logs.clear());
+            attempt.outside_output.clear();
+            steps = &mut attempt.steps;
+        }
+        for step in self.set_up.iter_mut().chain(steps).chain(&mut self.teardown) {
+            step.logs.clear();
+            step.output.clear();
         }
     }
 
     pub fn skip(&mut self, reason: String) {
-        (self.status, self.reason_to_skip) = (Status::Skipped, Some(reason));
+        self.status = Status::Skipped;
+        self.reason_to_skip = Some(reason);
     }
 
-    /// The reason that a step or hook gave to `skip`, if one did.
+    /// Returns the reason that a step or hook gave to `skip`, if one did.
     pub fn skip_at_run_time(&self) -> Option<&str> {
         let steps = self.attempts.last().map_or(&[][..], |attempt| &attempt.steps);
         let mut failures = self.set_up.iter().chain(steps).filter_map(|it| it.failure.as_ref());
         failures.find(|it| it.kind == FailureKind::Skipped).map(|it| it.message.as_str())
     }
 
-    /// Makes it an error, for these reasons.
+    /// Makes the trial an error, for these reasons.
     pub fn reject(&mut self, problems: impl IntoIterator<Item = Problem>) {
         self.status = Status::Error;
         self.problems.extend(problems);
@@ -167,7 +172,7 @@ impl TrialResult {
         self.teardown.extend(hooks);
     }
 
-    /// Makes a trial that has not failed an error.
+    /// Makes the trial an error, unless it has failed already.
     pub fn spoil(&mut self) {
         if !self.status.is_failure() {
             self.status = Status::Error;

@@ -17,8 +17,8 @@ use crate::result::Attachment;
 use crate::text::{StableHash, slug};
 
 const KIB: usize = 1024;
-const LARGEST_EMBEDDED: usize = 512 * KIB;
-const MOST_EMBEDDED: usize = 4096 * KIB;
+const MAX_EMBEDDED_BYTES: usize = 512 * KIB;
+const MAX_EMBEDDED_IN_ALL: usize = 4096 * KIB;
 const PREFIX: &str = "attachment-";
 const SVG: &str = "image/svg+xml";
 /// The media types that browsers show and do not run, with their extensions.
@@ -89,12 +89,12 @@ impl Attachments {
     }
 
     fn reason_not_to_embed(&mut self, bytes: usize) -> Option<String> {
-        if bytes > LARGEST_EMBEDDED {
-            return Some(format!("Over {} KiB, so not embedded.", LARGEST_EMBEDDED / KIB));
+        if bytes > MAX_EMBEDDED_BYTES {
+            return Some(format!("Over {} KiB, so not embedded.", MAX_EMBEDDED_BYTES / KIB));
         }
         // The notice and the link would take as much room as a very short one.
-        if self.embedded_bytes + bytes > MOST_EMBEDDED && bytes > 128 {
-            let limit = MOST_EMBEDDED / KIB / KIB;
+        if self.embedded_bytes + bytes > MAX_EMBEDDED_IN_ALL && bytes > 128 {
+            let limit = MAX_EMBEDDED_IN_ALL / KIB / KIB;
             return Some(format!("The page embeds {limit} MiB of attachments, and is full."));
         }
         self.embedded_bytes += bytes;

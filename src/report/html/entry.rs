@@ -37,10 +37,10 @@ impl Look {
 
 /// How many trials have each look.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Counts([u64; 4]);
+pub(super) struct LookCounts([u64; 4]);
 
-impl Counts {
-    pub fn of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
+impl LookCounts {
+    pub fn of<'a>(entries: impl IntoIterator<Item = &'a ShownTrial>) -> Self {
         let mut counts = Self::default();
         entries.into_iter().for_each(|entry| counts.0[entry.look as usize] += 1);
         counts
@@ -72,7 +72,7 @@ impl Counts {
     }
 }
 
-pub(super) struct Entry {
+pub(super) struct ShownTrial {
     /// The same in every run, so that a link to it lasts.
     pub id: String,
     pub look: Look,
@@ -95,7 +95,7 @@ pub(super) struct Entry {
     pub full_panel: Option<Markup>,
 }
 
-impl Entry {
+impl ShownTrial {
     pub fn of(trial: &TrialResult, panel: Markup) -> Self {
         let (info, (look, word)) = (&trial.info, look_and_word(trial));
         let (scenario, pickle) = (info.scenario.as_ref(), info.pickle.as_ref());

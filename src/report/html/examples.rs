@@ -1,11 +1,11 @@
 //! The table of an Examples block, or of a scenario's variants: a row for each, a cell a trial.
 
-use super::entry::Entry;
+use super::entry::ShownTrial;
 use super::markup::{Markup, batches, cells, html};
 use crate::feature::Examples;
 
 /// Rows by variants. `entries` are those of the block, in their order.
-pub(super) fn of_rows(examples: &Examples, entries: &[&Entry]) -> Markup {
+pub(super) fn of_rows(examples: &Examples, entries: &[&ShownTrial]) -> Markup {
     let has_owners = has_owners(entries);
     let mut variants: Vec<String> = Vec::new();
     for variant in entries.iter().map(|entry| variant(entry, has_owners)) {
@@ -13,8 +13,8 @@ pub(super) fn of_rows(examples: &Examples, entries: &[&Entry]) -> Markup {
             variants.push(variant);
         }
     }
-    let line = |entry: &Entry| entry.position.and_then(|position| position.row).unwrap_or(0);
-    let row = |entries: &[&Entry]| {
+    let line = |entry: &ShownTrial| entry.position.and_then(|position| position.row).unwrap_or(0);
+    let row = |entries: &[&ShownTrial]| {
         let index = examples.table.binary_search_by_key(&line(entries[0]), |row| row.line);
         let values = index.map_or(&[][..], |index| &examples.table[index].cells);
         let find = |wanted: &String| entries.iter().find(|it| variant(it, has_owners) == *wanted);
@@ -27,13 +27,13 @@ pub(super) fn of_rows(examples: &Examples, entries: &[&Entry]) -> Markup {
 }
 
 /// Variants by the keys of their flags.
-pub(super) fn of_variants(entries: &[&Entry]) -> Markup {
+pub(super) fn of_variants(entries: &[&ShownTrial]) -> Markup {
     let mut keys: Vec<_> =
         entries.iter().flat_map(|entry| &entry.flags).map(|(key, _)| key.clone()).collect();
     keys.sort();
     keys.dedup();
     let has_owners = has_owners(entries);
-    let row = |entry: &&Entry| {
+    let row = |entry: &&ShownTrial| {
         let value = |key: &String| entry.flags.iter().find(|(own, _)| own == key);
         let values = keys.iter().map(|key| value(key).map(|it| it.1.clone()).unwrap_or_default());
         let owner = has_owners.then(|| entry.owner.clone());
@@ -46,11 +46,11 @@ pub(super) fn of_variants(entries: &[&Entry]) -> Markup {
 }
 
 /// Whether several test targets ran them.
-fn has_owners(entries: &[&Entry]) -> bool {
+fn has_owners(entries: &[&ShownTrial]) -> bool {
     entries.iter().any(|entry| entry.owner != entries[0].owner)
 }
 
-fn variant(entry: &Entry, has_owners: bool) -> String {
+fn variant(entry: &ShownTrial, has_owners: bool) -> String {
     let flags = entry.flags.iter().map(|(key, value)| format!("{key}={value}"));
     let parts: Vec<_> = flags.chain(has_owners.then(|| entry.owner.clone())).collect();
     if parts.is_empty() { "Result".into() } else { parts.join("\n") }
@@ -61,9 +61,9 @@ fn matrix(header: &[String], rows: Markup) -> Markup {
 }
 
 /// Each trial's panel follows its row. That of a quiet one shows when its link is followed.
-fn row(values: &[String], entries: &[Option<&Entry>]) -> Markup {
+fn row(values: &[String], entries: &[Option<&ShownTrial>]) -> Markup {
     let (width, is_matrix) = (values.len() + entries.len(), entries.len() > 1);
-    let cell = |entry: &Option<&Entry>| match *entry {
+    let cell = |entry: &Option<&ShownTrial>| match *entry {
         None => html! { td {} },
         Some(entry) => html! {
             td.trial.{entry.look.class()}[id = entry.panel.is_empty().then_some(&entry.id)] {

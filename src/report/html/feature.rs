@@ -1,21 +1,21 @@
 //! A feature file as documentation, with the result of each trial in its place.
 
-use super::entry::{Counts, Entry, Look};
+use super::entry::{Look, LookCounts, ShownTrial};
 use super::markup::{Markup, about, batches, html, link_to, tag_data, titled};
 use super::scale::Scale;
 use super::{examples, steps};
 use crate::feature::{Document, Examples, Heading, Scenario, Step};
 use crate::text::StableHash;
 
-pub(super) struct Feature<'a> {
+pub(super) struct ShownFeature<'a> {
     pub file: &'a str,
     pub document: Document,
     /// In the order of their positions.
-    pub entries: Vec<&'a Entry>,
+    pub entries: Vec<&'a ShownTrial>,
     pub scale: Scale,
 }
 
-impl Feature<'_> {
+impl ShownFeature<'_> {
     pub fn id(&self) -> String {
         format!("f{}", StableHash::of([self.file]).hex())
     }
@@ -25,15 +25,15 @@ impl Feature<'_> {
         if title.is_empty() { self.file } else { title }
     }
 
-    pub fn counts(&self) -> Counts {
-        Counts::of(self.entries.iter().copied())
+    pub fn counts(&self) -> LookCounts {
+        LookCounts::of(self.entries.iter().copied())
     }
 
     pub fn show(&self) -> Markup {
         let Document { feature, scenarios, rules, .. } = &self.document;
-        let line = |entry: &Entry| entry.position.map_or(0, |position| position.scenario);
+        let line = |entry: &ShownTrial| entry.position.map_or(0, |position| position.scenario);
         let with_scenario = |entries| {
-            let first: &&Entry = <[_]>::first(entries)?;
+            let first: &&ShownTrial = <[_]>::first(entries)?;
             let index = scenarios.binary_search_by_key(&line(first), |it| it.heading.line).ok()?;
             Some((&scenarios[index], entries))
         };
@@ -70,8 +70,8 @@ impl Feature<'_> {
         }
     }
 
-    fn scenarios(&self, batch: &[(&Scenario, &[&Entry])]) -> Markup {
-        let scenario = |&(scenario, entries): &(&Scenario, &[&Entry])| match entries {
+    fn scenarios(&self, batch: &[(&Scenario, &[&ShownTrial])]) -> Markup {
+        let scenario = |&(scenario, entries): &(&Scenario, &[&ShownTrial])| match entries {
             [entry] if scenario.examples.is_empty() && is_alone(entry) => {
                 self.plain(scenario, entry)
             }
@@ -93,7 +93,7 @@ impl Feature<'_> {
         }
     }
 
-    fn plain(&self, Scenario { heading, .. }: &Scenario, entry: &Entry) -> Markup {
+    fn plain(&self, Scenario { heading, .. }: &Scenario, entry: &ShownTrial) -> Markup {
         let (class, about) = (format!("trial {}", entry.look.class()), about(heading));
         let badges = html! { @entry.time() em { @entry.word } };
         let body = html! { @if !about.is_empty() { div.head { @about } } @entry.panel };
@@ -101,9 +101,9 @@ impl Feature<'_> {
     }
 
     /// A scenario with Examples blocks or flags, which is several trials.
-    fn outline(&self, scenario: &Scenario, entries: &[&Entry]) -> Markup {
+    fn outline(&self, scenario: &Scenario, entries: &[&ShownTrial]) -> Markup {
         let Scenario { heading, .. } = scenario;
-        let line = |entry: &Entry| entry.position.and_then(|position| position.examples);
+        let line = |entry: &ShownTrial| entry.position.and_then(|position| position.examples);
         let blocks = entries.chunk_by(|a, b| line(a) == line(b)).map(|entries| {
             let mut blocks = scenario.examples.iter();
             block(blocks.find(|block| Some(block.heading.line) == line(entries[0])), entries)
@@ -113,7 +113,7 @@ impl Feature<'_> {
         let cells = headers.flat_map(|header| &header.cells);
         let names = cells.flat_map(|cell| [cell, cell.split(':').next().unwrap_or(cell).trim()]);
         let steps = steps::as_written(&scenario.steps, &names.collect::<Vec<_>>());
-        let counts = Counts::of(entries.iter().copied());
+        let counts = LookCounts::of(entries.iter().copied());
         let badges = match entries {
             [entry] => html! { @entry.time() em.{entry.look.class()} { @entry.word } },
             _ => counts.badges(),
@@ -134,11 +134,11 @@ struct Frame<'a> {
     badges: Markup,
 }
 
-fn is_alone(entry: &Entry) -> bool {
+fn is_alone(entry: &ShownTrial) -> bool {
     entry.flags.is_empty() && entry.position.is_none_or(|position| position.row.is_none())
 }
 
-fn block(examples: Option<&Examples>, entries: &[&Entry]) -> Markup {
+fn block(examples: Option<&Examples>, entries: &[&ShownTrial]) -> Markup {
     let has_rows = examples.filter(|examples| examples.table.len() > 1);
     let content = match (has_rows, entries) {
         (Some(examples), _) => examples::of_rows(examples, entries),

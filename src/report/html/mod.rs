@@ -17,10 +17,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use self::attachments::Attachments;
-use self::entry::{Entry, is_quiet};
-use self::feature::Feature;
+use self::entry::{ShownTrial, is_quiet};
+use self::feature::ShownFeature;
 use self::markup::Markup;
-use self::page::Page;
+use self::page::HtmlPage;
 use self::scale::Scale;
 use super::{Destination, Reporter};
 use crate::diagnostic::Problem;
@@ -33,7 +33,7 @@ pub(crate) struct Html {
     warnings: Vec<Problem>,
     scale: Scale,
     /// By the numbers of their trials.
-    entries: BTreeMap<usize, Entry>,
+    entries: BTreeMap<usize, ShownTrial>,
 }
 
 impl Html {
@@ -48,21 +48,21 @@ impl Html {
         Attachments::beside(path).clear();
     }
 
-    fn entry(&mut self, trial: &TrialResult) -> Entry {
+    fn entry(&mut self, trial: &TrialResult) -> ShownTrial {
         let mut full = || panel::full(trial, &mut self.attachments);
         let is_row = trial.info.pickle.as_ref().is_some_and(|it| it.position.row.is_some());
         match self.scale {
-            Scale::Small | Scale::Medium => Entry::of(trial, full()),
+            Scale::Small | Scale::Medium => ShownTrial::of(trial, full()),
             // Its outline's steps and its own values say it all.
-            Scale::Large if is_quiet(trial) && is_row => Entry::of(trial, Markup::default()),
+            Scale::Large if is_quiet(trial) && is_row => ShownTrial::of(trial, Markup::default()),
             Scale::Large => {
                 let full_panel = (!is_quiet(trial)).then(full);
-                Entry { full_panel, ..Entry::of(trial, panel::brief(trial)) }
+                ShownTrial { full_panel, ..ShownTrial::of(trial, panel::brief(trial)) }
             }
         }
     }
 
-    fn features<'a>(&'a self, entries: &'a [Entry]) -> Vec<Feature<'a>> {
+    fn features<'a>(&'a self, entries: &'a [ShownTrial]) -> Vec<ShownFeature<'a>> {
         let mut of_file: HashMap<_, Vec<_>> = HashMap::new();
         for entry in entries.iter().filter(|entry| entry.position.is_some()) {
             of_file.entry(entry.file.as_deref()).or_default().push(entry);
@@ -71,7 +71,7 @@ impl Html {
             let mut entries = of_file.remove(&Some(source.file.as_str()))?;
             entries.sort_by_key(|entry| entry.position);
             let document = source.document().ok()?;
-            Some(Feature { file: &source.file, document, entries, scale: self.scale })
+            Some(ShownFeature { file: &source.file, document, entries, scale: self.scale })
         };
         self.sources.iter().filter_map(feature).collect()
     }
@@ -105,7 +105,7 @@ impl Reporter for Html {
         }
         let (features, warnings) = (&self.features(&entries), &self.warnings);
         let (timing, scale) = (run.timing, self.scale);
-        let page = Page { entries: &entries, features, warnings, timing, scale };
+        let page = HtmlPage { entries: &entries, features, warnings, timing, scale };
         Destination::File(self.path.clone()).write(page.show().as_bytes())?;
         self.attachments.problem.take().map_or(Ok(()), Err)
     }

@@ -2,7 +2,7 @@
 "use strict";
 {
   // Opening more than this many results at once would make typing slow.
-  const MOST_OPENED = 200;
+  const MAX_OPENED = 200;
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const byId = (id) => document.getElementById(id);
   const [filters, search, tag, found] = ["filters", "search", "tag", "found"].map(byId);
@@ -56,13 +56,13 @@
       if (trial.more !== trial.element) show(trial.more ?? trial.element, shown.has(trial));
     }
     for (const link of all("nav a")) show(link, !byId(link.hash.slice(1)).hidden);
-    if (isFiltered) hits.slice(0, MOST_OPENED).forEach((hit) => reveal(hit.element.parentElement));
+    if (isFiltered) hits.slice(0, MAX_OPENED).forEach((hit) => reveal(hit.element.parentElement));
     all(".repeated").forEach((failure) => show(failure, !isFiltered));
     all("#failures").forEach((it) => show(it, it.querySelector("details:not([hidden])") !== null));
     // One that holds nothing to show would still keep its estimated height.
     const batches = new Set([...shown].map((it) => it.element.closest(".batch")));
     all(".batch").forEach((batch) => show(batch, batches.has(batch)));
-    document.body.classList.toggle("filtered", isFiltered && hits.length <= MOST_OPENED);
+    document.body.classList.toggle("filtered", isFiltered && hits.length <= MAX_OPENED);
     found.textContent = isFiltered ? `${hits.length} of ${trials.length} match` : "";
   };
 

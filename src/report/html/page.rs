@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use ::markup::{doctype, raw};
 
-use super::entry::{Counts, Entry, Look};
-use super::feature::Feature;
+use super::entry::{Look, LookCounts, ShownTrial};
+use super::feature::ShownFeature;
 use super::markup::{Markup, batches, block, html, link_to, number, tag_name, time};
 use super::scale::Scale;
 use crate::diagnostic::Problem;
@@ -15,28 +15,29 @@ use crate::result::Timing;
 pub(super) const FAILURES_IN_FULL: usize = 20;
 const FAILURES_LISTED: usize = 200;
 /// A longer list would only repeat that of the folded features.
-const MOST_IN_CONTENTS: usize = 300;
+const MAX_IN_CONTENTS: usize = 300;
 /// A second guard beside escaping: nothing is fetched but the images beside the page.
 const POLICY: &str = "default-src 'none'; img-src 'self' data: file:; style-src 'unsafe-inline'; \
                       script-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-pub(super) struct Page<'a> {
-    pub entries: &'a [Entry],
-    pub features: &'a [Feature<'a>],
+pub(super) struct HtmlPage<'a> {
+    pub entries: &'a [ShownTrial],
+    pub features: &'a [ShownFeature<'a>],
     pub warnings: &'a [Problem],
     pub timing: Timing,
     pub scale: Scale,
 }
 
-impl Page<'_> {
+impl HtmlPage<'_> {
     pub fn show(&self) -> Markup {
-        let counts = Counts::of(self.entries);
+        let counts = LookCounts::of(self.entries);
         let owners: BTreeSet<_> = self.entries.iter().map(|entry| entry.owner.as_str()).collect();
         let name = owners.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ");
         let (look, verdict) = verdict(counts);
         let start = humantime::format_rfc3339_seconds(self.timing.start).to_string();
         let start = start.replace('T', " ").replace('Z', " UTC");
-        let features = batches(self.features, |batch| batch.iter().map(Feature::show).collect());
+        let features =
+            batches(self.features, |batch| batch.iter().map(ShownFeature::show).collect());
         html! {
             @doctype()
             html[lang = "en"] {
@@ -57,7 +58,7 @@ impl Page<'_> {
                     @self.filters(counts)
                     div.columns {
                         main { @self.failures() h2 { "Features" } @features }
-                        @if self.features.len() <= MOST_IN_CONTENTS { @self.contents() }
+                        @if self.features.len() <= MAX_IN_CONTENTS { @self.contents() }
                     }
                     script { @raw(include_str!("page.js")) }
                 }
@@ -66,9 +67,9 @@ impl Page<'_> {
     }
 
     /// Hidden until the script that makes them work has run.
-    fn filters(&self, counts: Counts) -> Markup {
+    fn filters(&self, counts: LookCounts) -> Markup {
         let mut tags = BTreeSet::new();
-        for Feature { document, .. } in self.features {
+        for ShownFeature { document, .. } in self.features {
             let rules = document.rules.iter().map(|rule| &rule.heading);
             let scenarios = document.scenarios.iter().flat_map(|scenario| {
                 scenario.examples.iter().map(|block| &block.heading).chain([&scenario.heading])
@@ -136,7 +137,7 @@ impl Page<'_> {
     }
 }
 
-fn verdict(counts: Counts) -> (Look, String) {
+fn verdict(counts: LookCounts) -> (Look, String) {
     let scenarios =
         |count| format!("{} scenario{}", number(count), if count == 1 { "" } else { "s" });
     let (total, failed) = (counts.total(), counts.get(Look::Failed));
@@ -152,7 +153,7 @@ fn verdict(counts: Counts) -> (Look, String) {
     }
 }
 
-fn totals(counts: Counts) -> Markup {
+fn totals(counts: LookCounts) -> Markup {
     html! {
         div.share["aria-hidden" = "true"] {
             @for (look, count) in counts.present() {
@@ -163,7 +164,7 @@ fn totals(counts: Counts) -> Markup {
     }
 }
 
-fn failure(entry: &Entry) -> Markup {
+fn failure(entry: &ShownTrial) -> Markup {
     let is_unplaced = entry.position.is_none();
     let class = if is_unplaced { "failure failed trial" } else { "failure failed repeated" };
     html! {

@@ -8,7 +8,7 @@ use crate::report::text;
 use crate::result::{AttemptResult, PickleStep, Status, TestStepResult, TrialResult};
 use crate::text::shorten;
 
-const LONGEST_BRIEF_CAUSE: usize = 100;
+const MAX_BRIEF_CAUSE_LENGTH: usize = 100;
 
 pub(super) fn full(trial: &TrialResult, attachments: &mut Attachments) -> Markup {
     let mut panel = reason_to_skip(trial);
@@ -54,7 +54,7 @@ pub(super) fn brief(trial: &TrialResult) -> Markup {
         None => steps::as_text(planned(trial).iter().map(|planned| (&planned.step, None))),
     };
     let cause =
-        trial.status.is_failure().then(|| shorten(&text::cause(trial), LONGEST_BRIEF_CAUSE));
+        trial.status.is_failure().then(|| shorten(&text::cause(trial), MAX_BRIEF_CAUSE_LENGTH));
     panel.push(block(Some("error"), &cause.unwrap_or_default()));
     panel.push(block(None, trial.reason_to_skip.as_deref().unwrap_or_default()));
     panel
@@ -81,7 +81,7 @@ fn planned(trial: &TrialResult) -> &[PickleStep] {
 fn steps_of(trial: &TrialResult, attempt: &AttemptResult, attachments: &mut Attachments) -> Markup {
     let shown = attempt.steps.iter().filter(|result| is_shown(trial, result));
     let mut steps = steps::as_run(shown, planned(trial), attachments);
-    steps.push(steps::log(text::OUTSIDE_LOGS, &attempt.outside_logs));
+    attempt.evidence().for_each(|(caption, lines)| steps.push(steps::log(caption, lines)));
     steps
 }
 

@@ -5,7 +5,7 @@ use crate::report::text;
 use crate::result::{CommandCount, Conclusion, OtherFailure, PropertyResult, Regression};
 use crate::result::{SampleInfo, shown_value as shown};
 
-const MOST_BARS: usize = 30;
+const MAX_BARS: usize = 30;
 
 /// What stands above the steps of the sample that is shown, if one is.
 pub(super) fn findings(result: &PropertyResult, has_sample: bool) -> Markup {
@@ -116,11 +116,11 @@ fn regression(regression: &Regression, blessed: Option<&str>) -> Markup {
 
 fn bars(caption: &str, counts: &[(String, u64)], whole: u64) -> Markup {
     let share = move |count: u64| format!("{:.1}%", 100.0 * count as f64 / whole.max(1) as f64);
-    let more = counts.len().saturating_sub(MOST_BARS);
+    let more = counts.len().saturating_sub(MAX_BARS);
     let table = html! {
         @if !counts.is_empty() {
             table.bars {
-                @for (label, count) in counts.iter().take(MOST_BARS) {
+                @for (label, count) in counts.iter().take(MAX_BARS) {
                     tr {
                         th { @shown(label) }
                         td { div { span[style = format!("width:{}", share(*count))] {} } }

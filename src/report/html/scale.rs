@@ -1,6 +1,6 @@
 //! How much the page shows of each trial, so that a large run's stays small and quick.
 
-use super::entry::{Entry, Look};
+use super::entry::{Look, ShownTrial};
 use super::markup::number;
 use super::page::FAILURES_IN_FULL;
 use crate::diagnostic::Problem;
@@ -36,8 +36,8 @@ impl Scale {
 /// Gives as many entries their full panels as there is room for, the gravest first.
 ///
 /// The others keep their brief ones, or if need be none. Gives a warning that says so.
-pub(super) fn fit(entries: &mut [Entry]) -> Option<Problem> {
-    let size = |entry: &Entry| FRAME + entry.title.len() + entry.panel.len();
+pub(super) fn fit(entries: &mut [ShownTrial]) -> Option<Problem> {
+    let size = |entry: &ShownTrial| FRAME + entry.title.len() + entry.panel.len();
     let mut used: usize = entries.iter().map(size).sum();
     let mut by_gravity: Vec<_> = entries.iter_mut().collect();
     by_gravity.sort_by_key(|entry| (entry.is_quiet, entry.look));
@@ -73,10 +73,10 @@ mod tests {
     use super::*;
     use crate::result::{TrialInfo, TrialResult};
 
-    fn entry(look: Look, brief: usize, full: Option<usize>) -> Entry {
+    fn entry(look: Look, brief: usize, full: Option<usize>) -> ShownTrial {
         let text = |bytes: usize| html! { @{ "x".repeat(bytes) } };
-        let entry = Entry::of(&TrialResult::new(TrialInfo::new(0)), text(brief));
-        Entry { look, is_quiet: full.is_none(), full_panel: full.map(text), ..entry }
+        let entry = ShownTrial::of(&TrialResult::new(TrialInfo::new(0)), text(brief));
+        ShownTrial { look, is_quiet: full.is_none(), full_panel: full.map(text), ..entry }
     }
 
     #[test]

@@ -115,7 +115,12 @@ fn evidence(result: &TestStepResult, attachments: &mut Attachments) -> Markup {
     if let Some(failure) = &result.failure {
         all.push(block(result.status.is_failure().then_some("error"), &failure.description()));
     }
-    let texts = [("Notes", &result.notes), ("Saw", &result.observations), ("Log", &result.logs)];
+    let texts = [
+        ("Notes", &result.notes),
+        ("Saw", &result.observations),
+        ("Log", &result.logs),
+        ("Printed", &result.output),
+    ];
     for (caption, lines) in texts.into_iter().filter(|(_, lines)| !lines.is_empty()) {
         all.push(log(caption, lines));
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::runs::{Run, Target, as_one, error};
+use super::runs::{RunFiles, TargetFiles, as_one, error};
 use crate::diagnostic::Problem;
 use crate::result::{HookKind, Origin, OriginKind, SourceInfo, Status, SuiteInfo};
 use crate::result::{TestStepResult, Timing, TrialInfo, TrialResult, WARNINGS_TRIAL, strictly};
@@ -19,13 +19,13 @@ pub(super) struct Joined {
 
 /// `runs` are the latest first, and `errors` stand for files that belong to none of them.
 pub(super) fn join(
-    runs: Vec<Run>,
+    runs: Vec<RunFiles>,
     mut errors: Vec<TrialResult>,
     mut warnings: Vec<Problem>,
     is_strict: bool,
 ) -> Joined {
     let mut suite = SuiteInfo::empty(origin(&runs));
-    let mut shards: BTreeMap<String, Vec<Target>> = BTreeMap::new();
+    let mut shards: BTreeMap<String, Vec<TargetFiles>> = BTreeMap::new();
     for run in runs {
         errors.extend(run.faults);
         for (owner, target) in run.targets {
@@ -54,7 +54,7 @@ pub(super) fn join(
     Joined { suite, trials, timing: Timing { start, duration }, warnings }
 }
 
-fn origin(runs: &[Run]) -> Origin {
+fn origin(runs: &[RunFiles]) -> Origin {
     Origin {
         package: String::new(),
         target: String::new(),
@@ -79,7 +79,7 @@ fn add_code(all: &mut SuiteInfo, suite: &SuiteInfo) {
 }
 
 /// The files and the trials in their order, and how many that are not ignored had a process.
-fn of_one_owner(targets: Vec<Target>) -> (Vec<SourceInfo>, Vec<TrialResult>, usize) {
+fn of_one_owner(targets: Vec<TargetFiles>) -> (Vec<SourceInfo>, Vec<TrialResult>, usize) {
     let (mut sources, mut by_name) = (BTreeMap::new(), BTreeMap::<String, TrialResult>::new());
     let (mut order, mut ignored) = (Vec::new(), Vec::new());
     for target in targets {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use self::join::{Joined, join};
-use self::runs::Run;
+use self::runs::RunFiles;
 use self::stale::Sifted;
 use super::{Reporters, Stream, Terminal, text};
 use crate::diagnostic::Problem;
@@ -63,7 +63,7 @@ fn shown(folder: &Path) -> String {
 }
 
 /// Also gives an error for each file that does not tell what run it is of.
-fn read(folder: &Path) -> Result<(Vec<Run>, Vec<TrialResult>), Problem> {
+fn read(folder: &Path) -> Result<(Vec<RunFiles>, Vec<TrialResult>), Problem> {
     let (mut runs, mut unreadable) = (BTreeMap::new(), Vec::new());
     for path in files(folder)? {
         let name = path.strip_prefix(folder).ok().filter(|name| *name != Path::new(""));
@@ -72,7 +72,7 @@ fn read(folder: &Path) -> Result<(Vec<Run>, Vec<TrialResult>), Problem> {
         match stream.suite.take() {
             Some(suite) => {
                 let run = runs.entry(suite.origin.run.clone());
-                run.or_insert_with(|| Run::of(&suite.origin)).add(&name, suite, stream);
+                run.or_insert_with(|| RunFiles::of(&suite.origin)).add(&name, suite, stream);
             }
             None => unreadable.extend(stream.fault.map(|fault| runs::faulty_file(&name, &fault))),
         }

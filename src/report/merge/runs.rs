@@ -8,12 +8,12 @@ use crate::report::{Stream, text};
 use crate::result::{AttemptResult, Origin, OriginKind, Status, SuiteInfo};
 use crate::result::{TestStepResult, TrialInfo, TrialResult};
 
-pub(super) struct Run {
+pub(super) struct RunFiles {
     /// Of its earliest process.
     pub origin: Origin,
     pub files: usize,
     /// By their owners.
-    pub targets: BTreeMap<String, Target>,
+    pub targets: BTreeMap<String, TargetFiles>,
     /// An error for each of its files that lost more than the ends of trials.
     pub faults: Vec<TrialResult>,
     /// `cargo nextest list` leaves a listing too, and runs nothing.
@@ -21,7 +21,7 @@ pub(super) struct Run {
     pub is_dry: bool,
 }
 
-pub(super) struct Target {
+pub(super) struct TargetFiles {
     pub suite: SuiteInfo,
     source_files: HashSet<String>,
     /// The feature files in their order, from the process that knew the most of them.
@@ -33,7 +33,7 @@ pub(super) struct Target {
     pub runnable: usize,
 }
 
-impl Run {
+impl RunFiles {
     pub fn of(origin: &Origin) -> Self {
         let (targets, faults) = Default::default();
         Self { origin: origin.clone(), files: 0, targets, faults, has_run: false, is_dry: false }
@@ -47,7 +47,7 @@ impl Run {
         // The trials that never ended say as much, and nextest may have retried them.
         let is_told = !unended.is_empty() && ended.len() + unended.len() >= planned;
         self.faults.extend(fault.filter(|_| !is_told).map(|fault| faulty_file(file, &fault)));
-        let target = self.targets.entry(origin.owner()).or_insert_with(|| Target::of(suite));
+        let target = self.targets.entry(origin.owner()).or_insert_with(|| TargetFiles::of(suite));
         if sources.len() > target.order.len() {
             target.order = sources.iter().map(|source| source.file.clone()).collect();
         }
@@ -72,7 +72,7 @@ impl Run {
     }
 }
 
-impl Target {
+impl TargetFiles {
     fn of(suite: SuiteInfo) -> Self {
         let (source_files, order, trials, ignored) = Default::default();
         Self { suite, source_files, order, trials, ignored, runnable: 0 }

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::join::missing;
-use super::runs::Run;
+use super::runs::RunFiles;
 use crate::diagnostic::Problem;
 use crate::result::{OriginKind, Status, TrialResult};
 
@@ -23,15 +23,15 @@ struct Latest<'a> {
 
 pub(super) struct Sifted {
     /// The runs to merge.
-    pub runs: Vec<Run>,
+    pub runs: Vec<RunFiles>,
     /// On each of the others.
     pub notes: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 
-pub(super) fn leave_out(runs: Vec<Run>) -> Sifted {
+pub(super) fn leave_out(runs: Vec<RunFiles>) -> Sifted {
     let (mut runs, listings): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.has_run);
-    let is_merged = |run: &Run| run.origin.kind == OriginKind::Merge;
+    let is_merged = |run: &RunFiles| run.origin.kind == OriginKind::Merge;
     runs.sort_by_key(|run| (is_merged(run), Reverse(run.origin.start)));
     let (mut latest, mut are_kept, mut notes) = (Latest::default(), Vec::new(), Vec::new());
     for run in &runs {
@@ -48,7 +48,7 @@ pub(super) fn leave_out(runs: Vec<Run>) -> Sifted {
     Sifted { runs: kept.map(|(run, _)| run).collect(), notes, warnings }
 }
 
-fn note(run: &Run, reason: &str) -> String {
+fn note(run: &RunFiles, reason: &str) -> String {
     let files = if run.files == 1 { "1 file".into() } else { format!("{} files", run.files) };
     let start = humantime::format_rfc3339_seconds(run.origin.start);
     let failed = run.trials().filter(|trial| trial.status.is_failure()).count();
@@ -56,7 +56,7 @@ fn note(run: &Run, reason: &str) -> String {
 }
 
 impl<'a> Latest<'a> {
-    fn reason_to_leave_out(&self, run: &Run) -> Option<String> {
+    fn reason_to_leave_out(&self, run: &RunFiles) -> Option<String> {
         if run.is_dry {
             return Some("it is a dry run".into());
         }
@@ -67,7 +67,7 @@ impl<'a> Latest<'a> {
     }
 
     /// The failures of the same code that no run which is kept has tried again.
-    fn lost_failures(&self, run: &Run) -> Option<Problem> {
+    fn lost_failures(&self, run: &RunFiles) -> Option<Problem> {
         let failed = ran(run).filter(|trial| trial.status.is_failure()).map(key);
         let lost: Vec<_> = failed.filter(|trial| !self.trials.contains(trial)).collect();
         let (_, first) = lost.first().filter(|_| self.other_code(run).is_none())?;
@@ -80,7 +80,7 @@ impl<'a> Latest<'a> {
     }
 
     /// The test targets that nextest listed, and of which no process came as far as its run.
-    fn only_listed(&self, listings: &[Run]) -> Vec<Problem> {
+    fn only_listed(&self, listings: &[RunFiles]) -> Vec<Problem> {
         let mut seen = self.owners.clone();
         let current = listings.iter().filter(|run| self.other_code(run).is_none());
         let targets = current.flat_map(|run| &run.targets);
@@ -89,7 +89,7 @@ impl<'a> Latest<'a> {
     }
 
     /// What shows that `run` tested other code.
-    fn other_code(&self, run: &Run) -> Option<String> {
+    fn other_code(&self, run: &RunFiles) -> Option<String> {
         if let (Some(latest), Some(own)) = (self.build, &run.origin.build)
             && latest != own
         {
@@ -101,7 +101,7 @@ impl<'a> Latest<'a> {
         changed.map(|((_, file), _)| format!("{file} has changed"))
     }
 
-    fn add(&mut self, run: &'a Run) {
+    fn add(&mut self, run: &'a RunFiles) {
         self.build = self.build.or(run.origin.build.as_deref());
         self.owners.extend(run.targets.keys().map(String::as_str));
         self.sources.extend(sources(run));
@@ -109,7 +109,7 @@ impl<'a> Latest<'a> {
     }
 }
 
-fn sources(run: &Run) -> impl Iterator<Item = ((&str, &str), &str)> {
+fn sources(run: &RunFiles) -> impl Iterator<Item = ((&str, &str), &str)> {
     run.targets.iter().flat_map(|(owner, target)| {
         let sources = target.suite.sources.iter();
         sources.map(|source| ((owner.as_str(), source.file.as_str()), source.text.as_str()))
@@ -117,7 +117,7 @@ fn sources(run: &Run) -> impl Iterator<Item = ((&str, &str), &str)> {
 }
 
 /// Shards that are cut by tags each list the others' scenarios as ignored, and report broken files.
-fn ran(run: &Run) -> impl Iterator<Item = &TrialResult> {
+fn ran(run: &RunFiles) -> impl Iterator<Item = &TrialResult> {
     let is_own = |trial: &&TrialResult| {
         let was_ignored = trial.status == Status::Skipped && trial.skip_at_run_time().is_none();
         trial.info.scenario.is_some() && !was_ignored

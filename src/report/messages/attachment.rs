@@ -12,7 +12,8 @@ const LOG: &str = "text/x.cucumber.log+plain";
 /// Each message starts as a copy of `owner`, which has the ids and the time.
 pub(super) fn of_step(result: &TestStepResult, owner: &Value) -> Vec<Value> {
     let seen = result.observations.iter().map(|seen| format!("saw: {seen}"));
-    let logs = (!result.logs.is_empty()).then(|| result.logs.join("\n"));
+    let logs = [&result.logs, &result.output].into_iter().filter(|lines| !lines.is_empty());
+    let logs = logs.map(|lines| lines.join("\n"));
     let lines = result.notes.iter().cloned().chain(seen).chain(logs);
     let logs = lines.map(|line| log(line, owner));
     logs.chain(result.attachments.iter().map(|it| attachment(it, owner))).collect()

@@ -19,9 +19,9 @@ use std::time::SystemTime;
 use serde_json::{Value, json};
 
 pub(crate) use self::read::Stream;
-use self::record::Record;
+use self::record::MergeRecord;
 use self::spool::Spool;
-use self::suite::Feature;
+use self::suite::IndexedFeature;
 use self::test_case::TestCase;
 use self::time::timestamp;
 use super::{Reporter, text};
@@ -34,9 +34,9 @@ const RUN_ID: &str = "run";
 
 /// The parts of a stream, in their final order. The numbers are those of files and trials.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Section {
+enum StreamPart {
     Meta,
-    Feature { file: usize, pickle: Option<usize> },
+    File { file: usize, pickle: Option<usize> },
     Code,
     Start,
     BeforeAll,
@@ -48,8 +48,8 @@ enum Section {
 }
 
 pub(crate) struct Messages {
-    spool: Spool<Section>,
-    features: HashMap<String, Feature>,
+    spool: Spool<StreamPart>,
+    features: HashMap<String, IndexedFeature>,
     /// The ids of the hooks and the runs of global hooks that have been written.
     written: HashSet<String>,
     /// Why trials failed that have no test case to say so.
@@ -62,7 +62,7 @@ impl Messages {
         Self { spool: Spool::new(path), features, written, other_failures }
     }
 
-    fn add(&mut self, section: Section, kind: &str, message: &Value) {
+    fn add(&mut self, section: StreamPart, kind: &str, message: &Value) {
         // Quicker than its `Display` in the dev profile.
         let message = serde_json::to_string(message).unwrap_or_default();
         self.spool.add(section, &format!("{{\"{kind}\":{message}}}"));
@@ -70,7 +70,7 @@ impl Messages {
 
     fn declare(&mut self, hook: &HookInfo, tags: Option<&str>) {
         if self.written.insert(suite::hook_id(hook)) {
-            self.add(Section::Code, "hook", &suite::hook(hook, tags));
+            self.add(StreamPart::Code, "hook", &suite::hook(hook, tags));
         }
     }
 
@@ -78,8 +78,8 @@ impl Messages {
     fn global_hook(&mut self, result: &TestStepResult, otherwise: SystemTime) {
         let Some(hook) = result.hook() else { return };
         let section = match hook.kind {
-            HookKind::BeforeAll => Section::BeforeAll,
-            HookKind::AfterAll => Section::AfterAll,
+            HookKind::BeforeAll => StreamPart::BeforeAll,
+            HookKind::AfterAll => StreamPart::AfterAll,
             _ => return,
         };
         let hook_id = suite::hook_id(hook);
@@ -106,13 +106,13 @@ impl Messages {
         let TrialInfo { number, file, pickle, .. } = &trial.info;
         let feature = file.as_ref().and_then(|file| self.features.get(file));
         let (Some(feature), Some(pickle)) = (feature, pickle) else { return false };
-        let section = Section::Feature { file: feature.number, pickle: Some(*number) };
+        let section = StreamPart::File { file: feature.number, pickle: Some(*number) };
         let message = pickle::pickle(*number, pickle, feature);
         self.add(section, "pickle", &message);
         let case = TestCase::of(trial, pickle);
         case.hooks().for_each(|hook| self.declare(hook, None));
-        self.add(Section::TestCase(*number), "testCase", &case.message());
-        case.attempts(&mut |kind, message| self.add(Section::Attempts(*number), kind, &message));
+        self.add(StreamPart::TestCase(*number), "testCase", &case.message());
+        case.attempts(&mut |kind, message| self.add(StreamPart::Attempts(*number), kind, &message));
         true
     }
 }
@@ -129,36 +129,36 @@ impl Reporter for Messages {
     fn run_started(&mut self, run: &RunInfo) -> Result<(), Problem> {
         let Some(suite) = &run.suite else { return Ok(()) };
         self.spool.create()?;
-        self.add(Section::Meta, "meta", &suite::meta());
+        self.add(StreamPart::Meta, "meta", &suite::meta());
         for (number, source) in suite.sources.iter().enumerate() {
-            let section = Section::Feature { file: number, pickle: None };
-            let feature = Feature::read(number, source, &mut |kind, message| {
+            let section = StreamPart::File { file: number, pickle: None };
+            let feature = IndexedFeature::read(number, source, &mut |kind, message| {
                 self.add(section, kind, &message);
             });
             self.features.extend(feature.map(|feature| (source.file.clone(), feature)));
         }
         for (number, kind) in suite.parameter_types.iter().enumerate() {
-            self.add(Section::Code, "parameterType", &suite::parameter_type(number, kind));
+            self.add(StreamPart::Code, "parameterType", &suite::parameter_type(number, kind));
         }
         let mut hooks: Vec<_> = suite.hooks.iter().collect();
         hooks.sort_by_key(|declared| declared.hook.kind);
         let (before, after) = hooks.split_at(hooks.partition_point(|it| it.hook.kind.is_before()));
         before.iter().for_each(|it| self.declare(&it.hook, it.tags.as_deref()));
         for definition in &suite.definitions {
-            self.add(Section::Code, "stepDefinition", &suite::definition(definition));
+            self.add(StreamPart::Code, "stepDefinition", &suite::definition(definition));
         }
         after.iter().for_each(|it| self.declare(&it.hook, it.tags.as_deref()));
         let started = json!({ "id": RUN_ID, "timestamp": timestamp(suite.origin.start) });
-        self.add(Section::Start, "testRunStarted", &started);
-        let record = Record::Run { suite: Box::new(suite.clone()), trials: run.trials };
-        self.add(Section::Start, "attachment", &record.message());
+        self.add(StreamPart::Start, "testRunStarted", &started);
+        let record = MergeRecord::Run { suite: Box::new(suite.clone()), trials: run.trials };
+        self.add(StreamPart::Start, "attachment", &record.message());
         self.spool.flush();
         self.spool.check()
     }
 
     fn trial_started(&mut self, trial: &TrialInfo) {
-        let record = Record::Began { info: Box::new(trial.clone()), start: SystemTime::now() };
-        self.add(Section::Unended(trial.number), "attachment", &record.message());
+        let record = MergeRecord::Began { info: Box::new(trial.clone()), start: SystemTime::now() };
+        self.add(StreamPart::Unended(trial.number), "attachment", &record.message());
         self.spool.flush();
     }
 
@@ -168,8 +168,8 @@ impl Reporter for Messages {
         if !self.test_case(trial) && trial.status.is_failure() {
             self.other_failures.push(text::cause(trial));
         }
-        self.add(Section::Attempts(number), "attachment", &Record::ended(trial).message());
-        self.spool.withdraw(&Section::Unended(number));
+        self.add(StreamPart::Attempts(number), "attachment", &MergeRecord::ended(trial).message());
+        self.spool.withdraw(&StreamPart::Unended(number));
         self.spool.flush();
     }
 
@@ -183,7 +183,7 @@ impl Reporter for Messages {
             self.other_failures.sort();
             finished["message"] = self.other_failures.join("\n").into();
         }
-        self.add(Section::End, "testRunFinished", &finished);
+        self.add(StreamPart::End, "testRunFinished", &finished);
         self.spool.finish()
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use super::set_some;
-use super::suite::Feature;
+use super::suite::IndexedFeature;
 use crate::result::{ArgumentInfo, MatchInfo, Pickle, PicklePosition, PickleStep, StepInfo};
 
 pub(super) fn pickle_id(trial: usize) -> String {
@@ -16,7 +16,7 @@ pub(super) fn step_id(trial: usize, step: usize) -> String {
     format!("p{trial}-{step}")
 }
 
-pub(super) fn pickle(trial: usize, pickle: &Pickle, feature: &Feature) -> Value {
+pub(super) fn pickle(trial: usize, pickle: &Pickle, feature: &IndexedFeature) -> Value {
     let PicklePosition { scenario, row, .. } = pickle.position;
     let nodes = |line: usize| -> Value {
         // A background stands above the scenario, and takes nothing from a row.

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use super::attachment::decode;
-use super::record::{MEDIA_TYPE, MEDIA_TYPE_OF_ANY_VERSION, Record, digest, refill};
+use super::record::{MEDIA_TYPE, MEDIA_TYPE_OF_ANY_VERSION, MergeRecord, digest, refill};
 use crate::result::{SourceInfo, SuiteInfo, TrialInfo, TrialResult};
 
 /// All that can be read of one file.
@@ -27,7 +27,7 @@ pub(crate) struct Stream {
 }
 
 #[derive(Default)]
-struct Reader {
+struct StreamReader {
     stream: Stream,
     sources: Vec<SourceInfo>,
     /// The bytes of attachments, by their digests.
@@ -56,14 +56,14 @@ impl Stream {
     }
 
     pub fn read(path: &Path) -> Self {
-        let mut reader = Reader::default();
+        let mut reader = StreamReader::default();
         let (read, refilled) = (reader.read(path), reader.refill());
         reader.stream.fault = read.and(refilled).and_then(|()| reader.check()).err();
         reader.stream
     }
 }
 
-impl Reader {
+impl StreamReader {
     fn read(&mut self, path: &Path) -> Result<(), String> {
         let unreadable = |error| format!("cannot be read: {error}");
         let file = BufReader::new(File::open(path).map_err(unreadable)?);
@@ -134,7 +134,7 @@ impl Reader {
             return Err("needs a newer gherkin-trials for the record");
         }
         match serde_json::from_str(body).map_err(|_| "has a damaged record")? {
-            Record::Run { suite, trials } => {
+            MergeRecord::Run { suite, trials } => {
                 let suite = *suite;
                 let mut sources = std::mem::take(&mut self.sources);
                 for (source, told) in sources.iter_mut().zip(&suite.sources) {
@@ -143,14 +143,14 @@ impl Reader {
                 self.stream.suite = Some(SuiteInfo { sources, ..suite });
                 self.stream.planned = trials;
             }
-            Record::Began { info, start } => {
+            MergeRecord::Began { info, start } => {
                 self.stream.unended.insert(info.number, (*info, start));
             }
-            Record::Ended { trial, .. } if self.open_attempts != 0 => {
+            MergeRecord::Ended { trial, .. } if self.open_attempts != 0 => {
                 self.open_attempts = 0;
                 self.stream.unended.insert(trial.info.number, (trial.info, trial.timing.start));
             }
-            Record::Ended { trial, bodies } => {
+            MergeRecord::Ended { trial, bodies } => {
                 self.stream.unended.remove(&trial.info.number);
                 self.ended.push((*trial, bodies));
             }

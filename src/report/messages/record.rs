@@ -18,7 +18,7 @@ pub(super) const MEDIA_TYPE_OF_ANY_VERSION: &str = "application/x.gherkin-trials
 pub(super) const MEDIA_TYPE: &str = "application/x.gherkin-trials.v1+json";
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Record {
+pub(super) enum MergeRecord {
     Run {
         suite: Box<SuiteInfo>,
         trials: usize,
@@ -35,7 +35,7 @@ pub(super) enum Record {
     },
 }
 
-impl Record {
+impl MergeRecord {
     pub fn ended(trial: &TrialResult) -> Self {
         let (mut trial, mut bodies) = (Box::new(trial.clone()), Vec::new());
         for attachment in trial.steps_mut().flat_map(|step| &mut step.attachments) {

@@ -10,16 +10,16 @@ use crate::atomic_file::{is_special, write_atomically_with};
 use crate::diagnostic::Problem;
 use crate::report::destination::cannot_write;
 
-pub(super) struct Spool<Key> {
+pub(super) struct Spool<Part> {
     path: PathBuf,
     file: Option<BufWriter<File>>,
     length: u64,
     /// Where the lines of each key lie, so that none is held in memory.
-    places: BTreeMap<Key, Vec<Range<u64>>>,
+    places: BTreeMap<Part, Vec<Range<u64>>>,
     error: Option<io::Error>,
 }
 
-impl<Key: Ord> Spool<Key> {
+impl<Part: Ord> Spool<Part> {
     pub fn new(path: PathBuf) -> Self {
         Self { path, file: None, length: 0, places: BTreeMap::new(), error: None }
     }
@@ -31,7 +31,7 @@ impl<Key: Ord> Spool<Key> {
         Ok(())
     }
 
-    pub fn add(&mut self, key: Key, line: &str) {
+    pub fn add(&mut self, key: Part, line: &str) {
         self.write(&|file| writeln!(file, "{line}"));
         let place = self.length..self.length + line.len() as u64 + 1;
         self.length = place.end;
@@ -43,7 +43,7 @@ impl<Key: Ord> Spool<Key> {
     }
 
     /// Leaves the lines of `key` out of the sorted file.
-    pub fn withdraw(&mut self, key: &Key) {
+    pub fn withdraw(&mut self, key: &Part) {
         self.places.remove(key);
     }
 

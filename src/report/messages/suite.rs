@@ -23,7 +23,7 @@ pub(super) fn meta() -> Value {
 }
 
 /// What the pickles of a file need of it.
-pub(super) struct Feature {
+pub(super) struct IndexedFeature {
     pub number: usize,
     pub uri: String,
     pub language: String,
@@ -33,7 +33,7 @@ pub(super) struct Feature {
     pub columns: Vec<usize>,
 }
 
-impl Feature {
+impl IndexedFeature {
     /// Emits a file's source, then its syntax tree or why it has none.
     pub fn read(number: usize, source: &SourceInfo, emit: Emit) -> Option<Self> {
         let (uri, media_type) = (&source.file, "text/x.cucumber.gherkin+plain");

@@ -16,7 +16,7 @@ use crate::result::{Attachment, Failure, FailureKind, HookInfo, HookKind, Pickle
 use crate::result::{Status, TestStepResult, TrialResult};
 
 #[derive(Clone, PartialEq)]
-enum Slot {
+enum TestStepSlot {
     Hook(HookInfo),
     /// An index into the pickle's steps.
     Step(usize),
@@ -25,9 +25,9 @@ enum Slot {
 pub(super) struct TestCase<'a> {
     trial: &'a TrialResult,
     pickle: &'a Pickle,
-    slots: Vec<Slot>,
+    slots: Vec<TestStepSlot>,
     /// What each attempt ran, and for which slot. A trial that ran nothing has one attempt.
-    attempts: Vec<Vec<(Slot, &'a TestStepResult)>>,
+    attempts: Vec<Vec<(TestStepSlot, &'a TestStepResult)>>,
     /// Why the trial failed, if no step or hook says so.
     verdict: Option<TestStepResult>,
 }
@@ -36,26 +36,26 @@ impl<'a> TestCase<'a> {
     pub fn of(trial: &'a TrialResult, pickle: &'a Pickle) -> Self {
         let attempts = attempts(trial, pickle);
         let verdict = verdict(trial, pickle);
-        let mut slots: Vec<_> = pickle.hooks.iter().cloned().map(Slot::Hook).collect();
+        let mut slots: Vec<_> = pickle.hooks.iter().cloned().map(TestStepSlot::Hook).collect();
         let ran = attempts.iter().flatten().filter_map(|(_, result)| result.hook());
         for hook in ran.chain(verdict.as_ref().and_then(TestStepResult::hook)) {
-            let slot = Slot::Hook(hook.clone());
+            let slot = TestStepSlot::Hook(hook.clone());
             if !slots.contains(&slot) {
                 slots.push(slot);
             }
         }
-        slots.extend((0..pickle.steps.len()).map(Slot::Step));
+        slots.extend((0..pickle.steps.len()).map(TestStepSlot::Step));
         slots.sort_by_key(|slot| match slot {
-            Slot::Hook(hook) => (hook.kind, false),
-            Slot::Step(_) => (HookKind::BeforeStep, true),
+            TestStepSlot::Hook(hook) => (hook.kind, false),
+            TestStepSlot::Step(_) => (HookKind::BeforeStep, true),
         });
         Self { trial, pickle, slots, attempts, verdict }
     }
 
     pub fn hooks(&self) -> impl Iterator<Item = &HookInfo> {
         self.slots.iter().filter_map(|slot| match slot {
-            Slot::Hook(hook) => Some(hook),
-            Slot::Step(_) => None,
+            TestStepSlot::Hook(hook) => Some(hook),
+            TestStepSlot::Step(_) => None,
         })
     }
 
@@ -69,11 +69,11 @@ impl<'a> TestCase<'a> {
 
     pub fn message(&self) -> Value {
         let number = self.trial.info.number;
-        let test_step = |(index, slot): (usize, &Slot)| {
+        let test_step = |(index, slot): (usize, &TestStepSlot)| {
             let mut message = json!({ "id": self.slot_id(index) });
             match slot {
-                Slot::Hook(hook) => message["hookId"] = hook_id(hook).into(),
-                Slot::Step(index) => {
+                TestStepSlot::Hook(hook) => message["hookId"] = hook_id(hook).into(),
+                TestStepSlot::Step(index) => {
                     let PickleStep { step, matches, .. } = &self.pickle.steps[*index];
                     message["pickleStepId"] = step_id(number, *index).into();
                     message["stepDefinitionIds"] =
@@ -134,7 +134,7 @@ impl<'a> TestCase<'a> {
         owner["timestamp"] = timestamp(end);
         let mut attachments: Vec<_> =
             ran.iter().flat_map(|result| attachment::of_step(result, &owner)).collect();
-        if *slot == Slot::Step(self.pickle.steps.len().saturating_sub(1)) {
+        if *slot == TestStepSlot::Step(self.pickle.steps.len().saturating_sub(1)) {
             attachments.extend(self.evidence_of_attempt(attempt, &owner));
         }
         attachments.into_iter().for_each(|message| emit("attachment", message));
@@ -156,11 +156,9 @@ impl<'a> TestCase<'a> {
     /// What belongs to no one step goes with the last.
     fn evidence_of_attempt(&self, attempt: usize, owner: &Value) -> Vec<Value> {
         let mut messages = Vec::new();
-        if let Some(logs) = self.trial.attempts.get(attempt).map(|it| &it.outside_logs)
-            && !logs.is_empty()
+        for (caption, lines) in self.trial.attempts.get(attempt).iter().flat_map(|it| it.evidence())
         {
-            let text = format!("{}:\n{}", text::OUTSIDE_LOGS, logs.join("\n"));
-            messages.push(attachment::log(text, owner));
+            messages.push(attachment::log(format!("{caption}:\n{}", lines.join("\n")), owner));
         }
         if self.trial.property.is_some() && attempt + 1 == self.attempts.len() {
             let summary = text::plain(&text::property_summary(self.trial));
@@ -171,9 +169,9 @@ impl<'a> TestCase<'a> {
         messages
     }
 
-    fn result_without_running(&self, attempt: usize, slot: &Slot, emit: Emit) -> Value {
+    fn result_without_running(&self, attempt: usize, slot: &TestStepSlot, emit: Emit) -> Value {
         let mut result = json!({ "status": "SKIPPED", "duration": duration(Duration::ZERO) });
-        let (trial, &Slot::Step(index)) = (self.trial, slot) else {
+        let (trial, &TestStepSlot::Step(index)) = (self.trial, slot) else {
             // Code with something to show in another attempt must not make this one look skipped.
             if self.trial.attempts.get(attempt).is_some_and(|it| it.status == Status::Passed) {
                 result["status"] = "PASSED".into();
@@ -202,7 +200,10 @@ impl<'a> TestCase<'a> {
     }
 }
 
-fn attempts<'a>(trial: &'a TrialResult, pickle: &Pickle) -> Vec<Vec<(Slot, &'a TestStepResult)>> {
+fn attempts<'a>(
+    trial: &'a TrialResult,
+    pickle: &Pickle,
+) -> Vec<Vec<(TestStepSlot, &'a TestStepResult)>> {
     let count = trial.attempts.len().max(1);
     let attempt = |index: usize| {
         let set_up = trial.set_up.iter().filter(|_| index + 1 == count);
@@ -210,11 +211,13 @@ fn attempts<'a>(trial: &'a TrialResult, pickle: &Pickle) -> Vec<Vec<(Slot, &'a T
         let teardown = trial.teardown.iter().filter(|_| index + 1 == count);
         let mut steps = 0..;
         let with_slot = |result: &'a TestStepResult| match result.hook() {
-            Some(hook) => is_test_step(hook, result).then(|| (Slot::Hook(hook.clone()), result)),
+            Some(hook) => {
+                is_test_step(hook, result).then(|| (TestStepSlot::Hook(hook.clone()), result))
+            }
             // An earlier process's counterexample may have had more steps.
             None => {
                 let index = steps.next()?.min(pickle.steps.len().checked_sub(1)?);
-                Some((Slot::Step(index), result))
+                Some((TestStepSlot::Step(index), result))
             }
         };
         set_up.chain(own).chain(teardown).filter_map(with_slot).collect()
@@ -251,17 +254,11 @@ pub(super) fn step_result(result: &TestStepResult) -> Value {
     };
     let time = result.timing.map_or(Duration::ZERO, |timing| timing.duration);
     let mut message = json!({ "status": status, "duration": duration(time) });
-    if let Some(failure) = result.failure.as_ref().filter(|failure| !reason(failure).is_empty()) {
+    if let Some(failure) = result.failure.as_ref().filter(|failure| !failure.reason().is_empty()) {
         message["message"] = failure.description().into();
         message["exception"] = exception(failure);
     }
     message
-}
-
-/// As the step gave it.
-fn reason(failure: &Failure) -> &str {
-    let without_status = failure.message.strip_prefix("pending: ");
-    without_status.filter(|_| failure.kind == FailureKind::Pending).unwrap_or(&failure.message)
 }
 
 fn exception(failure: &Failure) -> Value {
@@ -269,9 +266,9 @@ fn exception(failure: &Failure) -> Value {
         FailureKind::Pending => "PendingException",
         FailureKind::Skipped => "SkippedException",
         _ if failure.is_timeout() => "TimeoutError",
-        _ if failure.message.starts_with("assertion") => "AssertionError",
+        FailureKind::Failed => "AssertionError",
         _ => "Error",
     };
     // Cucumber's formatter shows the trace alone, so it starts with the message, as Java's does.
-    json!({ "type": kind, "message": reason(failure), "stackTrace": failure.description() })
+    json!({ "type": kind, "message": failure.reason(), "stackTrace": failure.description() })
 }

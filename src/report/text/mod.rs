@@ -10,6 +10,5 @@ mod usage;
 pub(crate) use page::{plain, seconds};
 pub(crate) use problem::{errors, warning};
 pub(crate) use property::{falsified, heading as shrinking, labelled_values, passed, progress};
-pub(crate) use tree::OUTSIDE_LOGS;
 pub(crate) use trial::{cause, merged_totals, named_report, property_summary, remark, report};
 pub(crate) use usage::usage;

@@ -1,4 +1,4 @@
-//! Indented, coloured lines, and aligned tables.
+//! Builds indented, coloured lines that are safe to print on a terminal.
 
 use std::fmt::{Display, Write};
 use std::time::Duration;
@@ -50,12 +50,12 @@ pub(super) fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// `text` without its colours.
+/// Returns `text` without its colours.
 pub(crate) fn plain(text: &str) -> String {
     anstream::adapter::strip_str(&only_colours(text)).to_string()
 }
 
-/// `text` with escapes for the characters that a terminal would obey and not show.
+/// Escapes the control characters that a terminal would obey and not show.
 pub(super) fn visible(text: &str) -> String {
     if !text.contains(char::is_control) {
         return text.to_owned();
@@ -71,7 +71,7 @@ pub(super) fn visible(text: &str) -> String {
     shown
 }
 
-/// As [`visible`], but keeps colours: ours, and those of an assertion's diff.
+/// Does what [`visible`] does, but keeps colour codes, such as those of an assertion's diff.
 fn only_colours(text: &str) -> String {
     let mut pieces = text.split('\x1b');
     let mut shown = visible(pieces.next().unwrap_or_default());

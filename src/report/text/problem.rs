@@ -7,7 +7,7 @@ use super::page::{BOLD, CYAN, Page, RED, YELLOW, paint, visible};
 use crate::diagnostic::{Excerpt, Problem};
 use crate::text::shorten;
 
-const LONGEST_EXCERPT: usize = 160;
+const MAX_EXCERPT_LENGTH: usize = 160;
 
 pub(crate) fn errors(problems: &[Problem]) -> String {
     let mut page = Page::default();
@@ -33,7 +33,7 @@ impl Page {
         self.labelled(0, style, level, &visible(&problem.message));
         let mut margin = 2;
         if let Some(Excerpt { file, line, text }) = problem.excerpt.as_deref() {
-            let text = visible(&shorten(text.trim(), LONGEST_EXCERPT)).replace('\t', " ");
+            let text = visible(&shorten(text.trim(), MAX_EXCERPT_LENGTH)).replace('\t', " ");
             let bar = paint(CYAN, '|');
             margin = line.to_string().len() + 1;
             self.add(margin - 1, format!("{} {}:{line}", paint(CYAN, "-->"), visible(file)));

@@ -5,11 +5,11 @@ use crate::result::{Attachment, StepInfo, TestStepResult};
 use crate::result::{AttemptResult, Failure, FailureKind, HeadingInfo, ScenarioInfo, Status};
 use crate::text::one_line;
 
+/// The indent of a step.
 const STEP: usize = 4;
-pub(crate) const OUTSIDE_LOGS: &str = "Logged meanwhile, outside any scenario";
 
 impl Page {
-    /// The feature, rule and scenario, each with its place.
+    /// Adds the feature, the rule and the scenario, each with its place.
     pub fn headings(&mut self, scenario: &ScenarioInfo) {
         let file = visible(&scenario.shown_file);
         let mut add = |indent, HeadingInfo { keyword, title, line }: &HeadingInfo| {
@@ -21,10 +21,10 @@ impl Page {
         add(2, &scenario.heading);
     }
 
-    /// Adds nothing for a hook that neither failed nor logged.
+    /// Adds a hook, if it failed, logged or printed.
     pub fn hook(&mut self, result: &TestStepResult) {
         let Some(hook) = result.hook() else { return };
-        if result.failure.is_some() || !result.logs.is_empty() {
+        if result.failure.is_some() || !result.logs.is_empty() || !result.output.is_empty() {
             self.add(
                 STEP,
                 match result.status {
@@ -34,6 +34,7 @@ impl Page {
                 },
             );
             self.logs(STEP + 4, &result.logs);
+            self.logs(STEP + 4, &result.output);
             result.failure.iter().for_each(|failure| self.failure(STEP + 4, failure));
         }
     }
@@ -94,10 +95,10 @@ impl Tree<'_> {
             thread = step.thread;
             self.step(page, if thread.is_some() { STEP + 2 } else { STEP }, step, result);
         }
-        if !attempt.outside_logs.is_empty() {
+        for (caption, lines) in attempt.evidence() {
             page.gap();
-            page.add(STEP, paint(DIM, format!("{OUTSIDE_LOGS}:")));
-            page.logs(STEP + 4, &attempt.outside_logs);
+            page.add(STEP, paint(DIM, format!("{caption}:")));
+            page.logs(STEP + 4, lines);
         }
         if let Some(text) = attempts(self.attempts) {
             page.gap();
@@ -127,6 +128,7 @@ impl Tree<'_> {
             page.attachments(indent, "attached", result);
         }
         page.logs(indent, &result.logs);
+        page.logs(indent, &result.output);
         if let Some(failure) = &result.failure {
             page.failure(indent, failure);
             if failure.kind == FailureKind::Discarded {
@@ -145,7 +147,7 @@ fn notes_of_hook(page: &mut Page, result: &TestStepResult) {
     page.attachments(STEP, &format!("attached by {hook}"), result);
 }
 
-/// How the attempts went, if there was more than one.
+/// Returns how the attempts went, if there was more than one.
 pub(super) fn attempts(attempts: &[AttemptResult]) -> Option<String> {
     let (last, retried) = attempts.split_last().filter(|(last, _)| last.number > 1)?;
     let count = last.number;

@@ -6,7 +6,7 @@ use super::tree::{Tree, attempts};
 use crate::diagnostic::Problem;
 use crate::result::{Conclusion, Status, TestStepResult, Totals, TrialResult};
 
-/// The whole report. A verbose one has the time of each step.
+/// Returns the whole report. A verbose one has the time of each step.
 pub(crate) fn report(trial: &TrialResult, is_verbose: bool) -> String {
     let mut page = Page::default();
     let scenario = trial.info.scenario.as_ref();
@@ -31,7 +31,7 @@ pub(crate) fn report(trial: &TrialResult, is_verbose: bool) -> String {
     page.finish()
 }
 
-/// Under its name, as libtest prints a failure.
+/// Returns the report under the trial's name, as libtest prints a failure.
 pub(crate) fn named_report(trial: &TrialResult, is_verbose: bool) -> String {
     format!("---- {} ----\n{}\n", visible(&trial.info.name), report(trial, is_verbose))
 }
@@ -41,11 +41,10 @@ pub(crate) fn merged_totals(Totals { passed, failed, ignored, .. }: Totals) -> S
     format!("merged result: {verdict}. {passed} passed; {failed} failed; {ignored} ignored")
 }
 
-/// What a property found, without the steps of its sample.
+/// Returns what a property found, without the steps of its sample.
 pub(crate) fn property_summary(trial: &TrialResult) -> String {
-    let (mut page, Some(property)) = (Page::default(), &trial.property) else {
-        return String::new();
-    };
+    let Some(property) = &trial.property else { return String::new() };
+    let mut page = Page::default();
     let no_steps = Tree { file: "", attempts: &[], shows_notes: false, shows_times: false };
     page.property(property, &no_steps);
     page.gap();
@@ -55,10 +54,10 @@ pub(crate) fn property_summary(trial: &TrialResult) -> String {
     page.finish()
 }
 
-/// What is worth telling of a pass, if anything is.
+/// Returns what is worth telling of a trial that did not fail, if anything is.
 pub(crate) fn remark(trial: &TrialResult, is_verbose: bool) -> Option<String> {
     if let (Status::Skipped, Some(reason)) = (trial.status, trial.skip_at_run_time()) {
-        // nextest shows it as a pass, so this is all that tells of it there.
+        // nextest shows such a trial as a pass, so under nextest only this line tells of the skip.
         return Some(format!("SKIPPED while it ran: {}", visible(reason)));
     }
     if trial.status != Status::Passed {
@@ -76,7 +75,7 @@ pub(crate) fn remark(trial: &TrialResult, is_verbose: bool) -> Option<String> {
     Some(page.finish())
 }
 
-/// Why it failed, in a line or two and without colours.
+/// Returns why the trial failed, without its steps and without colours.
 pub(crate) fn cause(trial: &TrialResult) -> String {
     let of_attempt = || trial.attempts.last()?.failed_steps().find_map(of_step);
     let of_run = match trial.property.as_ref().map(|it| (it, &it.conclusion)) {

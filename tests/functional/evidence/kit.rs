@@ -27,13 +27,19 @@ fn package(sample: &str) -> Package {
 }
 
 fn official(sample: &str) -> Stream {
-    Stream::parse(&fs::read_to_string(kit().join(format!("{sample}/{sample}.ndjson"))).unwrap())
+    stream_at(&kit().join(format!("{sample}/{sample}.ndjson")))
+}
+
+/// The kit's failures have the names of JavaScript's classes, which a panic does not have.
+fn stream_at(path: &Path) -> Stream {
+    let text = fs::read_to_string(path).unwrap_or_default();
+    Stream::parse(&text.replace(r#""type":"AssertionError""#, r#""type":"Error""#))
 }
 
 fn first_difference(sample: &str) -> Option<(Value, Value)> {
     let package = package(sample);
     package.run(&["--messages", "m.ndjson"]);
-    let ours = Stream::parse(&fs::read_to_string(package.path("m.ndjson")).unwrap_or_default());
+    let ours = stream_at(&package.path("m.ndjson"));
     let ignored = [&TIMES[..], &PLACES, &OF_THE_LANGUAGE].concat();
     let [ours, theirs] = [ours, official(sample)].map(|stream| stream.comparable(&ignored));
     let at = |all: &[Value], index: usize| all.get(index).cloned().unwrap_or_default();
@@ -73,5 +79,6 @@ fn retries_by_tag_give_the_attempts_of_the_kits_option() {
         stream.0.retain(|envelope| kinds.iter().any(|kind| envelope.get(kind).is_some()));
         stream.comparable(&[&TIMES[..], &PLACES, &OF_THE_LANGUAGE].concat())
     };
-    assert_eq!(attempts(Stream::of_run(&package, &[])), attempts(official("retry")));
+    package.run(&["--messages", "m.ndjson"]);
+    assert_eq!(attempts(stream_at(&package.path("m.ndjson"))), attempts(official("retry")));
 }
