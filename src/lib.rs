@@ -81,7 +81,7 @@ mod sample;
 
 mod property;
 
-#[cfg(all(feature = "fuzz", target_os = "linux"))]
+#[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), path = "fuzz/unavailable.rs")]
 mod fuzz;
 
 mod report;

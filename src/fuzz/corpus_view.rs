@@ -3,16 +3,14 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use gherkin_trials_coverage::{Feedback, Merit};
+use gherkin_trials_coverage::{Feedback, Priority};
 
 use super::queue::Queue;
 use crate::diagnostic::Problem;
-use crate::property::corpus::Corpus;
-use crate::sample::domain::Sample;
-use crate::sample::draw::Sampler;
-use crate::sample::space::Space;
+use crate::property::Corpus;
+use crate::sample::{Sample, Space};
 
-const MOST_FILES: usize = 1_000;
+const MAX_FILES: usize = 1_000;
 const BETWEEN_VISITS: Duration = Duration::from_secs(1);
 
 pub(super) struct CorpusView {
@@ -42,8 +40,8 @@ impl CorpusView {
         files
     }
 
-    pub fn read(&self, file: &str, space: &Space, sampler: &mut Sampler) -> Option<Sample> {
-        self.corpus.read(file, space, sampler)
+    pub fn read(&self, file: &str, space: &Space) -> Option<Sample> {
+        self.corpus.read(file, space)
     }
 
     pub fn set_aside(&mut self, file: String) {
@@ -64,11 +62,11 @@ impl CorpusView {
     /// Removes the spare files first, then those that others have passed, then any.
     pub fn keep_bounded(&mut self, queue: &mut Queue, feedback: &Feedback) {
         let present = self.corpus.files();
-        let Some(surplus @ 1..) = present.len().checked_sub(MOST_FILES) else { return };
+        let Some(surplus @ 1..) = present.len().checked_sub(MAX_FILES) else { return };
         let passed = queue
             .entries
             .iter_mut()
-            .filter(|entry| feedback.merit(&entry.discovery.gains) == Merit::Slight);
+            .filter(|entry| feedback.priority(&entry.discovery.gains) == Priority::Slight);
         let passed = passed.filter_map(|entry| entry.file.take());
         let spare = std::iter::from_fn(|| self.spare.pop());
         let candidates = spare.chain(passed).chain(present);

@@ -1,10 +1,10 @@
-//! Where a dial may make the operands of a comparison equal, if they follow it in a simple way.
+//! Where a variable may make the operands of a comparison equal, if they follow it in a simple way.
 
 use gherkin_trials_coverage::Comparison;
 
-const LONGEST_SEARCH: i128 = 256;
+const MAX_SEARCH: i128 = 256;
 
-/// Turning a dial by `run` made the gap between two operands grow by `rise`. Neither is zero.
+/// Turning a variable by `run` made the gap between two operands grow by `rise`. Neither is zero.
 #[derive(Clone, Copy)]
 pub(super) struct Slope {
     pub rise: i128,
@@ -36,7 +36,7 @@ impl Slope {
                 _ => up - period,
             });
         }
-        let mut turns = (1..=modulus.min(LONGEST_SEARCH)).flat_map(|turn| [turn, -turn]);
+        let mut turns = (1..=modulus.min(MAX_SEARCH)).flat_map(|turn| [turn, -turn]);
         turns.find(|turn| (gap + self.growth(*turn)) % modulus == 0)
     }
 

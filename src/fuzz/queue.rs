@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use gherkin_trials_coverage::{Feedback, Merit};
+use gherkin_trials_coverage::{Feedback, Priority};
 
 use super::tester::Discovery;
-use crate::sample::draw::{Hints, Rng};
+use crate::sample::{Hints, Rng};
 
-/// Each merit's share of the runs. Lesser entries are many, and would else take them all.
-const SHARES: [(Merit, u64); 3] = [(Merit::NewCode, 5), (Merit::Lead, 4), (Merit::Slight, 1)];
+/// Each priority's share of the runs. Lesser entries are many, and would else take them all.
+const SHARES: [(Priority, u64); 3] =
+    [(Priority::NewCode, 5), (Priority::Lead, 4), (Priority::Slight, 1)];
 
-pub(super) struct Entry {
+pub(super) struct QueueEntry {
     pub discovery: Discovery,
     /// Its file in the corpus, if it has one.
     pub file: Option<String>,
@@ -18,50 +19,56 @@ pub(super) struct Entry {
     pub operands: Arc<Hints>,
     pub turns: u32,
     /// As it was when it was last due.
-    merit: Merit,
+    priority: Priority,
 }
 
 #[derive(Default)]
 pub(super) struct Queue {
-    pub entries: Vec<Entry>,
-    /// The runs that the entries of each merit have had.
+    pub entries: Vec<QueueEntry>,
+    /// The runs that the entries of each priority have had.
     runs: [u64; SHARES.len()],
 }
 
 impl Queue {
     pub fn push(&mut self, discovery: Discovery, file: Option<String>, feedback: &Feedback) {
-        let merit = feedback.merit(&discovery.gains);
-        self.entries.push(Entry { discovery, file, operands: Arc::default(), turns: 0, merit });
+        let priority = feedback.priority(&discovery.gains);
+        self.entries.push(QueueEntry {
+            discovery,
+            file,
+            operands: Arc::default(),
+            turns: 0,
+            priority,
+        });
     }
 
     /// The index of the entry whose turn it is.
     pub fn next(&mut self, feedback: &Feedback, rng: &mut Rng) -> Option<usize> {
         let mut shares = SHARES;
-        shares.sort_by_key(|(merit, share)| self.runs[*merit as usize] / share);
-        shares.into_iter().find_map(|(merit, _)| match merit {
-            Merit::NewCode if rng.one_in(2) => self.rarest(feedback),
-            _ => self.least_used(merit, feedback),
+        shares.sort_by_key(|(priority, share)| self.runs[*priority as usize] / share);
+        shares.into_iter().find_map(|(priority, _)| match priority {
+            Priority::NewCode if rng.one_in(2) => self.rarest(feedback),
+            _ => self.least_used(priority, feedback),
         })
     }
 
     pub fn charge(&mut self, index: usize, runs: u64) {
-        self.runs[self.entries[index].merit as usize] += runs;
+        self.runs[self.entries[index].priority as usize] += runs;
     }
 
-    /// Mostly one of some merit. There must be an entry.
-    pub fn donor(&self, rng: &mut Rng) -> &Entry {
+    /// Mostly one of some priority. There must be an entry.
+    pub fn donor(&self, rng: &mut Rng) -> &QueueEntry {
         let [first, others @ ..] = [(); 8].map(|()| &self.entries[rng.below(self.entries.len())]);
-        others.into_iter().find(|entry| entry.merit != Merit::Slight).unwrap_or(first)
+        others.into_iter().find(|entry| entry.priority != Priority::Slight).unwrap_or(first)
     }
 
     /// The one with the fewest turns; of those the newest, which is the deepest.
-    fn least_used(&mut self, merit: Merit, feedback: &Feedback) -> Option<usize> {
+    fn least_used(&mut self, priority: Priority, feedback: &Feedback) -> Option<usize> {
         loop {
             let newest_first = self.entries.iter_mut().enumerate().rev();
-            let alike = newest_first.filter(|(_, entry)| entry.merit == merit);
+            let alike = newest_first.filter(|(_, entry)| entry.priority == priority);
             let (index, entry) = alike.min_by_key(|(_, entry)| entry.turns)?;
-            entry.merit = feedback.merit(&entry.discovery.gains);
-            if entry.merit == merit {
+            entry.priority = feedback.priority(&entry.discovery.gains);
+            if entry.priority == priority {
                 return Some(index);
             }
         }
@@ -69,11 +76,11 @@ impl Queue {
 
     /// The one that goes where the fewest runs have been, for the turns that it has had.
     fn rarest(&self, feedback: &Feedback) -> Option<usize> {
-        let commonness = |entry: &Entry| {
+        let commonness = |entry: &QueueEntry| {
             u64::from(feedback.rarity(&entry.discovery.path)) * u64::from(entry.turns + 1)
         };
         let newest_first = self.entries.iter().enumerate().rev();
-        let of_new_code = newest_first.filter(|(_, entry)| entry.merit == Merit::NewCode);
+        let of_new_code = newest_first.filter(|(_, entry)| entry.priority == Priority::NewCode);
         Some(of_new_code.min_by_key(|(_, entry)| commonness(entry))?.0)
     }
 }

@@ -5,17 +5,17 @@ use gherkin_trials_coverage::Comparison;
 use super::guess::Slope;
 use super::solve::Solver;
 use super::strings;
-use super::tester::{Step, Traced};
-use crate::sample::domain::Sample;
+use super::tester::{Searching, Traced};
+use crate::sample::Sample;
 
-const MOST_GUARDS: usize = 3;
-const MOST_SWAPS: usize = 6;
-const MOST_DIALS: usize = 2;
+const MAX_GUARDS: usize = 3;
+const MAX_SWAPS: usize = 6;
+const MAX_VARIABLES: usize = 2;
 
 impl Solver<'_, '_> {
-    /// `run`, or one that gets past more of the base's guards with the `kept` dials as they are.
-    pub(super) fn repair(&mut self, mut run: Traced, kept: &[usize]) -> Step<Traced> {
-        for _ in 0..MOST_GUARDS {
+    /// `run`, or one that gets past more of the base's guards with the `kept` variables as they are.
+    pub(super) fn repair(&mut self, mut run: Traced, kept: &[usize]) -> Searching<Traced> {
+        for _ in 0..MAX_GUARDS {
             let repaired = match self.base.trace.broken_guard(&run.trace) {
                 Some(guard) => self.repair_numbers(&run, guard, kept)?,
                 None => self.repair_bytes(&run)?,
@@ -37,14 +37,14 @@ impl Solver<'_, '_> {
         run: &Traced,
         guard: Comparison,
         kept: &[usize],
-    ) -> Step<Option<Traced>> {
+    ) -> Searching<Option<Traced>> {
         let (mut repairs, gap) = (Vec::new(), guard.signed(guard.gaps()[0]));
         if !guard.is_constant {
             let sides = [(guard.left, guard.right), (guard.right, guard.left)];
             // A stored length or sum is the side that has not changed.
             let before = self.base.trace.get(guard.key).map(|it| it.left);
             for (stale, wanted) in sides.into_iter().filter(|(stale, _)| Some(*stale) == before) {
-                repairs.extend(self.with_dials_moved(run, guard, (stale, wanted), kept));
+                repairs.extend(self.with_variables_moved(run, guard, (stale, wanted), kept));
                 let (texts, spellings) = (
                     strings::of(self.space, &run.sample),
                     strings::spellings(stale, wanted, &guard),
@@ -54,44 +54,49 @@ impl Solver<'_, '_> {
                 };
                 repairs.extend(spellings.iter().flat_map(replaced));
             }
-            repairs.truncate(MOST_SWAPS);
+            repairs.truncate(MAX_SWAPS);
         }
-        let closing = |(dial, slope): (usize, Slope)| {
-            let value = self.dials[dial].get(&run.sample)?;
-            self.dials[dial].set(&run.sample, slope.root(value, gap))
+        let closing = |(variable, slope): (usize, Slope)| {
+            let value = self.variables[variable].get(&run.sample)?;
+            self.variables[variable].set(&run.sample, slope.root(value, gap))
         };
-        repairs.extend(self.menders(guard, kept).into_iter().filter_map(closing).take(MOST_DIALS));
+        repairs.extend(
+            self.compensators(guard, kept).into_iter().filter_map(closing).take(MAX_VARIABLES),
+        );
         self.first_that(repairs, |run| {
             run.trace.get(guard.key).is_some_and(|it| it.left == it.right)
         })
     }
 
-    /// `run`'s sample, with each dial in turn that moves `guard` and stands at `stale` set anew.
-    fn with_dials_moved(
+    /// `run`'s sample, with each variable in turn that moves `guard` and stands at `stale` set anew.
+    fn with_variables_moved(
         &self,
         run: &Traced,
         guard: Comparison,
         (stale, wanted): (u64, u64),
         kept: &[usize],
     ) -> Vec<Sample> {
-        let moved = |(dial, _): (usize, Slope)| match self.dials[dial].get(&run.sample)? {
-            value if value == stale.into() => self.dials[dial].set(&run.sample, wanted.into()),
-            value if value == guard.signed(stale.into()) => {
-                self.dials[dial].set(&run.sample, guard.signed(wanted.into()))
-            }
-            _ => None,
-        };
-        self.menders(guard, kept).into_iter().filter_map(moved).take(MOST_DIALS).collect()
+        let moved =
+            |(variable, _): (usize, Slope)| match self.variables[variable].get(&run.sample)? {
+                value if value == stale.into() => {
+                    self.variables[variable].set(&run.sample, wanted.into())
+                }
+                value if value == guard.signed(stale.into()) => {
+                    self.variables[variable].set(&run.sample, guard.signed(wanted.into()))
+                }
+                _ => None,
+            };
+        self.compensators(guard, kept).into_iter().filter_map(moved).take(MAX_VARIABLES).collect()
     }
 
-    fn repair_bytes(&mut self, run: &Traced) -> Step<Option<Traced>> {
+    fn repair_bytes(&mut self, run: &Traced) -> Searching<Option<Traced>> {
         let last = self.new_bytes(run).into_iter().next();
         let Some(pair) = last.filter(|_| self.base.trace.last_missed_by(&run.trace).is_some())
         else {
             return Ok(None);
         };
         let mut repairs = self.swapped(&run.sample, std::slice::from_ref(&pair));
-        repairs.truncate(MOST_SWAPS);
+        repairs.truncate(MAX_SWAPS);
         self.first_that(repairs, |repaired| repaired.trace.bytes.len() < run.trace.bytes.len())
     }
 
@@ -99,7 +104,7 @@ impl Solver<'_, '_> {
         &mut self,
         repairs: Vec<Sample>,
         is_mended: impl Fn(&Traced) -> bool,
-    ) -> Step<Option<Traced>> {
+    ) -> Searching<Option<Traced>> {
         for sample in repairs {
             // To undo the change is no repair.
             if sample != self.base.sample {
@@ -112,20 +117,26 @@ impl Solver<'_, '_> {
         Ok(None)
     }
 
-    /// The dials that move `guard`, the flattest first.
-    fn menders(&self, guard: Comparison, kept: &[usize]) -> Vec<(usize, Slope)> {
-        let flattest_first = self.dials_of(guard.key).into_iter().rev();
-        flattest_first.filter(|(dial, _)| !kept.contains(dial)).collect()
+    /// The variables that move `guard`, the flattest first.
+    fn compensators(&self, guard: Comparison, kept: &[usize]) -> Vec<(usize, Slope)> {
+        let flattest_first = self.variables_of(guard.key).into_iter().rev();
+        flattest_first.filter(|(variable, _)| !kept.contains(variable)).collect()
     }
 
-    /// `run` has `dial` turned from `value`. If no other can make up for that, a turn that one can.
-    pub(super) fn in_stride(&mut self, run: Traced, dial: usize, value: i128) -> Step<Traced> {
+    /// `run` has `variable` turned from `value`. If no other can make up for that, a turn that one can.
+    pub(super) fn in_stride(
+        &mut self,
+        run: Traced,
+        variable: usize,
+        value: i128,
+    ) -> Searching<Traced> {
         let stride = || {
             let guard = self.base.trace.broken_guard(&run.trace)?;
-            let (_, own) = self.dials_of(guard.key).into_iter().find(|(it, _)| *it == dial)?;
-            let (_, other) = *self.menders(guard, &[dial]).first()?;
+            let (_, own) =
+                self.variables_of(guard.key).into_iter().find(|(it, _)| *it == variable)?;
+            let (_, other) = *self.compensators(guard, &[variable]).first()?;
             let stride = own.turn_to_a_multiple(0, other).filter(|stride| *stride > 1)?;
-            self.dials[dial].set(&self.base.sample, value.saturating_add(stride))
+            self.variables[variable].set(&self.base.sample, value.saturating_add(stride))
         };
         match stride() {
             Some(sample) => self.tester.trace(sample),

@@ -3,19 +3,16 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use gherkin_trials_coverage::{Merit, Trace};
+use gherkin_trials_coverage::{Priority, Trace};
 
 use super::corpus_view::CorpusView;
 use super::crossover::{reword, splice};
+use super::extend::extend;
 use super::queue::Queue;
 use super::solve::{Setbacks, solve};
-use super::tester::{Discovery, Step, Tester};
-use super::walk::walk;
+use super::tester::{Discovery, Searching, Tester};
 use crate::result::Shrinking;
-use crate::sample::domain::{Domain, Sample};
-use crate::sample::draw::{Hints, Sampler, Slot};
-use crate::sample::shrink::shrink;
-use crate::sample::space::Space;
+use crate::sample::{Domain, Hints, Sample, SampleId, Sampler, Space, shrink};
 
 /// Drawn before anything is changed, as an ordinary run would. Sizes grow over as many later.
 const FIRST_DRAWS: u64 = 100;
@@ -23,11 +20,11 @@ const RUNS_OF_A_TURN: usize = 48;
 /// One turn in so many draws afresh. Of an entry's, one in so many solves, and one walks.
 const TURNS_TO_DRAW: usize = 12;
 const TURNS_TO_SOLVE: u32 = 12;
-const TURNS_TO_WALK: u32 = 3;
-const WALKS_OF_A_TURN: usize = 16;
+const TURNS_TO_EXTEND: u32 = 3;
+const EXTENSIONS_OF_A_TURN: usize = 16;
 const MUTANTS_TO_REPAIR: usize = 24;
 const RUNS_TO_TRIM: u64 = 40;
-const MOST_OPERANDS: usize = 48;
+const MAX_OPERANDS: usize = 48;
 
 pub(super) struct Search<'a, 't> {
     space: &'a Space,
@@ -37,7 +34,7 @@ pub(super) struct Search<'a, 't> {
     queue: Queue,
     setbacks: Setbacks,
     /// The next of the samples that an ordinary run would draw.
-    slot: Slot,
+    slot: SampleId,
     has_text: bool,
     has_list: bool,
 }
@@ -50,7 +47,7 @@ impl<'a, 't> Search<'a, 't> {
         corpus: &'a mut CorpusView,
         seed: u64,
     ) -> Self {
-        let slot = Slot { seed, index: 0, samples: FIRST_DRAWS };
+        let slot = SampleId { seed, index: 0, samples: FIRST_DRAWS };
         let (queue, setbacks) = Default::default();
         let has_text = space.root.has(&Domain::is_text);
         let has_list = space.root.has(&|domain| matches!(domain, Domain::List(_)));
@@ -69,7 +66,7 @@ impl<'a, 't> Search<'a, 't> {
         self.corpus.keep_bounded(&mut self.queue, &self.tester.feedback);
     }
 
-    fn take_turn(&mut self) -> Step {
+    fn take_turn(&mut self) -> Searching {
         while let Some(mut discovery) = self.tester.discoveries.pop_front() {
             self.trim(&mut discovery);
             self.admit(discovery);
@@ -88,12 +85,12 @@ impl<'a, 't> Search<'a, 't> {
         Ok(())
     }
 
-    fn work_on(&mut self, index: usize) -> Step {
+    fn work_on(&mut self, index: usize) -> Searching {
         let entry = &mut self.queue.entries[index];
         let (sample, turn) = (entry.discovery.sample.clone(), entry.turns);
         entry.turns += 1;
-        if turn % TURNS_TO_WALK == 2 && self.has_list {
-            return self.walk(&sample);
+        if turn % TURNS_TO_EXTEND == 2 && self.has_list {
+            return self.extend(&sample);
         }
         if !turn.is_multiple_of(TURNS_TO_SOLVE) {
             return self.mutate(index);
@@ -110,21 +107,21 @@ impl<'a, 't> Search<'a, 't> {
     }
 
     /// Runs the entries of the corpus that an earlier search or another process has stored.
-    fn resume(&mut self) -> Step {
+    fn resume(&mut self) -> Searching {
         for file in self.corpus.unseen() {
-            let sample = self.corpus.read(&file, self.space, &mut self.sampler);
+            let sample = self.corpus.read(&file, self.space);
             let observed = sample.map(|sample| self.tester.observe(&sample, false)).transpose()?;
             match observed.and_then(|(discovery, _)| discovery) {
                 Some(discovery) => self.queue.push(discovery, Some(file), &self.tester.feedback),
                 None => self.corpus.set_aside(file),
             }
-            self.tester.journal.progress.corpus = self.queue.entries.len() as u64;
+            self.tester.pace.progress.corpus = self.queue.entries.len() as u64;
         }
         self.corpus.keep_bounded(&mut self.queue, &self.tester.feedback);
         Ok(())
     }
 
-    fn draw(&mut self, count: usize) -> Step {
+    fn draw(&mut self, count: usize) -> Searching {
         for _ in 0..count {
             let drawn = self.sampler.draw(self.slot);
             self.slot.index += 1;
@@ -136,11 +133,12 @@ impl<'a, 't> Search<'a, 't> {
         Ok(())
     }
 
-    fn walk(&mut self, sample: &Sample) -> Step {
-        (0..WALKS_OF_A_TURN).try_for_each(|_| walk(sample.clone(), &mut self.sampler, self.tester))
+    fn extend(&mut self, sample: &Sample) -> Searching {
+        (0..EXTENSIONS_OF_A_TURN)
+            .try_for_each(|_| extend(sample.clone(), &mut self.sampler, self.tester))
     }
 
-    fn mutate(&mut self, index: usize) -> Step {
+    fn mutate(&mut self, index: usize) -> Searching {
         let of_the_source = self.sampler.guide.clone();
         if self.sampler.rng.one_in(2) {
             self.sampler.guide.far = Arc::clone(&of_the_source.near);
@@ -168,10 +166,10 @@ impl<'a, 't> Search<'a, 't> {
 
     /// A short sample runs quickly, and a change to it is likely to hit what matters.
     fn trim(&mut self, Discovery { sample, gains, path }: &mut Discovery) {
-        let runs = match self.tester.feedback.merit(gains) {
-            Merit::NewCode => 4 * RUNS_TO_TRIM,
-            Merit::Lead => RUNS_TO_TRIM,
-            Merit::Slight => return,
+        let runs = match self.tester.feedback.priority(gains) {
+            Priority::NewCode => 4 * RUNS_TO_TRIM,
+            Priority::Lead => RUNS_TO_TRIM,
+            Priority::Slight => return,
         };
         // An operand may be an address or a time, and no shorter sample would ever match it.
         if self.tester.run(sample).is_ok() {
@@ -199,21 +197,20 @@ impl<'a, 't> Search<'a, 't> {
         }
         let file = self.corpus.store(&discovery.sample, self.space);
         self.queue.push(discovery, file, &self.tester.feedback);
-        self.tester.journal.progress.corpus = self.queue.entries.len() as u64;
+        self.tester.pace.progress.corpus = self.queue.entries.len() as u64;
     }
 }
 
 /// As hints for the sampler, the latest first.
 fn operands(trace: &Trace) -> Hints {
     let (mut ints, mut texts) = (Vec::new(), Vec::new());
-    for comparison in trace.distinct_inequalities(MOST_OPERANDS) {
+    for comparison in trace.distinct_inequalities(MAX_OPERANDS) {
         let variable = Some(comparison.left).filter(|_| !comparison.is_constant);
         ints.extend(
             variable.into_iter().chain([comparison.right]).map(|it| comparison.signed(it.into())),
         );
     }
-    let bytes =
-        trace.bytes.iter().rev().take(MOST_OPERANDS).flat_map(|(left, right)| [left, right]);
+    let bytes = trace.bytes.iter().rev().take(MAX_OPERANDS).flat_map(|(left, right)| [left, right]);
     texts.extend(bytes.filter_map(|bytes| String::from_utf8(bytes.clone()).ok()));
     let characters = ints.iter().filter_map(|int| u8::try_from(*int).ok());
     texts.extend(characters.filter(u8::is_ascii_punctuation).map(|it| char::from(it).to_string()));

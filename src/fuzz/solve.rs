@@ -1,45 +1,43 @@
 //! Changes a sample so that the comparisons which it meets come out equal.
 //!
-//! Each dial is turned a little, to see which operands follow it and how steeply. Then each gap is
-//! closed by the dials that move it. A turn that breaks an equality on the way there, such as a
-//! checksum, is mended with another dial.
+//! Each variable is turned a little, to see which operands follow it and how steeply. Then each gap is
+//! closed by the variables that move it. A turn that breaks an equality on the way there, such as a
+//! checksum, is mended with another variable.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use gherkin_trials_coverage::{Comparison, Key, Trace};
+use gherkin_trials_coverage::{Comparison, ComparisonId, Trace};
 
-use super::dial::Dial;
+use super::extend::satisfy_new_comparison;
 use super::guess::{Slope, guesses};
 use super::strings;
-use super::tester::{Step, Tester, Traced};
-use super::walk::answer;
-use crate::sample::domain::Sample;
-use crate::sample::draw::Rng;
-use crate::sample::space::Space;
+use super::tester::{Searching, Tester, Traced};
+use super::variable::Variable;
+use crate::sample::{Rng, Sample, Space};
 
-const MOST_DIALS: usize = 64;
-const MOST_DIALS_OF_A_GAP: usize = 12;
-const MOST_DIALS_OF_A_REMAINDER: usize = 3;
-const MOST_OPERANDS: usize = 24;
-/// Lines drawn anew for one dial, while they come closer.
-const MOST_SECANTS: usize = 6;
+const MAX_VARIABLES: usize = 64;
+const MAX_VARIABLES_OF_A_GAP: usize = 12;
+const MAX_VARIABLES_OF_A_REMAINDER: usize = 3;
+const MAX_OPERANDS: usize = 24;
+/// Lines drawn anew for one variable, while they come closer.
+const MAX_SECANTS: usize = 6;
 /// No further gap of a sample is tried after this many runs.
 const RUNS_FOR_GAPS: u64 = 400;
 /// A turn that shows through a division or a shift. It is prime, to show through a remainder too.
 const LONG_TURN: i128 = 100_003;
 
 /// How often each comparison has been worked on in vain. The more often, the more rarely it is.
-pub(super) type Setbacks = HashMap<Key, usize>;
+pub(super) type Setbacks = HashMap<ComparisonId, usize>;
 
 pub(super) struct Solver<'a, 't> {
     pub space: &'a Space,
     pub tester: &'a mut Tester<'t>,
     pub base: Traced,
-    pub dials: Vec<Dial<'a>>,
-    /// For each comparison of `base`, the dials that move it.
-    slopes: BTreeMap<Key, BTreeMap<usize, Slope>>,
-    /// The least turn of a dial that another can make up for, where that is more than 1.
+    pub variables: Vec<Variable<'a>>,
+    /// For each comparison of `base`, the variables that move it.
+    slopes: BTreeMap<ComparisonId, BTreeMap<usize, Slope>>,
+    /// The least turn of a variable that another can make up for, where that is more than 1.
     strides: BTreeMap<usize, i128>,
 }
 
@@ -58,36 +56,42 @@ pub(super) fn solve(
     mutants: Vec<Sample>,
     setbacks: &mut Setbacks,
     rng: &mut Rng,
-) -> Step<Rc<Trace>> {
+) -> Searching<Rc<Trace>> {
     let mut base = tester.trace(sample.clone())?;
     Rc::make_mut(&mut base.trace).keep_what_repeats(&tester.trace(sample)?.trace);
-    let mut dials = Dial::all(space, &base.sample);
-    rng.shuffle(&mut dials);
+    let mut variables = Variable::all(space, &base.sample);
+    rng.shuffle(&mut variables);
     // A long text must not crowd out the few numbers beside it.
-    dials.sort_by_key(|dial| !dial.is_wide());
-    dials.truncate(MOST_DIALS);
-    let mut solver =
-        Solver { space, tester, base, dials, slopes: BTreeMap::new(), strides: BTreeMap::new() };
+    variables.sort_by_key(|variable| !variable.is_wide());
+    variables.truncate(MAX_VARIABLES);
+    let mut solver = Solver {
+        space,
+        tester,
+        base,
+        variables,
+        slopes: BTreeMap::new(),
+        strides: BTreeMap::new(),
+    };
     solver.measure_slopes()?;
     solver.swap_operands()?;
     solver.close_gaps(setbacks, rng)?;
-    solver.run_answered(mutants, rng)?;
+    solver.run_mutants(mutants, rng)?;
     Ok(solver.base.trace)
 }
 
 impl Solver<'_, '_> {
-    fn swap_operands(&mut self) -> Step {
+    fn swap_operands(&mut self) -> Searching {
         let Traced { sample, trace } = &self.base;
         let mut pairs = trace.bytes.clone();
-        // Operands of one byte are in too many places. Their dials find the right one.
+        // Operands of one byte are in too many places. Their variables find the right one.
         let is_long = |it: &&Comparison| it.left.max(it.right) > u8::MAX.into();
-        for comparison in trace.distinct_inequalities(MOST_OPERANDS).iter().filter(is_long) {
+        for comparison in trace.distinct_inequalities(MAX_OPERANDS).iter().filter(is_long) {
             pairs.extend(strings::spellings(comparison.left, comparison.right, comparison));
         }
         self.run_repaired(self.swapped(sample, &pairs))
     }
 
-    fn run_repaired(&mut self, samples: Vec<Sample>) -> Step {
+    fn run_repaired(&mut self, samples: Vec<Sample>) -> Searching {
         for sample in samples {
             let run = self.tester.trace(sample)?;
             self.repair(run, &[])?;
@@ -95,12 +99,12 @@ impl Solver<'_, '_> {
         Ok(())
     }
 
-    fn run_answered(&mut self, mutants: Vec<Sample>, rng: &mut Rng) -> Step {
+    fn run_mutants(&mut self, mutants: Vec<Sample>, rng: &mut Rng) -> Searching {
         for mutant in mutants {
             let run = self.tester.trace(mutant)?;
             let run = self.repair(run, &[])?;
-            let answered = answer(self.space, &self.base, &run, rng);
-            self.run_repaired(answered.into_iter().collect())?;
+            let satisfied = satisfy_new_comparison(self.space, &self.base, &run, rng);
+            self.run_repaired(satisfied.into_iter().collect())?;
         }
         Ok(())
     }
@@ -115,52 +119,54 @@ impl Solver<'_, '_> {
     /// The unequal bytes that `run` compared and the base did not.
     pub(super) fn new_bytes(&self, run: &Traced) -> Vec<(Vec<u8>, Vec<u8>)> {
         let latest_first = run.trace.bytes_beyond(&self.base.trace).into_iter().rev();
-        latest_first.take(MOST_OPERANDS).cloned().collect()
+        latest_first.take(MAX_OPERANDS).cloned().collect()
     }
 
-    fn measure_slopes(&mut self) -> Step {
+    fn measure_slopes(&mut self) -> Searching {
         let mut to_repair = Vec::new();
-        for dial in 0..self.dials.len() {
-            let Some(value) = self.dials[dial].get(&self.base.sample) else { continue };
-            let long_turn = self.dials[dial].is_wide().then_some(LONG_TURN);
+        for variable in 0..self.variables.len() {
+            let Some(value) = self.variables[variable].get(&self.base.sample) else { continue };
+            let long_turn = self.variables[variable].is_wide().then_some(LONG_TURN);
             for turn in [1].into_iter().chain(long_turn) {
-                let set =
-                    |turn| self.dials[dial].set(&self.base.sample, value.saturating_add(turn));
+                let set = |turn| {
+                    self.variables[variable].set(&self.base.sample, value.saturating_add(turn))
+                };
                 let Some(sample) = set(turn).or_else(|| set(-turn)) else { continue };
                 let run = self.tester.trace(sample)?;
-                self.note_slopes(dial, value, &run, false);
+                self.note_slopes(variable, value, &run, false);
                 if self.breaks_an_equation(&run)
                     || self.base.trace.last_missed_by(&run.trace).is_some()
                 {
-                    to_repair.push((dial, value, run));
+                    to_repair.push((variable, value, run));
                 }
             }
         }
-        // Only now is it known which dials can mend what these broke.
-        for (dial, value, run) in to_repair.into_iter().rev() {
-            let run = self.in_stride(run, dial, value)?;
-            let repaired = self.repair(run.clone(), &[dial])?;
+        // Only now is it known which variables can mend what these broke.
+        for (variable, value, run) in to_repair.into_iter().rev() {
+            let run = self.in_stride(run, variable, value)?;
+            let repaired = self.repair(run.clone(), &[variable])?;
             if repaired.sample != run.sample {
-                let turn = self.turn_since(dial, value, &repaired);
+                let turn = self.turn_since(variable, value, &repaired);
                 if turn.unsigned_abs() > 1 && !self.breaks_an_equation(&repaired) {
-                    self.strides.insert(dial, turn);
+                    self.strides.insert(variable, turn);
                 }
-                self.note_slopes(dial, value, &repaired, true);
+                self.note_slopes(variable, value, &repaired, true);
             }
         }
         Ok(())
     }
 
-    fn turn_since(&self, dial: usize, value: i128, run: &Traced) -> i128 {
-        self.dials[dial].get(&run.sample).map_or(0, |now| now.saturating_sub(value))
+    fn turn_since(&self, variable: usize, value: i128, run: &Traced) -> i128 {
+        self.variables[variable].get(&run.sample).map_or(0, |now| now.saturating_sub(value))
     }
 
     /// The first slope stands, unless a later one `is_repaired`, as the turns that follow will be.
-    fn note_slopes(&mut self, dial: usize, value: i128, run: &Traced, is_repaired: bool) {
-        let turn = self.turn_since(dial, value, run);
+    fn note_slopes(&mut self, variable: usize, value: i128, run: &Traced, is_repaired: bool) {
+        let turn = self.turn_since(variable, value, run);
         for (before, after) in self.base.trace.changes(&run.trace) {
             if let Some(slope) = Slope::new(before.growth(&after), turn) {
-                let known = self.slopes.entry(before.key).or_default().entry(dial).or_insert(slope);
+                let known =
+                    self.slopes.entry(before.key).or_default().entry(variable).or_insert(slope);
                 if is_repaired {
                     *known = slope;
                 }
@@ -169,14 +175,14 @@ impl Solver<'_, '_> {
     }
 
     /// The steepest first.
-    pub(super) fn dials_of(&self, key: Key) -> Vec<(usize, Slope)> {
+    pub(super) fn variables_of(&self, key: ComparisonId) -> Vec<(usize, Slope)> {
         let slopes = self.slopes.get(&key).into_iter().flatten();
-        let mut dials: Vec<_> = slopes.map(|(dial, slope)| (*dial, *slope)).collect();
-        dials.sort_by(|(_, a), (_, b)| b.steepness().total_cmp(&a.steepness()));
-        dials
+        let mut variables: Vec<_> = slopes.map(|(variable, slope)| (*variable, *slope)).collect();
+        variables.sort_by(|(_, a), (_, b)| b.steepness().total_cmp(&a.steepness()));
+        variables
     }
 
-    fn close_gaps(&mut self, setbacks: &mut Setbacks, rng: &mut Rng) -> Step {
+    fn close_gaps(&mut self, setbacks: &mut Setbacks, rng: &mut Rng) -> Searching {
         let is_open = |it: &&Comparison| it.left != it.right && self.slopes.contains_key(&it.key);
         let latest_first = self.base.trace.numbers.iter().rev();
         let mut gaps: Vec<_> = latest_first.filter(is_open).copied().collect();
@@ -196,55 +202,55 @@ impl Solver<'_, '_> {
         Ok(())
     }
 
-    fn close_gap(&mut self, mut best: Point) -> Step {
-        let (mut dials, start) = (self.dials_of(best.comparison.key), best.clone());
+    fn close_gap(&mut self, mut best: Point) -> Searching {
+        let (mut variables, start) = (self.variables_of(best.comparison.key), best.clone());
         // The steepest come near, and the flattest does the rest.
-        if let Some(surplus) = dials.len().checked_sub(MOST_DIALS_OF_A_GAP) {
-            dials.drain(MOST_DIALS_OF_A_GAP - 1..MOST_DIALS_OF_A_GAP - 1 + surplus);
+        if let Some(surplus) = variables.len().checked_sub(MAX_VARIABLES_OF_A_GAP) {
+            variables.drain(MAX_VARIABLES_OF_A_GAP - 1..MAX_VARIABLES_OF_A_GAP - 1 + surplus);
         }
-        for &(dial, slope) in &dials {
-            best = self.approach(best, dial, slope)?;
+        for &(variable, slope) in &variables {
+            best = self.approach(best, variable, slope)?;
             if best.comparison.distance() == 0 {
-                return self.go_beyond(&best, dial);
+                return self.go_beyond(&best, variable);
             }
         }
-        let Some((&(flattest, its_slope), steeper)) = dials.split_last() else { return Ok(()) };
+        let Some((&(flattest, its_slope), steeper)) = variables.split_last() else { return Ok(()) };
         let gap = best.comparison.signed(best.comparison.gaps()[0]);
         let can_share =
             |(_, slope): &&(usize, Slope)| slope.turn_to_a_multiple(gap, its_slope).is_some();
-        for &steeper in steeper.iter().rev().filter(can_share).take(MOST_DIALS_OF_A_REMAINDER) {
+        for &steeper in steeper.iter().rev().filter(can_share).take(MAX_VARIABLES_OF_A_REMAINDER) {
             let point = self.share_remainder(&best, steeper, (flattest, its_slope))?;
             if let Some(point) = point.filter(|point| point.comparison.distance() == 0) {
                 return self.go_beyond(&point, flattest);
             }
         }
         self.go_beyond(&best, flattest)?;
-        dials.retain(|(dial, _)| self.dials[*dial].is_wide());
-        if let Some((dial, stride)) =
-            dials.iter().find_map(|(dial, _)| self.strides.get_key_value(dial))
+        variables.retain(|(variable, _)| self.variables[*variable].is_wide());
+        if let Some((variable, stride)) =
+            variables.iter().find_map(|(variable, _)| self.strides.get_key_value(variable))
         {
-            self.scan(&start, *dial, *stride)?;
+            self.scan(&start, *variable, *stride)?;
         }
-        let mut last_few = dials.iter().rev().take(MOST_DIALS_OF_A_REMAINDER);
-        last_few.try_for_each(|(dial, _)| self.solve_congruence(&best, *dial))?;
-        dials.last().map_or(Ok(()), |(dial, _)| self.match_bits(&best, *dial))
+        let mut last_few = variables.iter().rev().take(MAX_VARIABLES_OF_A_REMAINDER);
+        last_few.try_for_each(|(variable, _)| self.solve_congruence(&best, *variable))?;
+        variables.last().map_or(Ok(()), |(variable, _)| self.match_bits(&best, *variable))
     }
 
     /// The comparison may be one of order, or of two lengths before their texts are compared.
-    fn go_beyond(&mut self, point: &Point, dial: usize) -> Step {
-        let value = self.value(point, dial);
-        self.turn(point, dial, value.saturating_add(1))?;
-        self.turn(point, dial, value.saturating_sub(1))?;
+    fn go_beyond(&mut self, point: &Point, variable: usize) -> Searching {
+        let value = self.value(point, variable);
+        self.turn(point, variable, value.saturating_add(1))?;
+        self.turn(point, variable, value.saturating_sub(1))?;
         let swapped = self.swapped(&point.run.sample, &self.new_bytes(&point.run));
         self.run_repaired(swapped)
     }
 
-    fn approach(&mut self, mut best: Point, dial: usize, mut slope: Slope) -> Step<Point> {
-        for _ in 0..MOST_SECANTS {
-            let (start, value) = (best.clone(), self.value(&best, dial));
+    fn approach(&mut self, mut best: Point, variable: usize, mut slope: Slope) -> Searching<Point> {
+        for _ in 0..MAX_SECANTS {
+            let (start, value) = (best.clone(), self.value(&best, variable));
             let mut overshoot = None;
             for guess in guesses(value, &start.comparison, slope) {
-                let Some(point) = self.turn(&start, dial, guess)? else { continue };
+                let Some(point) = self.turn(&start, variable, guess)? else { continue };
                 if point.comparison.distance() == 0 {
                     return Ok(point);
                 }
@@ -257,9 +263,9 @@ impl Solver<'_, '_> {
                 break;
             }
             if let Some(overshoot) = overshoot {
-                return Ok(best.or_closer(self.bisect(start, overshoot, dial)?));
+                return Ok(best.or_closer(self.bisect(start, overshoot, variable)?));
             }
-            let turn = self.value(&best, dial).saturating_sub(value);
+            let turn = self.value(&best, variable).saturating_sub(value);
             let Some(secant) = Slope::new(start.comparison.growth(&best.comparison), turn) else {
                 break;
             };
@@ -268,16 +274,23 @@ impl Solver<'_, '_> {
         Ok(best)
     }
 
-    pub(super) fn value(&self, point: &Point, dial: usize) -> i128 {
-        self.dials[dial].get(&point.run.sample).unwrap_or(0)
+    pub(super) fn value(&self, point: &Point, variable: usize) -> i128 {
+        self.variables[variable].get(&point.run.sample).unwrap_or(0)
     }
 
-    /// `None` if the dial cannot go there, or the run then misses the comparison.
-    pub(super) fn turn(&mut self, from: &Point, dial: usize, to: i128) -> Step<Option<Point>> {
-        let Some(sample) = self.dials[dial].set(&from.run.sample, to) else { return Ok(None) };
+    /// `None` if the variable cannot go there, or the run then misses the comparison.
+    pub(super) fn turn(
+        &mut self,
+        from: &Point,
+        variable: usize,
+        to: i128,
+    ) -> Searching<Option<Point>> {
+        let Some(sample) = self.variables[variable].set(&from.run.sample, to) else {
+            return Ok(None);
+        };
         let (mut run, key) = (self.tester.trace(sample)?, from.comparison.key);
         if run.trace.get(key).is_none() || self.breaks_an_equation(&run) {
-            run = self.repair(run, &[dial])?;
+            run = self.repair(run, &[variable])?;
         }
         Ok(run.trace.get(key).map(|comparison| Point { run, comparison }))
     }

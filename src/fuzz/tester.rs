@@ -5,14 +5,13 @@ use std::rc::Rc;
 
 use gherkin_trials_coverage::{Feedback, Gain, Trace};
 
-use super::journal::Journal;
-use crate::sample::domain::Sample;
-use crate::sample::draw::Undrawn;
+use super::pace::Pace;
+use crate::sample::{Sample, Undrawn};
 
 /// A sample has failed, or the time is up.
 pub(super) struct Ended;
 
-pub(super) type Step<T = ()> = Result<T, Ended>;
+pub(super) type Searching<T = ()> = Result<T, Ended>;
 
 /// A sample with what it compared.
 #[derive(Clone)]
@@ -31,7 +30,7 @@ pub(super) struct Discovery {
 
 pub(super) struct Tester<'a> {
     pub feedback: Feedback,
-    pub journal: &'a mut Journal,
+    pub pace: &'a mut Pace,
     /// Not yet in the queue.
     pub discoveries: VecDeque<Discovery>,
     /// Set if a generator failed.
@@ -42,41 +41,34 @@ pub(super) struct Tester<'a> {
 }
 
 impl<'a> Tester<'a> {
-    pub fn new(journal: &'a mut Journal, test: &'a mut dyn FnMut(&Sample) -> bool) -> Self {
+    pub fn new(pace: &'a mut Pace, test: &'a mut dyn FnMut(&Sample) -> bool) -> Self {
         let feedback = Feedback::default();
-        journal.progress.edges = feedback.edges() as u64;
-        Self {
-            feedback,
-            journal,
-            discoveries: VecDeque::new(),
-            undrawn: None,
-            test,
-            has_ended: false,
-        }
+        pace.progress.edges = feedback.edges() as u64;
+        Self { feedback, pace, discoveries: VecDeque::new(), undrawn: None, test, has_ended: false }
     }
 
-    pub fn give_up(&mut self, undrawn: Box<Undrawn>) -> Step {
+    pub fn give_up(&mut self, undrawn: Box<Undrawn>) -> Searching {
         (self.undrawn, self.has_ended) = (Some(undrawn), true);
         Err(Ended)
     }
 
     pub fn runs(&self) -> u64 {
-        self.journal.progress.runs
+        self.pace.progress.runs
     }
 
-    pub fn run(&mut self, sample: &Sample) -> Step {
+    pub fn run(&mut self, sample: &Sample) -> Searching {
         self.keep_if_it_gains(sample, false).map(drop)
     }
 
-    pub fn trace(&mut self, sample: Sample) -> Step<Traced> {
+    pub fn trace(&mut self, sample: Sample) -> Searching<Traced> {
         let trace = self.keep_if_it_gains(&sample, true)?;
         Ok(Traced { sample, trace: trace.into() })
     }
 
-    fn keep_if_it_gains(&mut self, sample: &Sample, is_traced: bool) -> Step<Trace> {
+    fn keep_if_it_gains(&mut self, sample: &Sample, is_traced: bool) -> Searching<Trace> {
         let (discovery, trace) = self.observe(sample, is_traced)?;
         if let Some(discovery) = discovery {
-            self.journal.note_gain();
+            self.pace.note_gain();
             self.discoveries.push_back(discovery);
         }
         Ok(trace)
@@ -86,16 +78,16 @@ impl<'a> Tester<'a> {
         &mut self,
         sample: &Sample,
         is_traced: bool,
-    ) -> Step<(Option<Discovery>, Trace)> {
-        if self.has_ended || self.journal.is_time_to_stop() {
+    ) -> Searching<(Option<Discovery>, Trace)> {
+        if self.has_ended || self.pace.is_time_to_stop() {
             self.has_ended = true;
             return Err(Ended);
         }
-        self.journal.begin_run(sample);
+        self.pace.progress.runs += 1;
         self.feedback.start(is_traced);
         self.has_ended = !(self.test)(sample);
         let (gains, trace) = self.feedback.stop();
-        self.journal.progress.reached = self.feedback.reached() as u64;
+        self.pace.progress.reached = self.feedback.reached() as u64;
         if self.has_ended {
             return Err(Ended);
         }

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::crossover::{reword, splice};
-use super::dial::Dial;
 use super::strings;
-use crate::property::corpus::Corpus;
-use crate::sample::draw::{Sampler, Slot};
+use super::variable::Variable;
+use crate::property::Corpus;
 use crate::sample::testing::{DOMAINS, guide, space, texts_within};
+use crate::sample::{SampleId, Sampler};
 use crate::testing::seeded;
 
 proptest! {
@@ -23,9 +23,9 @@ proptest! {
         let space = space(&columns.iter().map(|(header, _)| *header).collect::<Vec<_>>()).unwrap();
         let mut sampler = Sampler::new(&space, guide());
         let [sample, donor] =
-            [10, 11].map(|index| sampler.draw(Slot { seed, index, samples: 100 }).unwrap());
-        let dials = Dial::all(&space, &sample);
-        let mut changed: Vec<_> = dials.iter().filter_map(|it| it.set(&sample, wanted)).collect();
+            [10, 11].map(|index| sampler.draw(SampleId { seed, index, samples: 100 }).unwrap());
+        let variables = Variable::all(&space, &sample);
+        let mut changed: Vec<_> = variables.iter().filter_map(|it| it.set(&sample, wanted)).collect();
         changed.extend(splice(&space, &sample, &donor, &mut sampler.rng));
         changed.extend(reword(&sample, &donor, &mut sampler));
         let texts = strings::of(&space, &sample);
@@ -35,7 +35,7 @@ proptest! {
         let package = tempfile::tempdir().unwrap();
         let corpus = Corpus::of_trial(package.path(), "bdd", "a::b");
         let file = corpus.write(&sample, &space).unwrap().unwrap();
-        let read = corpus.read(&file, &space, &mut sampler).unwrap();
+        let read = corpus.read(&file, &space).unwrap();
         let texts_of = |sample| texts_within(&columns, &space, sample);
         prop_assert_eq!(texts_of(&read), texts_of(&sample));
     }

@@ -14,7 +14,7 @@ use crate::result::{Status, TrialResult};
 use crate::run::{Activity, Running, thread_builder};
 use crate::sync::lock;
 
-pub(super) const CUT_SHORT: &str = "the run was cut short";
+const CUT_SHORT: &str = "the run was cut short";
 /// How long a sync step gets to return. An async one is cancelled at once.
 const FOR_STEPS: Duration = Duration::from_secs(1);
 /// For all of it; less than nextest and `docker stop` wait before they kill.
@@ -67,7 +67,10 @@ pub(super) fn cut_short(session: &Arc<Session>, cause: &str) {
         summary =
             summary.help(format!("teardown was given up after {}s", started.elapsed().as_secs()));
     }
-    problems.push(summary);
+    // The parent of a worker process shows what the worker printed, and has a summary of its own.
+    if crate::property::Assignment::of_this_process().is_none() {
+        problems.push(summary);
+    }
     executor.terminal.err(&text::errors(&problems));
 }
 
@@ -104,8 +107,8 @@ fn unfinished_trial(
         Some(case) => case.document.source.problem(line.unwrap_or(case.line()), message),
         None => Problem::new(message),
     };
-    let last_words = activity.map(|activity| activity.last_words(exit_guard::is_ending()));
-    trial.problems.push(last_words.into_iter().flatten().fold(problem, Problem::help));
+    let sample = activity.and_then(|activity| activity.sample_under_way(exit_guard::is_ending()));
+    trial.problems.push(sample.into_iter().flat_map(|it| it.lines).fold(problem, Problem::help));
     trial
 }
 

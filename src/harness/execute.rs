@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::discovery::Entry;
-use super::fuzz::Fuzzing;
+use super::fuzzing::Fuzzing;
 use super::options::Options;
 use super::project::Project;
 use super::report_paths::ReportPaths;
@@ -142,7 +142,7 @@ impl Executor {
         };
         let runner = Runner::new(case, Arc::clone(&bound), tier, settings);
         if let Some(property) = &property {
-            self.run_property(property, directives, &runner, manner.is_alone, trial);
+            self.run_property(property, directives, runner, manner.is_alone, trial);
         } else {
             let script = Script::straight(&bound);
             let run = runner.run(&script);

@@ -136,7 +136,6 @@ fn wait_for_every_run() {
 }
 
 /// For a process of which only the exit status matters: it ends without teardown or reports.
-#[cfg(all(feature = "fuzz", target_os = "linux"))]
 pub(super) fn never_wait() {
     IS_HASTY.store(true, SeqCst);
 }

@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
-use std::path::Path;
 
 use super::project::Project;
 use crate::diagnostic::Problem;
@@ -15,12 +14,6 @@ use crate::diagnostic::Problem;
 pub(super) struct FileLocks(Vec<File>);
 
 impl FileLocks {
-    /// Waits until no other thread or process edits the file at `path`.
-    pub fn to_edit(path: &Path, project: &Project) -> Result<Self, Problem> {
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        Ok(Self(vec![locked(&["edit", &path.to_string_lossy()], File::lock, project)?]))
-    }
-
     /// Joins the other processes of this test target, or with `is_exclusive` waits for their end.
     pub fn enter_suite(&mut self, is_exclusive: bool, project: &Project) -> Result<(), Problem> {
         let suite = format!("{} {}", project.package.display(), project.target);

@@ -1,6 +1,5 @@
 //! The test binary: options, discovery, trials and the process. Only it knows libtest-mimic.
 
-mod bless;
 mod cut_short;
 mod describe;
 mod discovery;
@@ -10,8 +9,7 @@ mod failed_start;
 mod file_locks;
 mod filter;
 mod front_end;
-#[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), path = "fuzz/unavailable.rs")]
-mod fuzz;
+mod fuzzing;
 mod help;
 mod ide_index;
 mod job;
@@ -50,7 +48,7 @@ use std::time::Duration;
 use self::discovery::IgnoreIf;
 use self::execute::Executor;
 use self::failed_start::FailedStart;
-use self::fuzz::Fuzzing;
+use self::fuzzing::Fuzzing;
 use self::options::{Format, Mode, Options};
 use self::project::Project;
 use self::report_paths::ReportPaths;

@@ -2,17 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::bless::bless_counterexample;
 use super::discovery::Entry;
 use super::execute::Executor;
+use super::fuzzing::{Fuzzing, work};
 use super::progress::Commentary;
 use super::project::Project;
 use crate::diagnostic::Problem;
 use crate::plan::{Directives, PropertySettings, Seed};
-use crate::property::{Corpus, Driver, PreparedProperty, Records, Store};
+use crate::property::{Driver, Journal, PreparedProperty, PropertyTrial, Store, Verdict};
 use crate::result::{PropertyResult, TrialResult};
 use crate::run::Runner;
-use crate::sample::literals::Literals;
+use crate::sample::Literals;
 
 impl Executor {
     /// `is_alone` says that the trial's name has just been printed, with no line end.
@@ -20,44 +20,67 @@ impl Executor {
         &self,
         property: &Arc<PreparedProperty>,
         directives: &Directives,
-        runner: &Runner,
+        runner: Runner,
         is_alone: bool,
-        trial: &mut TrialResult,
+        result: &mut TrialResult,
     ) {
-        let (settings, project) = (self.property_settings(directives), &self.project);
-        let name = trial.info.name.clone();
-        let commentary = Commentary::new(&name, settings.samples, self.terminal, is_alone);
-        let on_progress = |progress| commentary.progress(progress);
-        let source = if settings.literals { literals(project) } else { None };
-        let package = project.package.display().to_string();
-        let driver = Driver {
-            property,
-            runner,
-            settings: &settings,
-            guide: property.guide(&self.engine.registry, source),
-            corpus: Corpus::of_trial(&project.package, &project.target, &name),
-            records: self.records(property, &settings, trial),
-            crash_note: project.temporary_file(&[&package, &project.target, &name], "sampling"),
-            on_seed: &|seed| commentary.seed(seed),
-            on_suspect: &|news| commentary.suspect(news),
-            on_progress: if commentary.is_watched() { Some(&on_progress) } else { None },
+        let project = &self.project;
+        let trial = self.property_trial(property, directives, &result.info.name, is_alone);
+        let literals = if trial.settings.literals { literals(project) } else { None };
+        let verdict = match &self.fuzzing {
+            Some(Fuzzing::Worker(assignment)) => work(assignment, trial, runner, literals),
+            _ => {
+                let package = project.package.display().to_string();
+                let path =
+                    project.temporary_file(&[&package, &project.target, &trial.name], "journal");
+                Journal::open(&path).map(|(journal, killed)| {
+                    Driver::new(trial, runner, journal, literals).run(killed)
+                })
+            }
         };
-        match &self.fuzzing {
-            Some(fuzzing) => fuzzing.work(&driver, trial),
-            None => driver.run(trial),
+        match verdict {
+            Ok(verdict) => self.accept(verdict, property, directives, result),
+            Err(error) => {
+                result.reject([Problem::new(format!("cannot keep a journal of samples: {error}"))]);
+            }
         }
-        self.bless_if_asked(property, directives, trial);
     }
 
-    pub fn bless_if_asked(
+    pub fn property_trial(
         &self,
+        property: &Arc<PreparedProperty>,
+        directives: &Directives,
+        name: &str,
+        is_alone: bool,
+    ) -> PropertyTrial {
+        let settings = self.property_settings(directives);
+        let commentary = Commentary::new(name, settings.samples, self.terminal, is_alone);
+        PropertyTrial::new(
+            name.to_owned(),
+            Arc::clone(property),
+            settings,
+            Arc::clone(&self.engine),
+            store(&self.project),
+            Box::new(commentary),
+        )
+    }
+
+    /// Makes `verdict` that of `result`, and blesses its counterexample if the options ask for it.
+    pub fn accept(
+        &self,
+        mut verdict: Verdict,
         property: &PreparedProperty,
         directives: &Directives,
-        trial: &mut TrialResult,
+        result: &mut TrialResult,
     ) {
         if self.options.bless && !directives.expects_failure {
-            bless_counterexample(&property.case, &self.project, trial);
+            verdict.bless(&property.case);
         }
+        result.status = verdict.status;
+        result.attempts = verdict.attempts;
+        result.property = Some(verdict.result);
+        result.problems.extend(verdict.problems);
+        result.warnings.extend(verdict.warnings);
     }
 
     pub fn preview_property(
@@ -68,18 +91,7 @@ impl Executor {
         property.preview(self.property_settings(directives).seed.unwrap_or_else(Seed::random))
     }
 
-    /// `None` if nothing is to be replayed or stored.
-    pub fn records(
-        &self,
-        property: &PreparedProperty,
-        settings: &PropertySettings,
-        trial: &mut TrialResult,
-    ) -> Option<Records> {
-        let open = || store(&self.project).open(&trial.info.name, property, &mut trial.warnings);
-        settings.replay.then(open)
-    }
-
-    pub fn property_settings(&self, directives: &Directives) -> PropertySettings {
+    fn property_settings(&self, directives: &Directives) -> PropertySettings {
         let mut settings = directives.property.clone();
         settings.seed = self.options.seed.or(settings.seed);
         settings.samples = self.options.samples.unwrap_or(settings.samples);
@@ -90,7 +102,7 @@ impl Executor {
     }
 }
 
-/// The failure records that none of `entries`, which are all of the suite's, would replay.
+/// Warns of the failure records that none of `entries`, which are all of the suite's, would replay.
 pub(super) fn orphan_records(entries: &[Entry], project: &Project) -> Vec<Problem> {
     // What could not be read may hold any scenario.
     if entries.iter().any(Entry::is_unreadable) {
@@ -104,7 +116,7 @@ fn store(project: &Project) -> Store {
     Store { package: project.package.clone(), target: project.target.clone() }
 }
 
-/// Read once, when the first property runs. `None` where the package's source is not at hand.
+/// Reads the literals when the first property runs. Returns `None` without the package's source.
 fn literals(project: &Project) -> Option<&'static Literals> {
     static LITERALS: OnceLock<Option<Literals>> = OnceLock::new();
     let read = || {

@@ -10,7 +10,7 @@ use libtest_mimic::{Completion, Failed};
 use super::discovery::{Entry, Subject};
 use super::execute::{Executor, Manner};
 use super::file_locks::FileLocks;
-use super::fuzz::Fuzzing;
+use super::fuzzing::Fuzzing;
 use super::job::{Job, Phase};
 use super::options::Format;
 use super::turns::Turns;

@@ -21,6 +21,6 @@ pub(crate) use expand::expand;
 pub(crate) use lints::lints;
 pub(crate) use name::{UniqueNames, file_prefix};
 pub(crate) use placeholder::{Piece, bracketed_names, fill, fill_step, pieces, texts_of};
-pub(crate) use property_settings::{Commands, PropertySettings, Seed};
+pub(crate) use property_settings::{Commands, MAX_WORKERS, PropertySettings, Seed};
 pub(crate) use select::{Criteria, cases_at_line};
 pub(crate) use tag_arguments::{split_at_commas, unquoted};

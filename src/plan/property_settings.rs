@@ -9,7 +9,7 @@ use super::tag_arguments::pairs;
 use crate::feature::Tag;
 
 const MAX_SIZE: usize = 100_000;
-const MAX_WORKERS: usize = 256;
+pub(crate) const MAX_WORKERS: usize = 256;
 const MAX_COMMANDS: usize = 10_000;
 const MAX_THREADS: usize = 4;
 

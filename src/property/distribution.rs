@@ -47,7 +47,7 @@ impl Distribution {
         }
     }
 
-    pub fn shortfalls(&self, samples: u64) -> impl Iterator<Item = Shortfall<'_>> {
+    pub(super) fn shortfalls(&self, samples: u64) -> impl Iterator<Item = Shortfall<'_>> {
         let all = self.required.iter().map(|(label, &percent)| Shortfall {
             label,
             count: self.counts[label],

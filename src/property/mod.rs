@@ -1,26 +1,54 @@
-//! Property scenarios: columns, generators, sampling, shrinking, replay and command sequences.
+//! Property scenarios: runs one outline on many samples, and gives one verdict.
+//!
+//! [`PreparedProperty`] binds the outline's steps and gives each column its generator. A
+//! [`Driver`] then replays the stored failures, and runs a batch of new samples. It shrinks the
+//! first sample that fails, stores it as a record, and returns a [`Verdict`].
+//!
+//! A sample may also end the process or never return. So each is noted in a [`Journal`] before it
+//! runs, where another thread, another process or the next run can find it.
 
 mod batch;
 mod bless;
 mod columns;
 mod commands;
-pub(crate) mod corpus;
+mod corpus;
+#[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), allow(dead_code))]
+mod crash;
+mod describe;
 mod distribution;
-pub(crate) mod driver;
+mod driver;
 mod guide;
-mod last_words;
+mod journal;
 mod minimise;
-pub(crate) mod prepared;
+mod prepared;
 mod preview;
 mod probe;
-pub(crate) mod record;
-pub(crate) mod regression;
-mod result;
-pub(crate) mod run_sample;
-pub(crate) mod tally;
+mod record;
+mod regression;
+mod replay;
+mod run_sample;
+mod tally;
+mod trial;
+mod verdict;
+mod witness;
+#[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), allow(dead_code))]
+mod worker;
 
-pub(crate) use bless::{Blessed, bless};
-pub(crate) use corpus::Corpus;
 pub(crate) use driver::Driver;
+pub(crate) use journal::Journal;
 pub(crate) use prepared::PreparedProperty;
-pub(crate) use record::{Records, Store};
+pub(crate) use record::Store;
+pub(crate) use trial::{Observer, PropertyTrial};
+pub(crate) use verdict::Verdict;
+pub(crate) use worker::{Assignment, SearchTask, Task};
+
+/// What the fuzzer builds on.
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+pub(crate) use {
+    corpus::Corpus,
+    crash::Crash,
+    replay::replay,
+    run_sample::{FailingSample, SampleRunner},
+    tally::{Survivor, Tally},
+    worker::{Launcher, WorkerExit, WorkerProcess},
+};

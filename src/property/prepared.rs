@@ -2,24 +2,23 @@
 
 use std::sync::Arc;
 
+use super::columns::{Column, Columns, Resolver, column_problem};
 use super::commands::Machine;
+use super::probe::probe;
 use crate::diagnostic::Problem;
 use crate::plan::{Case, Directives};
-use crate::property::columns::{Column, Columns, Resolver, column_problem};
-use crate::property::probe::probe;
 use crate::run::{BoundScenario, Script};
-use crate::sample::domain::{Domain, Field, Ints, Sample, Spelling};
-use crate::sample::generator::Generators;
-use crate::sample::space::Space;
+use crate::sample::{Codec, Domain, Field, Generators, Purpose, Sample, Space};
 use crate::step::{BoundStep, Registry};
 
 pub(crate) struct PreparedProperty {
     pub bound: Arc<BoundScenario>,
     pub warnings: Vec<Problem>,
     pub case: Case,
-    /// In the order of the header.
-    pub(crate) columns: Vec<Column>,
-    pub(crate) machine: Option<Machine>,
+    /// The columns are in the order of the header.
+    pub(super) columns: Vec<Column>,
+    /// The commands and their set-up, under `@commands`.
+    pub(super) machine: Option<Machine>,
     pub(crate) space: Space,
 }
 
@@ -41,10 +40,7 @@ impl PreparedProperty {
         let columns = probed(&resolver, &mut bound, registry, true).or_else(|problems| {
             probed(&resolver, &mut bound, registry, false).map_err(|_| problems)
         })?;
-        let gives_integers = |column: usize| {
-            let domain = &columns.all[column].field.domain;
-            matches!(domain, Domain::Int(Ints { spelling: Spelling::Plain, .. }))
-        };
+        let gives_integers = |column: usize| columns.all[column].field.domain.gives_integers();
         Arc::make_mut(&mut bound).steps.iter_mut().for_each(|step| step.rely_on(gives_integers));
         let machine =
             directives.commands.map(|it| Machine::new(case, &bound, &columns, it, registry));
@@ -61,36 +57,38 @@ impl PreparedProperty {
         Ok(Self { bound, warnings, case: case.clone(), columns, machine, space })
     }
 
-    /// A problem at its heading.
+    /// Returns the codec by which another process gets exactly the same sample.
+    pub(super) fn exact_codec(&self) -> Codec<'_> {
+        Codec::new(&self.space, Purpose::Journal)
+    }
+
+    /// Returns a problem at its heading.
     pub(crate) fn problem(&self, message: String) -> Problem {
         self.case.document.source.problem(self.case.line(), message)
     }
 
-    /// The columns that are drawn once for a sample, in the order of its values.
-    pub(crate) fn outer_fields(&self) -> &[Field] {
+    /// Returns the columns that are drawn once for a sample, in the order of its values.
+    pub(super) fn outer_fields(&self) -> &[Field] {
         self.machine.as_ref().map_or(self.space.fields(), |machine| &machine.setup)
     }
 
-    /// A script to [`load`](Self::load) samples into.
-    pub(crate) fn blank_script(&self) -> Script {
+    /// Returns a script to [`load`](Self::load) samples into.
+    pub(super) fn blank_script(&self) -> Script {
         let mut script = Script::straight(&self.bound);
         script.groups[0].values = vec![String::new(); self.columns.len()];
         script
     }
 
-    /// Makes `script` that of `sample`, in the same memory: the hot path of a passing property.
-    pub(crate) fn load(&self, sample: &Sample, script: &mut Script) {
+    /// Makes `script` that of `sample`, in the same memory.
+    pub(super) fn load(&self, sample: &Sample, script: &mut Script) {
         let values = sample.values();
         if let Some(machine) = &self.machine {
             *script = machine.script(values, self.columns.len());
             return;
         }
-        let (fields, texts) = (self.space.fields(), &mut script.groups[0].values[..]);
-        // By index, since in the dev profile an iterator costs as much as a number does.
-        let mut index = 0;
-        while index < values.len() {
-            fields[index].domain.overwrite(&values[index], &mut texts[fields[index].slot]);
-            index += 1;
+        let texts = &mut script.groups[0].values;
+        for (field, value) in self.space.fields().iter().zip(values) {
+            texts[field.slot] = field.domain.text(value);
         }
     }
 }

@@ -1,26 +1,28 @@
 //! Gherkin to paste into a feature file, which fails as a counterexample does.
 
 use super::prepared::PreparedProperty;
-use super::run_sample::FailingSample;
 use crate::feature::{Keyword, Section, Step, escape_cell};
 use crate::plan::{Case, PlannedStep, Role, fill_step, texts_of};
 use crate::result::{Regression, StepInfo, table_lines};
+use crate::run::{Script, Trace};
 use crate::step::{BoundStep, Registry, escape_quotes};
 use crate::text::one_line;
 
-/// `None` for a race, since no plain scenario runs steps at the same time.
+/// Returns the Gherkin for a sample whose `script` ran as `trace` says.
 ///
-/// It is a row if that can be faithful. A scenario can also hold commands, generated tables, and
-/// blanks at the edges of a quoted value.
-pub(crate) fn regression(
+/// It is a row if a row can hold the values faithfully. Otherwise it is a plain scenario, which can
+/// also hold commands, generated tables, and blanks at the edges of a quoted value. A race has
+/// none, since no plain scenario runs steps at the same time.
+pub(super) fn regression(
     property: &PreparedProperty,
-    failing: &FailingSample,
+    script: &Script,
+    trace: &Trace,
     registry: &Registry,
 ) -> Option<Regression> {
-    if failing.script.race.is_some() {
+    if script.race.is_some() {
         return None;
     }
-    let paster = Paster { property, failing, registry };
+    let paster = Paster { property, script, trace, registry };
     let has_table = property.bound.steps.iter().any(BoundStep::has_generated_table);
     if property.machine.is_some() || has_table {
         return Some(paster.scenario());
@@ -34,14 +36,16 @@ pub(crate) fn regression(
 
 struct Paster<'a> {
     property: &'a PreparedProperty,
-    failing: &'a FailingSample,
+    script: &'a Script,
+    trace: &'a Trace,
     registry: &'a Registry,
 }
 
 impl Paster<'_> {
     fn row(&self) -> Regression {
-        let (case, steps) = (&self.property.case, &self.property.bound.steps);
-        let values = &self.failing.script.groups[0].values;
+        let case = &self.property.case;
+        let steps = &self.property.bound.steps;
+        let values = &self.script.groups[0].values;
         let mut cells = values.clone();
         for used in steps.iter().flat_map(|step| &step.uses) {
             if let Some(quote) = used.quote {
@@ -51,8 +55,8 @@ impl Paster<'_> {
         let is_as_sampled = |bound: &BoundStep| {
             let outlined = &bound.planned.step;
             let step = fill_step(outlined, &case.columns, &cells);
-            let (planned, row) =
-                (PlannedStep { step, ..bound.planned.clone() }, (&*case.columns, &*cells));
+            let planned = PlannedStep { step, ..bound.planned.clone() };
+            let row = (&*case.columns, &*cells);
             let pasted =
                 BoundStep::of_row(planned, outlined, row, self.registry, &case.document.source);
             pasted.is_ok_and(|pasted| self.is_same_call(bound, values, &pasted))
@@ -67,13 +71,15 @@ impl Paster<'_> {
     }
 
     fn scenario(&self) -> Regression {
-        let (case, bound_scenario) = (&self.property.case, &self.property.bound);
-        let (dialect, title) = (&case.document.dialect, one_line(&case.title()));
+        let PreparedProperty { case, bound: bound_scenario, .. } = self.property;
+        let dialect = &case.document.dialect;
+        let title = one_line(&case.title());
         let mut lines = Lines::default();
         lines.tags(2, case, case.scenario().heading.line);
         lines.add(2, &format!("{}: {title} (regression)", dialect.spell(Section::Scenario)));
-        let (script, trace) = (&self.failing.script, &self.failing.run.trace);
-        let (mut role, mut is_faithful) = (Role::Any, true);
+        let Self { script, trace, .. } = self;
+        let mut role = Role::Any;
+        let mut is_faithful = true;
         for position in script.positions(0..script.groups.len()) {
             let bound = &bound_scenario.steps[script.step_at(position)];
             if trace.skipped_groups.contains(&position.group) {
@@ -130,7 +136,7 @@ impl Lines {
         }
     }
 
-    /// The tags of the headings from `first_line` on, which the pasted text would not inherit.
+    /// Adds the tags of the headings from `first_line` on, which the pasted text would not inherit.
     fn tags(&mut self, indent: usize, case: &Case, first_line: usize) {
         let headings = case.headings().filter(|heading| heading.line >= first_line);
         let of_variant = case.tags();
@@ -150,7 +156,7 @@ fn fits_a_cell(value: &str) -> bool {
     is_printable(value) && escape_cell(value).1
 }
 
-/// Whether a terminal shows `value`, once a cell has escaped its line ends.
+/// Says whether a terminal shows `value`, once a cell has escaped its line ends.
 fn is_printable(value: &str) -> bool {
     !value.contains(|c: char| c.is_control() && c != '\n')
 }

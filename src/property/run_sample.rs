@@ -4,10 +4,10 @@ use super::commands::serial_orders::SerialOrders;
 use super::prepared::PreparedProperty;
 use crate::result::FailureKind;
 use crate::run::{Race, Run, Runner, Script, Stage};
-use crate::sample::domain::Sample;
+use crate::sample::Sample;
 
-/// How often a sample's threads are raced while searching, and while confirming a known race.
-pub(crate) const RACES_TO_FIND: usize = 4;
+/// A sample's threads are raced this often while searching, and while confirming a known race.
+const RACES_TO_FIND: usize = 4;
 const RACES_TO_CONFIRM: usize = 40;
 
 /// Where a sample failed. Shrinking keeps to one origin.
@@ -15,29 +15,32 @@ const RACES_TO_CONFIRM: usize = 40;
 pub(crate) enum FailureOrigin {
     /// An index into the scenario's steps, and the place in the code that raised the failure.
     Step(usize, Option<String>),
+    /// The step with this index ran past the timeout.
     Timeout(usize),
     /// A hook or a clean-up that runs after steps.
     Teardown(Stage),
-    NoSerialOrder {
-        orders: u64,
-    },
+    /// Concurrent steps observed what none of this many serial orders does.
+    NoSerialOrder { orders: u64 },
     /// One serial order observed different things in two replays.
     Unrepeatable,
+    /// The sample could not be run, or something failed that cannot depend on it.
     SetUp,
 }
 
 impl FailureOrigin {
+    /// Says whether the sample is to blame, and not the set-up or the test itself.
     pub fn falsifies(&self) -> bool {
         !matches!(self, Self::SetUp | Self::Unrepeatable)
     }
 
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
+    /// Says whether two failures count as one bug.
+    pub fn is_like(&self, other: &Self) -> bool {
         matches!((self, other), (Self::NoSerialOrder { .. }, Self::NoSerialOrder { .. }))
             || self == other
     }
 
-    /// What is wrong, if no single step shows it.
-    pub(crate) fn explanation(&self) -> Option<String> {
+    /// Returns what is wrong, if no single step shows it.
+    pub fn explanation(&self) -> Option<String> {
         match *self {
             Self::NoSerialOrder { orders } => Some(format!(
                 "No serial order of the threads' steps sees the same ({orders} order{} tried).",
@@ -56,52 +59,54 @@ impl FailureOrigin {
 /// A sample, and the run in which it failed.
 pub(crate) struct FailingSample {
     pub sample: Sample,
-    /// With the values that its pools gave.
+    /// The script holds the values that its pools gave.
     pub script: Script,
     pub run: Run,
     pub origin: FailureOrigin,
 }
 
-impl PreparedProperty {
-    /// Gives the run of a sample that passed or was discarded. `script` is any earlier sample's.
-    pub(crate) fn run(
-        &self,
-        sample: &Sample,
-        runner: &Runner,
-        races: usize,
-        script: &mut Script,
-    ) -> Result<Run, Box<FailingSample>> {
-        self.load(sample, script);
-        let Some(race) = &script.race else { return survived(sample, script, runner.run(script)) };
-        match run_race(runner, script, race, races) {
-            (run, Some(origin)) => Err(FailingSample::new(sample, script, run, origin)),
-            (run, None) => Ok(run),
+/// Runs one sample after another, on one thread.
+pub(crate) struct SampleRunner<'a> {
+    pub(super) property: &'a PreparedProperty,
+    pub(super) runner: Runner,
+    /// The script of the last sample, whose memory the next one uses.
+    pub(super) script: Script,
+    races: usize,
+}
+
+impl<'a> SampleRunner<'a> {
+    /// Makes a runner for samples that are expected to pass.
+    pub fn searching(property: &'a PreparedProperty, runner: Runner) -> Self {
+        Self { property, runner, script: property.blank_script(), races: RACES_TO_FIND }
+    }
+
+    /// Makes a runner for samples that are expected to fail, which gives a race more chances.
+    pub fn confirming(property: &'a PreparedProperty, runner: Runner) -> Self {
+        Self { races: RACES_TO_CONFIRM, ..Self::searching(property, runner) }
+    }
+
+    /// Returns the run of a sample that passed or was discarded.
+    pub fn run(&mut self, sample: &Sample) -> Result<Run, Box<FailingSample>> {
+        self.property.load(sample, &mut self.script);
+        let script = &self.script;
+        if let Some(race) = &script.race {
+            return match run_race(&self.runner, script, race, self.races) {
+                (run, Some(origin)) => Err(FailingSample::new(sample, script, run, origin)),
+                (run, None) => Ok(run),
+            };
+        }
+        let run = self.runner.run(script);
+        if run.trace.is_pass() {
+            return Ok(run);
+        }
+        match origin(&run, script) {
+            Some(origin) => Err(FailingSample::new(sample, script, run, origin)),
+            None => Ok(run),
         }
     }
-
-    /// Runs a sample that is known, or likely, to fail.
-    pub(crate) fn failing(&self, sample: &Sample, runner: &Runner) -> Option<FailingSample> {
-        let failing = self.run(sample, runner, RACES_TO_CONFIRM, &mut self.blank_script());
-        failing.err().map(|failing| *failing)
-    }
 }
 
-/// Gives `run` back if its sample, which has no threads, passed or was discarded.
-pub(crate) fn survived(
-    sample: &Sample,
-    script: &Script,
-    run: Run,
-) -> Result<Run, Box<FailingSample>> {
-    if run.trace.is_pass() {
-        return Ok(run);
-    }
-    match origin(&run, script) {
-        Some(origin) => Err(FailingSample::new(sample, script, run, origin)),
-        None => Ok(run),
-    }
-}
-
-/// The run that decided, and where it failed unless it passed or was discarded.
+/// Returns the run that decided, and where it failed unless it passed or was discarded.
 fn run_race(
     runner: &Runner,
     script: &Script,
@@ -148,7 +153,7 @@ impl FailingSample {
         self.run.trace.failures().any(|(_, failure)| failure.is_timeout())
     }
 
-    /// Whether its steps could not even be called with its values.
+    /// Says whether its steps could not even be called with its values.
     pub fn is_unfit(&self) -> bool {
         let first = self.run.trace.failures().next();
         first.is_some_and(|(_, failure)| failure.kind == FailureKind::Unfit)

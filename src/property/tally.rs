@@ -1,12 +1,13 @@
 //! Counts the samples that did not fail, and says whether they prove enough.
 
+use super::columns::column_problem;
 use super::distribution::{Distribution, Shortfall};
 use super::prepared::PreparedProperty;
+use super::run_sample::SampleRunner;
 use crate::diagnostic::Problem;
 use crate::plan::PropertySettings;
-use crate::property::columns::column_problem;
 use crate::result::{AttemptResult, CommandCount};
-use crate::run::{Run, Script, Stage};
+use crate::run::{Run, Stage};
 
 /// A sample that passed or was discarded. Most have nothing more to tell.
 pub(crate) struct Survivor(Option<Box<Details>>);
@@ -21,21 +22,15 @@ struct Details {
 }
 
 impl Survivor {
-    pub const PLAIN: Self = Self(None);
-
-    /// `redraws` are the sampler's. The steps are kept if it `is_shown`.
-    pub fn of(
-        property: &PreparedProperty,
-        mut run: Run,
-        script: &Script,
-        redraws: (u32, usize),
-        is_shown: bool,
-    ) -> Self {
+    /// `run` is the last run of `runner`, and `redraws` are those that the sampler needed for it.
+    pub fn of(runner: &SampleRunner, mut run: Run, redraws: (u32, usize)) -> Self {
+        let SampleRunner { property, script, .. } = runner;
+        let is_shown = runner.runner.is_detailed();
         let trace = &mut run.trace;
         let is_plain = run.attempts == 1 && redraws.0 == 0 && script.groups.len() == 1;
         let has_labels = !(trace.labels.is_empty() && trace.coverage.is_empty());
         if is_plain && !is_shown && !has_labels && trace.failure.is_none() {
-            return Self::PLAIN;
+            return Self(None);
         }
         (trace.attachments, trace.logs) = Default::default();
         let groups = script.groups.iter().enumerate();
@@ -65,7 +60,7 @@ pub(crate) struct Tally {
     pub retried: u64,
     pub distribution: Distribution,
     pub commands: Vec<CommandCount>,
-    /// Of the passing sample that reports show.
+    /// The steps of the passing sample that reports show.
     pub attempts: Vec<AttemptResult>,
     has_concurrent_observations: bool,
     /// How many draws met an empty range, and in which column last.
@@ -82,7 +77,7 @@ impl Tally {
         Self { commands: commands.collect(), ..Self::default() }
     }
 
-    /// For a failure of which only the number of earlier samples is known.
+    /// Makes the tally of a failure for which only the number of earlier samples is known.
     pub fn of(passed: u64) -> Self {
         Self { passed, ..Self::default() }
     }
@@ -103,7 +98,9 @@ impl Tally {
         self.retried += u64::from(!details.run.retried.is_empty());
         self.distribution.add(&mut details.run.trace);
         self.has_concurrent_observations |= details.has_concurrent_observations;
-        self.attempts = details.attempts;
+        if !details.attempts.is_empty() {
+            self.attempts = details.attempts;
+        }
         for (command, has_run) in details.commands {
             self.commands[command].ran += u64::from(has_run);
             self.commands[command].skipped += u64::from(!has_run);
@@ -111,12 +108,14 @@ impl Tally {
     }
 
     pub fn has_given_up(&self, settings: &PropertySettings) -> bool {
-        self.discarded > settings.max_discarded.unwrap_or(settings.samples.saturating_mul(5))
+        let allowed = || settings.max_discarded.unwrap_or(settings.samples.saturating_mul(5));
+        self.discarded > 0 && self.discarded > allowed()
     }
 
-    /// A warning, if at least a third of the draws met an empty range.
+    /// Returns a warning if at least a third of the draws met an empty range.
     pub fn empty_ranges(&self, property: &PreparedProperty) -> Option<Problem> {
-        let ((redraws, column), samples) = (self.redraws, self.passed + self.discarded);
+        let (redraws, column) = self.redraws;
+        let samples = self.passed + self.discarded;
         if redraws < samples.max(30) / 2 {
             return None;
         }
@@ -125,7 +124,7 @@ impl Tally {
         Some(column_problem(&property.case, column, &cause).help(help))
     }
 
-    /// Why a batch in which no sample failed proves too little.
+    /// Returns the reasons why a batch proves too little, although no sample failed.
     pub fn gaps(&self, property: &PreparedProperty, settings: &PropertySettings) -> Vec<Problem> {
         let Self { passed, discarded, .. } = self;
         if self.has_given_up(settings) {

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::{fs, thread};
 
 use super::attempt_state::AttemptState;
@@ -35,13 +35,25 @@ pub(crate) struct Activity {
     stray_panics: Mutex<Vec<Problem>>,
     has_abandoned_step: AtomicBool,
     is_stuck: AtomicBool,
-    last_words: Mutex<Option<Box<LastWords>>>,
+    witness: OnceLock<Weak<dyn SampleWitness>>,
     /// Dropped when the trial has ended, and every step that it abandoned.
     held: Mutex<Vec<Box<dyn Send>>>,
 }
 
-/// Tells of the sample that a property is running. The flag says that the process has crashed.
-pub(crate) type LastWords = dyn Fn(bool) -> Vec<String> + Send;
+/// Knows which sample a property is running. Another thread asks it, so it never waits for long.
+pub(crate) trait SampleWitness: Send + Sync {
+    /// `is_crash` says that the process is ending by its own doing, so the sample is to blame.
+    fn sample_under_way(&self, is_crash: bool) -> SampleUnderWay;
+}
+
+/// What a property was doing when its run was cut short.
+pub(crate) struct SampleUnderWay {
+    /// With this seed, a rerun draws the same samples.
+    #[expect(dead_code)]
+    pub seed: String,
+    /// These name the sample's values, and its record if it was stored.
+    pub lines: Vec<String>,
+}
 
 /// The piece of users' code that a trial is in.
 pub(crate) enum Running {
@@ -139,14 +151,13 @@ impl Activity {
         self.is_stuck.load(Ordering::SeqCst)
     }
 
-    pub(super) fn set_last_words(&self, last_words: Option<Box<LastWords>>) {
-        *lock(&self.last_words) = last_words;
+    pub(super) fn set_witness(&self, witness: Weak<dyn SampleWitness>) {
+        self.witness.get_or_init(|| witness);
     }
 
-    /// They are spoken once, by whoever cuts the run short.
-    pub fn last_words(&self, is_crash: bool) -> Vec<String> {
-        let last_words = lock(&self.last_words).take();
-        last_words.map(|speak| speak(is_crash)).unwrap_or_default()
+    /// Returns `None` unless the trial is running a property. Ask once, since it stores a crash.
+    pub fn sample_under_way(&self, is_crash: bool) -> Option<SampleUnderWay> {
+        Some(self.witness.get()?.upgrade()?.sample_under_way(is_crash))
     }
 
     pub(super) fn add_stray_panic(&self, warning: Problem) {

@@ -42,8 +42,6 @@ pub(super) struct Shared {
     pub is_tearing_down: bool,
     /// The watchdog has reported this attempt and moved on.
     pub is_abandoned: bool,
-    /// Users' code has called `note`, `classify` or one of their kin.
-    has_spoken: bool,
 }
 
 thread_local! {
@@ -156,18 +154,6 @@ impl AttemptState {
 }
 
 impl Shared {
-    /// Makes it ready for the next attempt, if this one passed and left nothing in it.
-    pub fn rewind(&mut self) -> bool {
-        let is_blank = !self.has_spoken
-            && !self.is_abandoned
-            && self.trace.is_pass()
-            && self.trace.logs.is_none();
-        if is_blank {
-            (self.latest, self.trace.reached, self.is_tearing_down) = (None, None, false);
-        }
-        is_blank
-    }
-
     pub fn skip(&mut self, group: usize) {
         self.trace.skipped_groups.push(group);
         self.pools.give_back(group);
@@ -195,7 +181,6 @@ pub(super) fn with_attempt<T>(attempt: Option<Arc<AttemptState>>, work: impl FnO
 pub(super) fn with_current<T>(edit: impl FnOnce(&mut Shared, Stage) -> T) -> Option<T> {
     CURRENT.with_borrow(|attempt| {
         let mut shared = attempt.as_ref()?.lock();
-        shared.has_spoken = true;
         Some(edit(&mut shared, STAGE.get()))
     })
 }

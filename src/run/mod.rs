@@ -32,7 +32,7 @@ pub use hook::{Cleanup, Hook};
 pub use logs::tracing_layer;
 pub use metadata::{Feature, Outcome, Scenario, Step};
 
-pub(crate) use activity::{Activity, Running};
+pub(crate) use activity::{Activity, Running, SampleUnderWay, SampleWitness};
 pub(crate) use factory::{WorldFactory, world_factory};
 pub(crate) use fixture::Fixtures;
 pub(crate) use hook::{Hooks, Registered};
@@ -40,7 +40,7 @@ pub(crate) use hook::{Hooks, Registered};
 pub(crate) use logs::{LogLevel, capture_logs};
 pub(crate) use panic::{catch, catch_own, catch_runner, install_panic_hook};
 pub(crate) use pools::{Pick, PoolUse, escaped};
-pub(crate) use runner::{Engine, RunSettings, Runner, Spare};
+pub(crate) use runner::{Engine, RunSettings, Runner};
 pub(crate) use script::{BoundScenario, Position, Race, Script, SerialOrder, StepGroup};
 pub(crate) use threads::thread_builder;
 pub(crate) use tier::{FeatureTier, GlobalTier};

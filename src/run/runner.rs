@@ -1,9 +1,9 @@
 //! Runs a script as often as the scenario's tags ask.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use super::activity::{Activity, LastWords};
+use super::activity::{Activity, SampleWitness};
 use super::attempt::Attempt;
 use super::attempt_state::AttemptState;
 use super::factory::WorldFactory;
@@ -51,10 +51,6 @@ pub(crate) struct Runner {
     activity: Arc<Activity>,
 }
 
-/// The state of one runner's last attempt, for its next.
-#[derive(Default)]
-pub(crate) struct Spare(Option<Arc<AttemptState>>);
-
 impl Runner {
     /// Call it on the trial's own thread, once `tier` has been opened.
     pub fn new(
@@ -73,16 +69,9 @@ impl Runner {
         self.settings.is_detailed
     }
 
-    pub fn registry(&self) -> &Registry {
-        &self.engine.registry
-    }
-
-    /// Runs `work`, during which a run that is cut short calls `last_words`.
-    pub fn with_last_words<T>(&self, last_words: Box<LastWords>, work: impl FnOnce() -> T) -> T {
-        self.activity.set_last_words(Some(last_words));
-        let output = work();
-        self.activity.set_last_words(None);
-        output
+    /// For as long as `witness` lives, a run that is cut short asks it for the sample under way.
+    pub fn set_witness(&self, witness: Weak<dyn SampleWitness>) {
+        self.activity.set_witness(witness);
     }
 
     /// A runner that spends nothing on what only a report would show.
@@ -97,32 +86,9 @@ impl Runner {
         Self { settings, ..self.clone() }
     }
 
-    /// As [`run`](Self::run), but gives `None` for a pass of which there is nothing to tell.
-    ///
-    /// Most samples are such, and making an attempt's state would be a good part of their cost.
-    pub fn run_quietly(&self, script: &Script, Spare(spare): &mut Spare) -> Option<Run> {
-        let RunSettings { attempts, timeout, is_detailed, .. } = self.settings;
-        let is_repeated = matches!(attempts, Attempts::AllMustPass(2..));
-        if is_repeated || is_detailed || timeout.is_some() || script.groups.len() > 1 {
-            return Some(self.run(script));
-        }
-        let state = &*spare.get_or_insert_with(|| AttemptState::new(self.settings, &self.activity));
-        state.enter(|| Attempt { runner: self, script, state }.perform());
-        if state.lock().rewind() {
-            return None;
-        }
-        let trace = std::mem::take(&mut state.lock().trace);
-        *spare = None;
-        Some(self.go_on(trace, script))
-    }
-
+    /// Makes as many attempts as the tags ask for.
     pub fn run(&self, script: &Script) -> Run {
-        self.go_on(self.attempt(script), script)
-    }
-
-    /// Makes the attempts that the tags ask for after the `first`.
-    fn go_on(&self, first: Trace, script: &Script) -> Run {
-        let mut run = Run { trace: first, attempts: 1, retried: Vec::new() };
+        let mut run = Run { trace: self.attempt(script), attempts: 1, retried: Vec::new() };
         loop {
             match self.settings.attempts {
                 Attempts::UntilOnePasses(most)

@@ -17,7 +17,7 @@ pub enum Gain {
 
 /// How much a run's gains promise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Merit {
+pub enum Priority {
     /// Counts, and peaks that a later run has passed.
     Slight,
     /// A peak that still stands, or an edge in a library's code.
@@ -119,7 +119,7 @@ impl Feedback {
             (Gain::Peak(slot, level), Gain::Peak(other, now)) => slot == other && now >= level,
             _ => gain == latest,
         };
-        let has_new_code = self.merit(gains) == Merit::NewCode;
+        let has_new_code = self.priority(gains) == Priority::NewCode;
         let mut wanted = gains.iter().filter(|gain| match gain {
             Gain::Edge(edge) => !has_new_code || self.codes[*edge] == Code::Own,
             Gain::Peak(..) => true,
@@ -129,14 +129,14 @@ impl Feedback {
     }
 
     /// That of the best of `gains`, as things stand.
-    pub fn merit(&self, gains: &[Gain]) -> Merit {
-        let merit = |gain: &Gain| match *gain {
-            Gain::Edge(edge) if self.codes[edge] == Code::Own => Merit::NewCode,
-            Gain::Edge(_) => Merit::Lead,
-            Gain::Peak(slot, level) if self.peaks[slot] == level => Merit::Lead,
-            Gain::Peak(..) | Gain::Count => Merit::Slight,
+    pub fn priority(&self, gains: &[Gain]) -> Priority {
+        let priority = |gain: &Gain| match *gain {
+            Gain::Edge(edge) if self.codes[edge] == Code::Own => Priority::NewCode,
+            Gain::Edge(_) => Priority::Lead,
+            Gain::Peak(slot, level) if self.peaks[slot] == level => Priority::Lead,
+            Gain::Peak(..) | Gain::Count => Priority::Slight,
         };
-        gains.iter().map(merit).max().unwrap_or(Merit::Slight)
+        gains.iter().map(priority).max().unwrap_or(Priority::Slight)
     }
 }
 

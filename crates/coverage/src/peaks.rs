@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, AtomicUsize};
 /// Sites share these by hash.
 pub const SLOTS: usize = 1 << 16;
 /// More at one site tell only of a longer input.
-const MOST_EQUALITIES: u8 = 40;
-const MOST_REPEATS: u8 = 4;
-const MOST_STATES: u64 = 16;
+const MAX_EQUALITIES: u8 = 40;
+const MAX_REPEATS: u8 = 4;
+const MAX_STATES: u64 = 16;
 
 #[derive(Clone, Copy)]
 enum Measure {
@@ -39,10 +39,10 @@ static STREAKS: [(AtomicU64, AtomicU8); SLOTS] =
 pub fn numbers(site: usize, left: u64, right: u64, is_constant: bool) {
     raise(site, Measure::Closeness, |_| closeness(left, right));
     raise(site, Measure::Equalities, |level| {
-        let counts = left == right && extend_streak(site, left, level < 2) <= MOST_REPEATS;
-        if counts { ((level & !1) + 2).min(2 * MOST_EQUALITIES) } else { level | 1 }
+        let counts = left == right && extend_streak(site, left, level < 2) <= MAX_REPEATS;
+        if counts { ((level & !1) + 2).min(2 * MAX_EQUALITIES) } else { level | 1 }
     });
-    if left == right && !is_constant && left < MOST_STATES {
+    if left == right && !is_constant && left < MAX_STATES {
         raise(site, Measure::State(left), |_| u8::MAX);
     }
     if has_varied(site, left.wrapping_sub(right)) {
@@ -127,7 +127,7 @@ fn equalities_are_counted_apart_from_closeness_and_not_for_mere_repeats() {
         count
     };
     assert_eq!(count_after(b"signature"), 9);
-    assert_eq!(count_after(b"&&&&&&&&&"), MOST_REPEATS);
+    assert_eq!(count_after(b"&&&&&&&&&"), MAX_REPEATS);
 
     (0..4 * SLOTS).for_each(|site| numbers(site, 7, 7, false));
     let mut counts = Vec::new();
@@ -136,5 +136,5 @@ fn equalities_are_counted_apart_from_closeness_and_not_for_mere_repeats() {
         _ => counts.push(level),
     });
     assert_eq!(counts.len(), SLOTS / 2);
-    assert!(counts.iter().all(|count| (2..=2 * MOST_EQUALITIES).contains(count)));
+    assert!(counts.iter().all(|count| (2..=2 * MAX_EQUALITIES).contains(count)));
 }

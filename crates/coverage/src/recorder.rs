@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use crate::code_map::Code;
-use crate::trace::{Comparison, Key, Trace};
+use crate::trace::{Comparison, ComparisonId, Trace};
 use crate::{edges, lock, peaks};
 
 /// Of a longer comparison of bytes, only the start is looked at.
-const MOST_BYTES: usize = 128;
-const MOST_CASES: usize = 64;
+const MAX_BYTES: usize = 128;
+const MAX_CASES: usize = 64;
 
 static IS_RECORDING: AtomicBool = AtomicBool::new(false);
 static IS_TRACING: AtomicBool = AtomicBool::new(false);
@@ -51,7 +51,7 @@ pub fn numbers(site: usize, left: u64, right: u64, bits: u32, is_constant: bool)
         Code::Library => {}
         Code::Plumbing => return,
     }
-    let (key, is_own) = (Key::first_at(site), code != Code::Library);
+    let (key, is_own) = (ComparisonId::first_at(site), code != Code::Library);
     trace(|trace| trace.add_numbers(Comparison { key, left, right, bits, is_constant, is_own }));
 }
 
@@ -61,9 +61,9 @@ pub fn switch(site: usize, left: u64, bits: u32, cases: &[u64]) {
         code => code != Code::Library,
     };
     trace(|trace| {
-        for (index, &right) in cases.iter().take(MOST_CASES).enumerate() {
+        for (index, &right) in cases.iter().take(MAX_CASES).enumerate() {
             // The highest bits of an address are free.
-            let key = Key::first_at(site ^ (index + 1).reverse_bits());
+            let key = ComparisonId::first_at(site ^ (index + 1).reverse_bits());
             trace.add_numbers(Comparison { key, left, right, bits, is_constant: true, is_own });
         }
     });
@@ -73,7 +73,7 @@ pub fn bytes(site: usize, left: &[u8], right: &[u8]) {
     if !IS_RECORDING.load(Relaxed) {
         return;
     }
-    let len = left.len().min(MOST_BYTES);
+    let len = left.len().min(MAX_BYTES);
     let (left, right) = (&left[..len], &right[..len]);
     let alike = left.iter().zip(right).filter(|(left, right)| left == right).count();
     peaks::bytes(site, len, alike);

@@ -2,19 +2,19 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const MOST_NUMBERS: usize = 1 << 14;
-const MOST_BYTES: usize = 256;
+const MAX_NUMBERS: usize = 1 << 14;
+const MAX_BYTES: usize = 256;
 /// So that one hot loop leaves room for what comes after it.
-const MOST_OF_A_SITE: usize = 200;
+const MAX_OF_A_SITE: usize = 200;
 
 /// Finds a comparison again in another run: its place in the code, and how often that was passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key {
+pub struct ComparisonId {
     site: usize,
     occurrence: usize,
 }
 
-impl Key {
+impl ComparisonId {
     pub(crate) fn first_at(site: usize) -> Self {
         Self { site, occurrence: 0 }
     }
@@ -29,7 +29,7 @@ impl Key {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Comparison {
     /// Which one it is.
-    pub key: Key,
+    pub key: ComparisonId,
     /// The first operand, without its sign extended.
     pub left: u64,
     /// The second.
@@ -79,7 +79,7 @@ pub struct Trace {
 
 impl Trace {
     /// `None` if this run did not come there.
-    pub fn get(&self, key: Key) -> Option<Comparison> {
+    pub fn get(&self, key: ComparisonId) -> Option<Comparison> {
         self.by_site.get(&key.site)?.get(key.occurrence).copied()
     }
 
@@ -130,7 +130,7 @@ impl Trace {
 
     pub(crate) fn add_numbers(&mut self, mut comparison: Comparison) {
         let of_site = self.by_site.entry(comparison.key.site).or_default();
-        if of_site.len() < MOST_OF_A_SITE && self.numbers.len() < MOST_NUMBERS {
+        if of_site.len() < MAX_OF_A_SITE && self.numbers.len() < MAX_NUMBERS {
             comparison.key.occurrence = of_site.len();
             self.numbers.push(comparison);
             of_site.push(comparison);
@@ -139,7 +139,7 @@ impl Trace {
 
     pub(crate) fn add_bytes(&mut self, left: &[u8], right: &[u8]) {
         let known = &mut self.bytes;
-        if known.len() < MOST_BYTES && !known.iter().any(|(a, b)| a == left && b == right) {
+        if known.len() < MAX_BYTES && !known.iter().any(|(a, b)| a == left && b == right) {
             known.push((left.to_vec(), right.to_vec()));
         }
     }
@@ -152,7 +152,7 @@ mod tests {
     fn traced(operands: &[(usize, u64, u64)]) -> Trace {
         let mut trace = Trace::default();
         for &(site, left, right) in operands {
-            let (key, is_constant, is_own) = (Key::first_at(site), false, true);
+            let (key, is_constant, is_own) = (ComparisonId::first_at(site), false, true);
             trace.add_numbers(Comparison { key, left, right, bits: 8, is_constant, is_own });
         }
         trace

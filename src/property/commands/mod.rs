@@ -10,7 +10,7 @@ use crate::feature::Keyword;
 use crate::plan::{Case, Commands, Role};
 use crate::property::columns::Columns;
 use crate::run::{BoundScenario, Race, Script, StepGroup};
-use crate::sample::domain::{Domain, Field, Form, ListForm, Value};
+use crate::sample::{Domain, Field, Form, ListForm, Value};
 use crate::step::{Registry, ShareWorld};
 
 const MAX_COMMANDS_OF_A_THREAD: usize = 3;

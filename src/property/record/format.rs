@@ -13,7 +13,7 @@ use crate::property::columns::stated;
 use crate::property::commands::Machine;
 use crate::property::prepared::PreparedProperty;
 use crate::result::{Shrinking, shown_value};
-use crate::sample::domain::{Field, Sample, Value, Written};
+use crate::sample::{Codec, Purpose, Sample, Stored, StoredRow, Value};
 use crate::text::StableHash;
 
 const NEWEST_FORMAT: u64 = 2;
@@ -33,7 +33,7 @@ pub(super) struct Record {
     body_hash: String,
     seed: serde_json::Number,
     sample_index: u64,
-    shrunk_values: Cells,
+    shrunk_values: StoredRow,
     generator_labels: BTreeMap<String, String>,
     /// With `@commands`: the serial commands, then each thread's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -48,20 +48,10 @@ pub(super) struct Record {
     timestamp: String,
 }
 
-/// By the names of their columns.
-type Cells = BTreeMap<String, Cell>;
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-enum Cell {
-    Text(String),
-    FromPools(Written),
-}
-
 #[derive(Serialize, Deserialize)]
 struct Call {
     command: usize,
-    values: Cells,
+    values: StoredRow,
 }
 
 /// A sample that failed, and where in which run it was found.
@@ -79,9 +69,14 @@ pub(crate) struct Find {
 }
 
 impl Find {
-    /// A sample as it was drawn, which ended the process or is about to be run in case it does.
+    /// Makes the find of a sample that failed in the ordinary way, and is not shrunk yet.
+    pub fn new(sample: Sample, seed: Seed, index: u64) -> Self {
+        Self { sample, seed, index, ends_process: false, is_minimal: false, timeout: None }
+    }
+
+    /// Makes the find of a sample that ended the process, or is about to be run in case it does.
     pub fn of_crash(sample: Sample, seed: Seed, index: u64) -> Self {
-        Self { sample, seed, index, ends_process: true, is_minimal: false, timeout: None }
+        Self { ends_process: true, ..Self::new(sample, seed, index) }
     }
 
     pub fn as_replayed(&self) -> Shrinking {
@@ -102,18 +97,20 @@ impl Record {
     }
 
     pub fn new(find: &Find, property: &PreparedProperty, id: &str, feature_file: &str) -> Self {
-        let (fields, values) = (property.outer_fields(), find.sample.values());
+        let codec = Codec::new(&property.space, Purpose::Record);
+        let fields = property.outer_fields();
+        let values = find.sample.values();
         let mut sequences: Vec<Vec<_>> = Vec::new();
         if let Some(machine) = &property.machine {
             let call = |(command, values): (usize, _)| Call {
                 command,
-                values: cells(&machine.commands[command].fields, values),
+                values: codec.encode_row(&machine.commands[command].fields, values),
             };
             let calls = |sequence| Machine::calls(sequence).into_iter().map(call).collect();
             sequences.extend(values[fields.len()..].iter().map(calls));
         }
         let mut of_commands = sequences.iter().flatten().flat_map(|call| call.values.values());
-        let has_pools = of_commands.any(|cell| matches!(cell, Cell::FromPools(_)));
+        let has_pools = of_commands.any(|cell| matches!(cell, Stored::Written(_)));
         let labels = property.columns.iter().map(|it| (it.field.name.clone(), it.label.clone()));
         let generator_labels = labels.collect();
         Self {
@@ -124,7 +121,7 @@ impl Record {
             body_hash: body_hash(&property.case, &generator_labels),
             seed: find.seed.to_string().parse().unwrap_or(0.into()),
             sample_index: find.index,
-            shrunk_values: cells(fields, values),
+            shrunk_values: codec.encode_row(fields, values),
             generator_labels,
             sequences,
             ends_process: find.ends_process,
@@ -164,11 +161,12 @@ impl Record {
     }
 
     fn sample(&self, property: &PreparedProperty) -> Option<Sample> {
-        let mut row = values(property.outer_fields(), &self.shrunk_values)?;
+        let mut codec = Codec::new(&property.space, Purpose::Record);
+        let mut row = codec.decode_row(property.outer_fields(), &self.shrunk_values)?;
         for calls in &self.sequences {
             let call = |Call { command, values: cells }: &Call| {
                 let fields = &property.machine.as_ref()?.commands.get(*command)?.fields;
-                Some(Value::Variant(*command, values(fields, cells)?))
+                Some(Value::Variant(*command, codec.decode_row(fields, cells)?))
             };
             row.push(Value::List(calls.iter().map(call).collect::<Option<_>>()?));
         }
@@ -177,10 +175,10 @@ impl Record {
 
     /// Its values on one line, which needs no scenario.
     pub fn summary(&self) -> String {
-        let named = |cells: &Cells| -> Vec<_> {
-            let shown = |cell: &Cell| match cell {
-                Cell::Text(text) => shown_value(text),
-                Cell::FromPools(_) => "(from a pool)".into(),
+        let named = |cells: &StoredRow| -> Vec<_> {
+            let shown = |cell: &Stored| match cell {
+                Stored::Text(text) => shown_value(text),
+                _ => "(from a pool)".into(),
             };
             cells.iter().map(|(name, cell)| format!("{name}={}", shown(cell))).collect()
         };
@@ -189,22 +187,6 @@ impl Record {
         });
         named(&self.shrunk_values).into_iter().chain(calls).collect::<Vec<_>>().join(", ")
     }
-}
-
-fn cells(fields: &[Field], values: &[Value]) -> Cells {
-    let cell = |(field, value): (&Field, &Value)| match field.domain.written(value) {
-        Written { text, picks } if picks.is_empty() => (field.name.clone(), Cell::Text(text)),
-        written => (field.name.clone(), Cell::FromPools(written)),
-    };
-    fields.iter().zip(values).map(cell).collect()
-}
-
-fn values(fields: &[Field], cells: &Cells) -> Option<Vec<Value>> {
-    let written = |field: &Field| match cells.get(&field.name)? {
-        Cell::Text(text) => Some(Written { text: text.clone(), picks: Vec::new() }),
-        Cell::FromPools(written) => Some(written.clone()),
-    };
-    fields.iter().map(|field| Some(Value::Written(Box::new(written(field)?)))).collect()
 }
 
 fn squeezed(label: &str) -> String {

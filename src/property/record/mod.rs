@@ -4,14 +4,13 @@
 //! and generators. So it outlives a new title, a move, and another way to select the file.
 
 mod claim;
-mod crash_note;
 mod format;
 
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
-use std::{fs, iter};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub(crate) use crash_note::{Checkpoint, CrashNote};
 pub(crate) use format::Find;
 
 use self::claim::{Claim, flags_of};
@@ -31,29 +30,44 @@ pub(crate) struct Store {
     pub target: String,
 }
 
-/// Where one trial writes its next record.
+/// The place of one record of one trial.
 #[derive(Clone)]
 pub(crate) struct RecordFile {
     package: PathBuf,
     id: String,
     feature_file: String,
-    /// The path under the package, which no record had when the trial started.
-    pub(crate) shown: String,
+    /// The path under the package.
+    pub shown: String,
 }
 
 /// A record that fits its property.
-pub(crate) struct Stored {
-    pub(crate) find: Find,
-    /// The path under the package.
-    pub(crate) shown: String,
-    /// It may be a twin's, so it stays even if it passes.
-    pub(crate) is_doubtful: bool,
+pub(crate) struct StoredFind {
+    pub find: Find,
+    pub file: RecordFile,
+    /// Another property may own it, so it stays even if it passes.
+    pub is_shared: bool,
 }
 
 /// What a trial has in the store.
 pub(crate) struct Records {
-    pub stored: Vec<Stored>,
-    pub record_file: RecordFile,
+    pub stored: Vec<StoredFind>,
+    /// The place of the trial's first record.
+    first: RecordFile,
+    /// The paths that held a file when the trial started.
+    taken: Vec<String>,
+    /// How many places have been handed out since.
+    handed_out: AtomicUsize,
+}
+
+impl Records {
+    /// Returns a place that was free when the trial started, and another one at each call.
+    pub fn new_file(&self) -> RecordFile {
+        let numbered = (2..).map(|number| shown_path(&format!("{} #{number}", self.first.id)));
+        let all = std::iter::once(self.first.shown.clone()).chain(numbered);
+        let mut free = all.filter(|shown| !self.taken.contains(shown));
+        let shown = free.nth(self.handed_out.fetch_add(1, Ordering::Relaxed)).unwrap_or_default();
+        RecordFile { shown, ..self.first.clone() }
+    }
 }
 
 impl Store {
@@ -63,29 +77,35 @@ impl Store {
         property: &PreparedProperty,
         warnings: &mut Vec<Problem>,
     ) -> Records {
-        let (files, id, case) = (self.files(), self.id(trial), &property.case);
-        let first = shown_path(&id);
-        let others = (2..).map(|number| shown_path(&format!("{id} #{number}")));
-        let is_free = |shown: &String| files.iter().all(|(taken, _)| taken != shown);
-        let shown = iter::once(first.clone()).chain(others).find(is_free).unwrap_or_default();
+        let case = &property.case;
+        let files = self.files();
+        let taken = files.iter().map(|(shown, _)| shown.clone()).collect();
+        let first = RecordFile {
+            package: self.package.clone(),
+            id: self.id(trial),
+            feature_file: self.feature_file(case),
+            shown: shown_path(&self.id(trial)),
+        };
         let mut stored = Vec::new();
         for (shown, record) in files {
             let claim = record.as_ref().ok().and_then(|record| self.claim(record, trial, case));
-            let is_doubtful = claim == Some(Claim::Doubtful);
+            let is_shared = claim == Some(Claim::Doubtful);
             let find = match record {
                 Ok(record) if claim.is_some() => {
                     record.find(property).map_err(|cause| format!("{cause} ({})", record.summary()))
                 }
-                Err(cause) if shown == first => Err(cause),
+                Err(cause) if shown == first.shown => Err(cause),
                 _ => continue,
             };
             match find {
-                Ok(find) => stored.push(Stored { find, shown, is_doubtful }),
+                Ok(find) => {
+                    let file = RecordFile { shown, ..first.clone() };
+                    stored.push(StoredFind { find, file, is_shared });
+                }
                 Err(cause) => warnings.push(unusable(&shown, &cause)),
             }
         }
-        let (package, feature_file) = (self.package.clone(), self.feature_file(case));
-        Records { stored, record_file: RecordFile { package, id, feature_file, shown } }
+        Records { stored, first, taken, handed_out: AtomicUsize::new(0) }
     }
 
     /// A warning for each record that none of `trials`, which are all of the suite's, would replay.
@@ -160,11 +180,6 @@ impl Store {
 }
 
 impl RecordFile {
-    /// A second place, for a sample that ends the process while the first one is shrunk.
-    pub(crate) fn beside(&self) -> Self {
-        Self { shown: shown_path(&format!("{} {}", self.id, self.shown)), ..self.clone() }
-    }
-
     pub(crate) fn write(&self, find: &Find, property: &PreparedProperty) -> Result<(), Problem> {
         let record = Record::new(find, property, &self.id, &self.feature_file);
         let text = serde_json::to_string_pretty(&record).map_err(io::Error::from);
@@ -173,10 +188,10 @@ impl RecordFile {
         written.map_err(|error| cannot("write", &self.shown, &error))
     }
 
-    pub(crate) fn remove(&self, shown: &str) -> Result<(), Problem> {
-        match fs::remove_file(self.package.join(shown)) {
+    pub fn remove(&self) -> Result<(), Problem> {
+        match fs::remove_file(self.package.join(&self.shown)) {
             Err(error) if error.kind() != ErrorKind::NotFound => {
-                Err(cannot("remove", shown, &error))
+                Err(cannot("remove", &self.shown, &error))
             }
             _ => Ok(()),
         }

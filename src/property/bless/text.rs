@@ -11,14 +11,18 @@ use crate::result::Regression;
 /// The depths of a scenario, a step and a table in a [`Regression`]'s text.
 const DEPTHS: [usize; 3] = [2, 4, 6];
 
-pub(crate) struct Blessed {
+pub(super) struct Blessed {
     /// The file with the regression; `None` if it had that already.
     pub text: Option<String>,
     pub line: usize,
 }
 
 /// `file` is the text as it is on disk now, which may have changed since `case` was read.
-pub(crate) fn bless(file: &str, case: &Case, regression: &Regression) -> Result<Blessed, String> {
+pub(super) fn with_regression(
+    file: &str,
+    case: &Case,
+    regression: &Regression,
+) -> Result<Blessed, String> {
     let before = parse(file, case)?;
     let index = outline(&before, case).ok_or("its outline is gone, or has other steps now")?;
     let own = &before.scenarios[index];

@@ -13,9 +13,9 @@ use std::{env, fs, io};
 
 use serde::Deserialize;
 
+use super::TestTarget;
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
-use crate::harness::project::Project;
 use crate::text::StableHash;
 
 const WRAPPER: &str = include_str!("wrapper.sh");
@@ -66,13 +66,13 @@ impl Target {
     }
 }
 
-pub(super) fn instrumented_copy(project: &Project) -> Result<Instrumented, Problem> {
+pub(super) fn instrumented_copy(test: &TestTarget) -> Result<Instrumented, Problem> {
     let cargo = Cargo::parent().ok().filter(|cargo| cargo.program.ends_with("cargo"));
     let cargo = cargo.ok_or_else(|| {
         Problem::new("`--fuzz` builds with the cargo that started the tests, and none did")
-            .help(format!("run `{}`", project.command(&["--fuzz".into(), "60s".into()])))
+            .help(format!("run `{}`", test.fuzz_command))
     })?;
-    cargo.build(project).map_err(|error| {
+    cargo.build(test).map_err(|error| {
         Problem::new(format!("cannot build an instrumented copy of the tests: {error}"))
     })
 }
@@ -102,10 +102,10 @@ impl Cargo {
         command
     }
 
-    fn build(&self, project: &Project) -> io::Result<Instrumented> {
+    fn build(&self, test: &TestTarget) -> io::Result<Instrumented> {
         let target_folder = ordinary_target_folder()?.join("gherkin-trials-fuzz");
         let mut cargo = self.command(self.program.as_os_str());
-        cargo.args(&self.arguments).args(["--test", &project.target_as_declared(), "--no-run"]);
+        cargo.args(&self.arguments).args(["--test", &test.name, "--no-run"]);
         cargo.args(["--message-format=json-render-diagnostics", "--config", CALLBACKS_OPTIMISED]);
         cargo.env("CARGO_TARGET_DIR", &target_folder).env("CARGO_BUILD_BUILD_DIR", &target_folder);
         // A cache such as sccache would take the wrapper for a compiler.
@@ -113,12 +113,10 @@ impl Cargo {
             .env("RUSTC_WORKSPACE_WRAPPER", self.wrapper(&target_folder)?)
             .env("RUSTC_WRAPPER", "");
         let messages = succeed(&mut cargo)?;
-        let package = project.package.canonicalize()?;
+        let package = test.package.canonicalize()?;
         let is_ours = |Artifact { manifest_path, target, .. }: &&Artifact| {
             let folder = manifest_path.parent().and_then(|it| it.canonicalize().ok());
-            folder.as_ref() == Some(&package)
-                && target.kind == ["test"]
-                && target.crate_name() == project.target
+            folder.as_ref() == Some(&package) && target.kind == ["test"] && target.name == test.name
         };
         let lines = messages.split(|byte| *byte == b'\n');
         let built: Vec<_> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();

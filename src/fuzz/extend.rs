@@ -4,34 +4,31 @@
 
 use gherkin_trials_coverage::Comparison;
 
-use super::dial::Dial;
 use super::strings;
-use super::tester::{Step, Tester, Traced};
-use crate::sample::domain::{Domain, Lists, Path, Sample, Value};
-use crate::sample::draw::{Rng, Sampler};
-use crate::sample::space::Space;
+use super::tester::{Searching, Tester, Traced};
+use super::variable::Variable;
+use crate::sample::{Lists, Part, Rng, Sample, Sampler, Space, Value};
 
-const MOST_STEPS: usize = 8;
-const MOST_TRIES: usize = 8;
+const MAX_STEPS: usize = 8;
+const MAX_TRIES: usize = 8;
 
 /// Where the next item goes.
 struct Cursor<'a> {
-    path: Path,
-    lists: &'a Lists,
+    list: Part<'a, Lists>,
     index: usize,
 }
 
-pub(super) fn walk(mut sample: Sample, sampler: &mut Sampler, tester: &mut Tester) -> Step {
+pub(super) fn extend(mut sample: Sample, sampler: &mut Sampler, tester: &mut Tester) -> Searching {
     let space = sampler.space;
     let Some(mut cursor) = Cursor::within(space, &mut sample, &mut sampler.rng) else {
         return Ok(());
     };
     let mut before = tester.trace(sample)?;
-    for _ in 0..=sampler.rng.below(MOST_STEPS) {
+    for _ in 0..=sampler.rng.below(MAX_STEPS) {
         let Some(longer) = cursor.insert(&before.sample, sampler) else { break };
         let run = tester.trace(longer)?;
-        before = match answer(space, &before, &run, &mut sampler.rng) {
-            Some(answered) => tester.trace(answered)?,
+        before = match satisfy_new_comparison(space, &before, &run, &mut sampler.rng) {
+            Some(satisfied) => tester.trace(satisfied)?,
             None => run,
         };
     }
@@ -39,32 +36,29 @@ pub(super) fn walk(mut sample: Sample, sampler: &mut Sampler, tester: &mut Teste
 }
 
 impl<'a> Cursor<'a> {
-    /// At the end of one of the lists, or inside it. What comes after it may be cut off.
+    /// Picks the end of one of the lists, or a place inside it. What comes after may be cut off.
     fn within(space: &'a Space, sample: &mut Sample, rng: &mut Rng) -> Option<Self> {
-        let can_grow = |(path, domain): (Path, &'a Domain)| match domain {
-            Domain::List(lists) if lists.max_len != Some(lists.min_len) => Some((path, &**lists)),
-            _ => None,
-        };
-        let nodes = space.root.nodes(&sample.0, |_| true);
-        let growing: Vec<_> = nodes.into_iter().filter_map(can_grow).collect();
-        let (path, lists) = rng.choose(&growing)?.clone();
-        let Value::List(items) = sample.0.at_mut(&path)? else { return None };
+        let lists = Part::root(space).all(sample).into_iter().filter_map(Part::into_list);
+        let can_grow = |list: &Part<Lists>| list.domain.max_len != Some(list.domain.min_len);
+        let list = rng.choose(&lists.filter(can_grow).collect::<Vec<_>>())?.clone();
+        let items = list.items_mut(sample)?;
         let index = if rng.one_in(3) { items.len() } else { rng.below(items.len() + 1) };
         if rng.one_in(2) {
-            items.truncate(index.max(lists.min_len));
+            items.truncate(index.max(list.domain.min_len));
         }
-        space.fit(sample).then_some(Self { path, lists, index })
+        space.fit(sample).then_some(Self { list, index })
     }
 
     fn insert(&mut self, sample: &Sample, sampler: &mut Sampler<'a>) -> Option<Sample> {
-        let (space, mut longer) = (sampler.space, sample.clone());
-        let Value::List(items) = longer.0.at_mut(&self.path)? else { return None };
-        if items.len() >= self.lists.longest(space.max_size) || self.index > items.len() {
-            return None;
-        }
-        items.insert(self.index, self.item(items, sampler)?);
+        let space = sampler.space;
+        let longer = space.edited(sample, |copy| {
+            let items = self.list.items_mut(copy)?;
+            let has_room = items.len() < self.list.domain.longest(space.max_size);
+            let item = self.item(items, sampler).filter(|_| has_room && self.index <= items.len());
+            item.map(|item| items.insert(self.index, item))
+        });
         self.index += 1;
-        space.fit(&mut longer).then_some(longer)
+        longer
     }
 
     fn item(&self, items: &[Value], sampler: &mut Sampler<'a>) -> Option<Value> {
@@ -74,17 +68,18 @@ impl<'a> Cursor<'a> {
         {
             return Some(known.clone());
         }
-        // One of a single byte is the same number however the code reads text.
+        // A character of a single byte is the same number however the code reads text.
         let printable = char::from(sampler.rng.between(0x21, 0x7e) as u8);
-        match self.lists.alphabet().and_then(|alphabet| alphabet.number_of(printable)) {
+        match self.list.domain.alphabet().and_then(|alphabet| alphabet.number_of(printable)) {
             Some(number) => Some(Value::Int(number.into())),
-            None => sampler.fresh(&self.lists.item),
+            None => sampler.fresh(&self.list.domain.item),
         }
     }
 }
 
-/// `run`'s sample, with a value that it has newly compared set to what it was compared with.
-pub(super) fn answer(
+/// Finds a value that `run` compared and the run `before` did not, and returns the sample of `run`
+/// with that value set to what it was compared with.
+pub(super) fn satisfy_new_comparison(
     space: &Space,
     before: &Traced,
     run: &Traced,
@@ -98,7 +93,7 @@ pub(super) fn answer(
             let swap = rng.pick(&[(&left[..], &right[..]), (right, left)]);
             strings::replaced(space, &run.sample, &texts, swap).into_iter().next()
         };
-        if let Some(swapped) = (0..MOST_TRIES).find_map(swapped) {
+        if let Some(swapped) = (0..MAX_TRIES).find_map(swapped) {
             return Some(swapped);
         }
     }
@@ -109,25 +104,26 @@ pub(super) fn answer(
     if numbers.is_empty() {
         return None;
     }
-    let dials = Dial::all(space, &run.sample);
-    let values = dials.iter().filter_map(|dial| {
-        let value = dial.get(&run.sample)?;
-        (dial.get(&before.sample) != Some(value)).then_some((dial, value))
+    let variables = Variable::all(space, &run.sample);
+    let values = variables.iter().filter_map(|variable| {
+        let value = variable.get(&run.sample)?;
+        (variable.get(&before.sample) != Some(value)).then_some((variable, value))
     });
     let answers: Vec<_> = values
-        .flat_map(|(dial, value)| {
-            numbers.iter().filter_map(move |it| Some((dial, counterpart(it, value)?)))
+        .flat_map(|(variable, value)| {
+            numbers.iter().filter_map(move |it| Some((variable, counterpart(it, value)?)))
         })
         .collect();
-    (0..MOST_TRIES).find_map(|_| {
-        let (dial, wanted) = rng.choose(&answers)?;
-        dial.set(&run.sample, wanted + rng.pick(&[0, 0, 0, 0, 0, 0, 1, -1]))
+    (0..MAX_TRIES).find_map(|_| {
+        let (variable, wanted) = rng.choose(&answers)?;
+        // Now and then it misses by one, since the comparison may be one of order.
+        variable.set(&run.sample, wanted + rng.pick(&[0, 0, 0, 0, 0, 0, 1, -1]))
     })
 }
 
-/// The other operand, if one of them is `value`.
+/// Returns the other operand, if one of them is `value`.
 fn counterpart(comparison: &Comparison, value: i128) -> Option<i128> {
-    let (left, right) = (i128::from(comparison.left), i128::from(comparison.right));
+    let [left, right] = [comparison.left, comparison.right].map(i128::from);
     let signed = (comparison.signed(left), comparison.signed(right));
     [(left, right), signed].into_iter().find_map(|(left, right)| match value {
         _ if value == left => Some(right),

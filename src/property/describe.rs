@@ -1,0 +1,82 @@
+//! Describes a property and its samples in the plain data that reports show.
+
+use super::prepared::PreparedProperty;
+use super::tally::Tally;
+use crate::plan::Seed;
+use crate::result::{ColumnInfo, Conclusion, PropertyResult, SampleInfo};
+use crate::run::Script;
+use crate::sample::Sample;
+use crate::text::{one_line, shorten};
+
+const MAX_COMMAND_LENGTH: usize = 200;
+
+impl PreparedProperty {
+    pub(super) fn result(
+        &self,
+        seed: Seed,
+        tally: Tally,
+        conclusion: Conclusion,
+    ) -> PropertyResult {
+        PropertyResult {
+            seed: seed.to_string(),
+            columns: self.column_infos(),
+            passed: tally.passed,
+            discarded: tally.discarded,
+            retried: tally.retried,
+            distribution: tally.distribution.commonest_first(),
+            commands: tally.commands,
+            previews: Vec::new(),
+            dropped_records: Vec::new(),
+            conclusion,
+        }
+    }
+
+    fn column_infos(&self) -> Vec<ColumnInfo> {
+        let columns = self.columns.iter();
+        columns
+            .map(|it| ColumnInfo { name: it.field.name.clone(), generator: it.label.clone() })
+            .collect()
+    }
+
+    pub(super) fn sample_info(&self, sample: &Sample) -> SampleInfo {
+        let fields = self.outer_fields();
+        let values = sample.values();
+        let lengths = values[fields.len()..].iter().map(|sequence| sequence.children().len());
+        let texts =
+            fields.iter().zip(values).map(|(field, it)| (field.slot, field.domain.text(it)));
+        let mut values: Vec<_> = texts.collect();
+        values.sort_unstable();
+        SampleInfo { values, commands: self.machine.is_some().then(|| lengths.sum()) }
+    }
+
+    /// Returns the first step of each command of `script` that is not among the `skipped` groups.
+    pub(super) fn command_lines(&self, script: &Script, skipped: &[usize]) -> Vec<String> {
+        let groups = script.groups.iter().enumerate();
+        let commands =
+            groups.filter(|(index, it)| it.command.is_some() && !skipped.contains(index));
+        let lines = commands.map(|(_, group)| {
+            let step = self.bound.steps[group.steps[0]].filled(&self.bound.columns, &group.values);
+            format!("{}{}", step.spelling, one_line(&shorten(&step.text, MAX_COMMAND_LENGTH)))
+        });
+        lines.collect()
+    }
+
+    /// Returns a sample that has not run, on one line. What a pool will give is shown as `<pool>`.
+    pub(super) fn describe(&self, sample: &Sample) -> String {
+        let values = self.sample_info(sample).line(&self.column_infos());
+        let mut script = self.blank_script();
+        self.load(sample, &mut script);
+        for group in &mut script.groups {
+            for (column, pick) in group.picks.iter().rev() {
+                let text = &mut group.values[*column];
+                if let Some(first) = pick.from.first().filter(|_| text.is_char_boundary(pick.at)) {
+                    text.insert_str(pick.at, &format!("<{}>", first.pool));
+                }
+            }
+        }
+        match &self.command_lines(&script, &[])[..] {
+            [] => values,
+            commands => format!("{values}: {}", commands.join("; ")),
+        }
+    }
+}

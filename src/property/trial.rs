@@ -1,0 +1,100 @@
+//! One run of one property: what it is told, and where it stores its failures.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::prepared::PreparedProperty;
+use super::record::{Find, RecordFile, Records, Store, StoredFind};
+use crate::diagnostic::Problem;
+use crate::plan::{PropertySettings, Seed};
+use crate::result::Progress;
+use crate::run::Engine;
+use crate::step::Registry;
+use crate::sync::lock;
+
+/// Hears what a property has to say before its verdict.
+pub(crate) trait Observer: Send + Sync {
+    /// Hears the seed before any step runs, in case one ends the process.
+    fn seed(&self, seed: Seed);
+
+    /// Hears news that must be shown at once, since the process may end right after it.
+    fn announce(&self, news: &str);
+
+    /// Says whether to report every sample to [`progress`](Self::progress), which costs time.
+    fn follows_samples(&self) -> bool;
+
+    fn progress(&self, progress: Progress);
+}
+
+pub(crate) struct PropertyTrial {
+    pub name: String,
+    pub property: Arc<PreparedProperty>,
+    pub settings: PropertySettings,
+    /// The seed of the settings, or else a random one.
+    pub seed: Seed,
+    pub observer: Box<dyn Observer>,
+    pub store: Store,
+    engine: Arc<Engine>,
+    /// These are read on first use, so that a supervisor sees what its workers have stored.
+    records: OnceLock<Option<Records>>,
+    warnings: Mutex<Vec<Problem>>,
+}
+
+impl PropertyTrial {
+    pub fn new(
+        name: String,
+        property: Arc<PreparedProperty>,
+        settings: PropertySettings,
+        engine: Arc<Engine>,
+        store: Store,
+        observer: Box<dyn Observer>,
+    ) -> Self {
+        Self {
+            name,
+            property,
+            seed: settings.seed.unwrap_or_else(Seed::random),
+            settings,
+            observer,
+            store,
+            engine,
+            records: OnceLock::new(),
+            warnings: Mutex::default(),
+        }
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.engine.registry
+    }
+
+    fn records(&self) -> Option<&Records> {
+        let open = || self.store.open(&self.name, &self.property, &mut lock(&self.warnings));
+        self.records.get_or_init(|| self.settings.replay.then(open)).as_ref()
+    }
+
+    /// Returns the failures that earlier runs stored for this property.
+    pub(super) fn stored(&self) -> &[StoredFind] {
+        self.records().map_or(&[], |records| &records.stored)
+    }
+
+    /// Returns a place for one more record, or `None` if records are turned off.
+    pub(super) fn new_record_file(&self) -> Option<RecordFile> {
+        self.records().map(Records::new_file)
+    }
+
+    /// Writes `find` and returns its path as reports show it. A failure to write is a warning.
+    pub(super) fn write_record(&self, file: Option<&RecordFile>, find: &Find) -> Option<String> {
+        let file = file?;
+        file.write(find, &self.property).map_err(|problem| self.warn(problem)).ok()?;
+        Some(file.shown.clone())
+    }
+
+    pub fn warn(&self, warning: Problem) {
+        let mut warnings = lock(&self.warnings);
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    pub(super) fn take_warnings(&self) -> Vec<Problem> {
+        std::mem::take(&mut lock(&self.warnings))
+    }
+}
