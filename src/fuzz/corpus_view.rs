@@ -14,7 +14,7 @@ const MAX_FILES: usize = 1_000;
 const BETWEEN_VISITS: Duration = Duration::from_secs(1);
 
 pub(super) struct CorpusView {
-    /// The first failure to write.
+    /// This tells of the first file that could not be written.
     pub warning: Option<Problem>,
     corpus: Corpus,
     seen: HashSet<String>,
@@ -25,8 +25,13 @@ pub(super) struct CorpusView {
 
 impl CorpusView {
     pub fn new(corpus: &Corpus) -> Self {
-        let (seen, spare) = Default::default();
-        Self { warning: None, corpus: corpus.clone(), seen, spare, last_visit: Instant::now() }
+        Self {
+            warning: None,
+            corpus: corpus.clone(),
+            seen: HashSet::new(),
+            spare: Vec::new(),
+            last_visit: Instant::now(),
+        }
     }
 
     pub fn is_due(&self) -> bool {
@@ -48,7 +53,7 @@ impl CorpusView {
         self.spare.push(file);
     }
 
-    /// Gives the file, if one was written.
+    /// Returns the name of the file, if one was written.
     pub fn store(&mut self, sample: &Sample, space: &Space) -> Option<String> {
         let written = self.corpus.write(sample, space).unwrap_or_else(|error| {
             let problem = Problem::new(format!("cannot write the corpus: {error}"));

@@ -1,4 +1,4 @@
-//! Changes that build a sample from the parts of others, and from the words that the code knows.
+//! Mutations that build a sample from the parts of others, and from the words that the code knows.
 
 use std::collections::BTreeSet;
 use std::ops::Range;

@@ -5,7 +5,7 @@
 use gherkin_trials_coverage::Comparison;
 
 use super::strings;
-use super::tester::{Searching, Tester, Traced};
+use super::tester::{Searching, Tester, Traced, Tracer};
 use super::variable::Variable;
 use crate::sample::{Lists, Part, Rng, Sample, Sampler, Space, Value};
 

@@ -7,7 +7,7 @@ use gherkin_trials_coverage::{Feedback, Priority};
 use super::tester::Discovery;
 use crate::sample::{Hints, Rng};
 
-/// Each priority's share of the runs. Lesser entries are many, and would else take them all.
+/// Each priority has a fixed share of the runs, or the many lesser entries would take them all.
 const SHARES: [(Priority, u64); 3] =
     [(Priority::NewCode, 5), (Priority::Lead, 4), (Priority::Slight, 1)];
 
@@ -18,7 +18,7 @@ pub(super) struct QueueEntry {
     /// The operands that it compares, once it has had a turn.
     pub operands: Arc<Hints>,
     pub turns: u32,
-    /// As it was when it was last due.
+    /// Its priority when it was last due. That falls when later runs pass its gains.
     priority: Priority,
 }
 
@@ -41,7 +41,7 @@ impl Queue {
         });
     }
 
-    /// The index of the entry whose turn it is.
+    /// Returns the index of the entry whose turn it is.
     pub fn next(&mut self, feedback: &Feedback, rng: &mut Rng) -> Option<usize> {
         let mut shares = SHARES;
         shares.sort_by_key(|(priority, share)| self.runs[*priority as usize] / share);
@@ -55,13 +55,13 @@ impl Queue {
         self.runs[self.entries[index].priority as usize] += runs;
     }
 
-    /// Mostly one of some priority. There must be an entry.
+    /// Returns an entry to borrow from, mostly not one of the lowest priority. There must be one.
     pub fn donor(&self, rng: &mut Rng) -> &QueueEntry {
         let [first, others @ ..] = [(); 8].map(|()| &self.entries[rng.below(self.entries.len())]);
         others.into_iter().find(|entry| entry.priority != Priority::Slight).unwrap_or(first)
     }
 
-    /// The one with the fewest turns; of those the newest, which is the deepest.
+    /// Returns the entry with the fewest turns, and of several the newest, which goes deepest.
     fn least_used(&mut self, priority: Priority, feedback: &Feedback) -> Option<usize> {
         loop {
             let newest_first = self.entries.iter_mut().enumerate().rev();
@@ -74,7 +74,7 @@ impl Queue {
         }
     }
 
-    /// The one that goes where the fewest runs have been, for the turns that it has had.
+    /// Returns the entry that goes where the fewest runs have been, for the turns that it has had.
     fn rarest(&self, feedback: &Feedback) -> Option<usize> {
         let commonness = |entry: &QueueEntry| {
             u64::from(feedback.rarity(&entry.discovery.path)) * u64::from(entry.turns + 1)

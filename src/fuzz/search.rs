@@ -1,4 +1,15 @@
-//! The loop of a search: keep what gains, and give each kept sample its turn to be changed.
+//! The loop of a coverage-guided search.
+//!
+//! A bug behind several conditions is out of the reach of chance, but each condition alone is not.
+//! So the search keeps every sample that *gains*: it takes a new edge in the code, or brings the
+//! operands of a comparison nearer than any run before. A kept sample is trimmed, joins the queue
+//! and the corpus, and becomes the start for the next condition.
+//!
+//! The queue gives its entries turns, and favours those that reached new code. A turn does one of
+//! three things. It runs random mutants of the entry, which may borrow from other entries. It has
+//! the solver make the entry's comparisons equal. Or it extends a list of the entry with what the
+//! code expects next. Now and then a turn draws fresh samples instead, so that the search does not
+//! stay where it began. Every change is made to typed values, so no sample leaves its generators.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -9,17 +20,19 @@ use super::corpus_view::CorpusView;
 use super::crossover::{reword, splice};
 use super::extend::extend;
 use super::queue::Queue;
-use super::solve::{Setbacks, solve};
-use super::tester::{Discovery, Searching, Tester};
+use super::solver::{Setbacks, solve};
+use super::tester::{Discovery, Searching, Tester, Tracer};
 use crate::result::Shrinking;
 use crate::sample::{Domain, Hints, Sample, SampleId, Sampler, Space, shrink};
 
-/// Drawn before anything is changed, as an ordinary run would. Sizes grow over as many later.
+/// This many samples are drawn before any is changed, as an ordinary run would draw them.
 const FIRST_DRAWS: u64 = 100;
 const RUNS_OF_A_TURN: usize = 48;
-/// One turn in so many draws afresh. Of an entry's, one in so many solves, and one walks.
+/// One turn in this many draws fresh samples.
 const TURNS_TO_DRAW: usize = 12;
+/// Of the turns of one entry, one in this many goes to the solver, starting with the first.
 const TURNS_TO_SOLVE: u32 = 12;
+/// Of the turns of one entry, one in this many extends a list.
 const TURNS_TO_EXTEND: u32 = 3;
 const EXTENSIONS_OF_A_TURN: usize = 16;
 const MUTANTS_TO_REPAIR: usize = 24;
@@ -34,7 +47,7 @@ pub(super) struct Search<'a, 't> {
     queue: Queue,
     setbacks: Setbacks,
     /// The next of the samples that an ordinary run would draw.
-    slot: SampleId,
+    next_draw: SampleId,
     has_text: bool,
     has_list: bool,
 }
@@ -47,11 +60,12 @@ impl<'a, 't> Search<'a, 't> {
         corpus: &'a mut CorpusView,
         seed: u64,
     ) -> Self {
-        let slot = SampleId { seed, index: 0, samples: FIRST_DRAWS };
-        let (queue, setbacks) = Default::default();
+        let next_draw = SampleId { seed, index: 0, samples: FIRST_DRAWS };
+        let queue = Queue::default();
+        let setbacks = Setbacks::new();
         let has_text = space.root.has(&Domain::is_text);
         let has_list = space.root.has(&|domain| matches!(domain, Domain::List(_)));
-        Self { space, sampler, tester, corpus, queue, setbacks, slot, has_text, has_list }
+        Self { space, sampler, tester, corpus, queue, setbacks, next_draw, has_text, has_list }
     }
 
     /// Goes on until a sample fails or the time is up.
@@ -80,14 +94,15 @@ impl<'a, 't> Search<'a, 't> {
         };
         let before = self.tester.runs();
         self.work_on(index)?;
-        // A turn that found nothing to run must still pass.
+        // A turn that found nothing to run is charged too, or the queue would offer it for ever.
         self.queue.charge(index, 1 + self.tester.runs() - before);
         Ok(())
     }
 
     fn work_on(&mut self, index: usize) -> Searching {
         let entry = &mut self.queue.entries[index];
-        let (sample, turn) = (entry.discovery.sample.clone(), entry.turns);
+        let sample = entry.discovery.sample.clone();
+        let turn = entry.turns;
         entry.turns += 1;
         if turn % TURNS_TO_EXTEND == 2 && self.has_list {
             return self.extend(&sample);
@@ -99,7 +114,7 @@ impl<'a, 't> Search<'a, 't> {
         let start = if turn == 0 { sample } else { self.sampler.mutate(&sample) };
         let mutants = (0..MUTANTS_TO_REPAIR).map(|_| self.mutant(index)).collect();
         let Self { space, tester, setbacks, sampler, .. } = self;
-        let trace = solve(space, tester, start, mutants, setbacks, &mut sampler.rng)?;
+        let trace = solve(space, *tester, start, mutants, setbacks, &mut sampler.rng)?;
         if turn == 0 {
             self.queue.entries[index].operands = Arc::new(operands(&trace));
         }
@@ -123,8 +138,8 @@ impl<'a, 't> Search<'a, 't> {
 
     fn draw(&mut self, count: usize) -> Searching {
         for _ in 0..count {
-            let drawn = self.sampler.draw(self.slot);
-            self.slot.index += 1;
+            let drawn = self.sampler.draw(self.next_draw);
+            self.next_draw.index += 1;
             match drawn {
                 Ok(sample) => self.tester.run(&sample)?,
                 Err(undrawn) => self.tester.give_up(undrawn)?,
@@ -138,6 +153,7 @@ impl<'a, 't> Search<'a, 't> {
             .try_for_each(|_| extend(sample.clone(), &mut self.sampler, self.tester))
     }
 
+    /// In half of the turns, the mutants lean to what the entry compares, and not to the literals.
     fn mutate(&mut self, index: usize) -> Searching {
         let of_the_source = self.sampler.guide.clone();
         if self.sampler.rng.one_in(2) {
@@ -153,9 +169,10 @@ impl<'a, 't> Search<'a, 't> {
     }
 
     fn mutant(&mut self, index: usize) -> Sample {
-        let (entries, sampler) = (&self.queue.entries, &mut self.sampler);
-        let sample = &entries[index].discovery.sample;
+        let sampler = &mut self.sampler;
+        let sample = &self.queue.entries[index].discovery.sample;
         let donor = &self.queue.donor(&mut sampler.rng).discovery.sample;
+        // A quarter of the mutants are spliced, and a quarter are reworded if they have text.
         let crossed = match sampler.rng.below(8) {
             0 | 1 => splice(self.space, sample, donor, &mut sampler.rng),
             2 | 3 if self.has_text => reword(sample, donor, sampler),
@@ -164,6 +181,8 @@ impl<'a, 't> Search<'a, 't> {
         crossed.unwrap_or_else(|| sampler.mutate(sample))
     }
 
+    /// Shrinks a discovery for as long as it keeps its gains.
+    ///
     /// A short sample runs quickly, and a change to it is likely to hit what matters.
     fn trim(&mut self, Discovery { sample, gains, path }: &mut Discovery) {
         let runs = match self.tester.feedback.priority(gains) {
@@ -171,7 +190,7 @@ impl<'a, 't> Search<'a, 't> {
             Priority::Lead => RUNS_TO_TRIM,
             Priority::Slight => return,
         };
-        // An operand may be an address or a time, and no shorter sample would ever match it.
+        // A gain that does not repeat came from an address or a time, and no sample can keep it.
         if self.tester.run(sample).is_ok() {
             gains.retain(|gain| self.tester.feedback.repeats(&[*gain]));
         }
@@ -182,7 +201,8 @@ impl<'a, 't> Search<'a, 't> {
             }
             let repeats = self.tester.feedback.repeats(gains);
             if repeats && is_kept {
-                (*sample, *path) = (candidate.clone(), self.tester.feedback.path());
+                *sample = candidate.clone();
+                *path = self.tester.feedback.path();
             }
             ControlFlow::Continue(repeats)
         };
@@ -201,9 +221,10 @@ impl<'a, 't> Search<'a, 't> {
     }
 }
 
-/// As hints for the sampler, the latest first.
+/// Returns the operands that `trace` compared as hints for the sampler, the latest first.
 fn operands(trace: &Trace) -> Hints {
-    let (mut ints, mut texts) = (Vec::new(), Vec::new());
+    let mut ints = Vec::new();
+    let mut texts = Vec::new();
     for comparison in trace.distinct_inequalities(MAX_OPERANDS) {
         let variable = Some(comparison.left).filter(|_| !comparison.is_constant);
         ints.extend(

@@ -8,9 +8,10 @@ use gherkin_trials_coverage::{Feedback, Gain, Trace};
 use super::pace::Pace;
 use crate::sample::{Sample, Undrawn};
 
-/// A sample has failed, or the time is up.
+/// The search is over, since a sample has failed or the time is up.
 pub(super) struct Ended;
 
+/// The result of anything that runs samples, so that `?` leaves it when the search is over.
 pub(super) type Searching<T = ()> = Result<T, Ended>;
 
 /// A sample with what it compared.
@@ -24,20 +25,46 @@ pub(super) struct Traced {
 pub(super) struct Discovery {
     pub sample: Sample,
     pub gains: Vec<Gain>,
-    /// All the edges that it took.
+    /// All the edges of the workspace's own code that it took.
     pub path: Vec<usize>,
+}
+
+/// All that the solver needs of the program under test.
+pub(super) trait Tracer {
+    fn trace(&mut self, sample: Sample) -> Searching<Traced>;
+
+    /// Returns how many samples have run.
+    fn runs(&self) -> u64;
+
+    /// Returns a number that grows when a sample does something new.
+    fn discoveries(&self) -> usize;
 }
 
 pub(super) struct Tester<'a> {
     pub feedback: Feedback,
     pub pace: &'a mut Pace,
-    /// Not yet in the queue.
+    /// The discoveries that are not yet in the queue.
     pub discoveries: VecDeque<Discovery>,
-    /// Set if a generator failed.
+    /// Why a generator failed, if one did.
     pub undrawn: Option<Box<Undrawn>>,
-    /// Says whether the search may go on after this sample.
+    /// Runs a sample, and says whether the search may go on after it.
     test: &'a mut dyn FnMut(&Sample) -> bool,
     has_ended: bool,
+}
+
+impl Tracer for Tester<'_> {
+    fn trace(&mut self, sample: Sample) -> Searching<Traced> {
+        let trace = self.keep_if_it_gains(&sample, true)?;
+        Ok(Traced { sample, trace: trace.into() })
+    }
+
+    fn runs(&self) -> u64 {
+        self.pace.progress.runs
+    }
+
+    fn discoveries(&self) -> usize {
+        self.discoveries.len()
+    }
 }
 
 impl<'a> Tester<'a> {
@@ -48,21 +75,13 @@ impl<'a> Tester<'a> {
     }
 
     pub fn give_up(&mut self, undrawn: Box<Undrawn>) -> Searching {
-        (self.undrawn, self.has_ended) = (Some(undrawn), true);
+        self.undrawn = Some(undrawn);
+        self.has_ended = true;
         Err(Ended)
-    }
-
-    pub fn runs(&self) -> u64 {
-        self.pace.progress.runs
     }
 
     pub fn run(&mut self, sample: &Sample) -> Searching {
         self.keep_if_it_gains(sample, false).map(drop)
-    }
-
-    pub fn trace(&mut self, sample: Sample) -> Searching<Traced> {
-        let trace = self.keep_if_it_gains(&sample, true)?;
-        Ok(Traced { sample, trace: trace.into() })
     }
 
     fn keep_if_it_gains(&mut self, sample: &Sample, is_traced: bool) -> Searching<Trace> {
@@ -74,6 +93,7 @@ impl<'a> Tester<'a> {
         Ok(trace)
     }
 
+    /// Runs `sample` and returns what it did, without keeping it.
     pub fn observe(
         &mut self,
         sample: &Sample,

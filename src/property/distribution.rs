@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::run::Trace;
 
-/// Keeps memory flat when `collect` is given values that hardly repeat.
+/// This keeps memory flat when `collect` is given values that hardly repeat.
 const MAX_LABELS: usize = 1_000;
 const OTHER_LABELS: &str = "(other labels)";
 /// The one-sided normal quantile of one in a thousand.
@@ -67,9 +67,10 @@ impl Distribution {
     }
 }
 
-/// The top of the Wilson score interval for the true share.
+/// Returns the top of the Wilson score interval for the true share.
 fn upper_bound(count: u64, samples: u64) -> f64 {
-    let (share, n) = (count as f64 / samples as f64, samples as f64);
+    let n = samples as f64;
+    let share = count as f64 / n;
     let spread = Z * (share * (1.0 - share) / n + Z * Z / (4.0 * n * n)).sqrt();
     (share + Z * Z / (2.0 * n) + spread) / (1.0 + Z * Z / n)
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::Problem;
 use crate::text::shorten;
 
-/// The steps and the regression row give a minimal value whole.
-const LONGEST_VALUE: usize = 200;
+/// A longer value is shortened in tables and lines. The steps and the regression give it whole.
+const MAX_VALUE_LENGTH: usize = 200;
 
 /// The trial's attempts are those of its failing sample, or if a report asks, of a passing one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,7 +75,7 @@ pub(crate) struct SampleInfo {
 }
 
 impl SampleInfo {
-    /// `a=1, b=2, 3 commands`.
+    /// Returns a line such as `a=1, b=2, 3 commands`.
     pub fn line(&self, columns: &[ColumnInfo]) -> String {
         let named = |(column, text): &(usize, String)| {
             format!("{}={}", columns[*column].name, shown_value(text))
@@ -83,15 +83,15 @@ impl SampleInfo {
         self.values.iter().map(named).chain(self.length()).collect::<Vec<_>>().join(", ")
     }
 
-    /// `3 commands`.
+    /// Returns a text such as `3 commands`, for a sample that has commands.
     pub fn length(&self) -> Option<String> {
         self.commands.map(|count| format!("{count} command{}", if count == 1 { "" } else { "s" }))
     }
 }
 
-/// A value on one line, in quotes if its ends would not show otherwise.
+/// Returns a value on one line, in quotes if its ends would not show otherwise.
 pub(crate) fn shown_value(text: &str) -> String {
-    let text = shorten(text, LONGEST_VALUE);
+    let text = shorten(text, MAX_VALUE_LENGTH);
     let is_clear = !text.is_empty() && text.trim() == text && !text.contains(char::is_control);
     if is_clear { text } else { format!("{text:?}") }
 }
@@ -161,7 +161,7 @@ impl Shrinking {
         matches!(self, Self::Replayed | Self::ReplayedUnshrunk)
     }
 
-    /// Whether the run knows of a sample before the one that it shows.
+    /// Says whether the run knows of a sample before the one that it shows.
     pub fn has_original(self) -> bool {
         self != Self::Off && !self.is_replayed()
     }

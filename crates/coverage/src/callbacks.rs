@@ -11,7 +11,9 @@
 //!   the counters and their addresses, which are sections of the program.
 //! - Instrumented threads change the counters without atomics. A race can lose a count, and no
 //!   count is ever used as an index or a length.
-//! - Nothing here unwinds or waits for a lock, so it may run in an allocator or a signal handler.
+//! - No callback unwinds, and those of comparisons never wait for a lock. They do allocate while a
+//!   run is traced, so instrumented code must not compare anything inside a signal handler, or
+//!   while it holds the lock of the global allocator. A search may hang there.
 
 #![allow(unsafe_code)]
 
@@ -88,7 +90,7 @@ unsafe extern "C" fn switch(value: u64, table: *const u64, site: usize) {
     recorder::switch(site, value, bits as u32, cases);
 }
 
-/// It compares by itself, since `__real_memcmp` exists only in a build that wraps.
+/// Does the comparing itself, since `__real_memcmp` exists only in a build that wraps.
 unsafe extern "C" fn memcmp(left: *const u8, right: *const u8, len: usize, site: usize) -> c_int {
     if len == 0 {
         return 0;

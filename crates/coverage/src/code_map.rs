@@ -11,7 +11,7 @@ use object::{NativeEndian, Object, ObjectSection, ObjectSymbol, ReadCache};
 /// Functions start at multiples of this many bytes.
 const GRAIN: u64 = if cfg!(target_arch = "x86_64") { 16 } else { 4 };
 
-// Each name has its length in front, as in a symbol.
+// Each of these names has its length in front, as it has in a mangled symbol.
 const PLUMBING_CRATES: [&str; 7] =
     ["5alloc", "3std", "9hashbrown", "5serde", "10serde_core", "10serde_json", "14gherkin_trials"];
 const PLUMBING_OF_CORE: [&str; 7] =
@@ -19,14 +19,16 @@ const PLUMBING_OF_CORE: [&str; 7] =
 const SAFETY_CHECK: &str = "18precondition_check";
 const OPERATORS: [&str; 3] = ["9PartialEq", "10PartialOrd", "11RangeBounds"];
 
+/// Whose a function is, which decides how much its edges and comparisons count.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Code {
+    /// The workspace defines it.
     Own,
     /// A library's `==`, `<` or `contains` of a range, which many callers share.
     Operator,
-    /// It may decide what the workspace's code does, as `split` and `checked_sub` do.
+    /// Other code of a library that may decide what the workspace's code does, as `split` and `checked_sub` do.
     Library,
-    /// Memory, collections, and the reading of a step's arguments.
+    /// Code that never counts: memory, collections, and the reading of a step's arguments.
     Plumbing,
 }
 
@@ -40,11 +42,12 @@ pub struct Anchor {
 #[derive(Default)]
 pub struct CodeMap {
     start: usize,
+    /// Whose each [`GRAIN`] of the program is, from the address `start` on.
     grains: Vec<Code>,
 }
 
 impl CodeMap {
-    /// `None` if the program has no symbols.
+    /// Returns `None` if the program has no symbols.
     pub fn of_this_program(anchor: Anchor, own_crates: &[String]) -> Option<Self> {
         let own: Vec<_> = own_crates.iter().map(|name| format!("{}{name}", name.len())).collect();
         let file = ReadCache::new(File::open(std::env::current_exe().ok()?).ok()?);

@@ -15,12 +15,12 @@ pub struct Counters {
 }
 
 static COUNTERS: Mutex<Vec<Counters>> = Mutex::new(Vec::new());
-/// For each of those, the address and flags of each edge.
+/// This has a table for each entry of `COUNTERS`, with the address and flags of each edge.
 static ADDRESSES: Mutex<Vec<&[[usize; 2]]>> = Mutex::new(Vec::new());
 static ANCHOR: OnceLock<Anchor> = OnceLock::new();
 static CODE: OnceLock<CodeMap> = OnceLock::new();
 
-/// Each object file of a program announces the same counters.
+/// Adds `counters` once, although each object file of a program announces them.
 pub fn register(counters: Counters) {
     let mut known = lock(&COUNTERS);
     if !known.iter().any(|it| it.words.as_ptr() == counters.words.as_ptr()) {
@@ -44,7 +44,7 @@ pub fn map_code(own_crates: &[String]) {
     CODE.get_or_init(|| read().unwrap_or_default());
 }
 
-/// Whose each edge is.
+/// Returns whose code each edge is in.
 pub fn codes() -> Vec<Code> {
     lock(&ADDRESSES).iter().copied().flatten().map(|[address, _]| code_at(*address)).collect()
 }
@@ -53,7 +53,7 @@ pub fn code_at(address: usize) -> Code {
     CODE.get().map_or(Code::Own, |map| map.at(address))
 }
 
-/// Shows `each` the edges that were taken, with their counts, and clears them.
+/// Calls `each` with every edge that was taken and its count, and clears the counts.
 pub fn drain(mut each: impl FnMut(usize, u8)) {
     let mut edge = 0;
     let mut visit = |counts: &[u8], edge: usize| {

@@ -18,11 +18,11 @@ pub enum Gain {
 /// How much a run's gains promise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
-    /// Counts, and peaks that a later run has passed.
+    /// It has only counts, and peaks that a later run has passed.
     Slight,
-    /// A peak that still stands, or an edge in a library's code.
+    /// It has a peak that still stands, or an edge in a library's code.
     Lead,
-    /// An edge in the workspace's own code.
+    /// It has an edge in the workspace's own code.
     NewCode,
 }
 
@@ -32,6 +32,7 @@ pub struct Feedback {
     magnitudes: Vec<u8>,
     /// For each edge, the runs that took it.
     runs: Vec<u32>,
+    /// For each slot of the `peaks` module, the highest level that it has had.
     peaks: Vec<u8>,
     /// For each edge, whose it is.
     codes: Vec<Code>,
@@ -43,10 +44,9 @@ pub struct Feedback {
 impl Default for Feedback {
     fn default() -> Self {
         let codes = edges::codes();
-        let (magnitudes, runs) = (vec![0; codes.len()], vec![0; codes.len()]);
         Self {
-            magnitudes,
-            runs,
+            magnitudes: vec![0; codes.len()],
+            runs: vec![0; codes.len()],
             codes,
             peaks: vec![0; peaks::SLOTS],
             reached: 0,
@@ -56,12 +56,12 @@ impl Default for Feedback {
 }
 
 impl Feedback {
-    /// The edges of the instrumented code.
+    /// Returns how many edges the instrumented code has.
     pub fn edges(&self) -> usize {
         self.magnitudes.len()
     }
 
-    /// How many of those a run has taken.
+    /// Returns how many edges some run has taken.
     pub fn reached(&self) -> usize {
         self.reached
     }
@@ -71,14 +71,16 @@ impl Feedback {
         recorder::start(is_traced);
     }
 
-    /// Ends the run.
+    /// Ends the run, and returns what it was the first to do, and what it compared.
     pub fn stop(&mut self) -> (Vec<Gain>, Trace) {
-        let (trace, mut gains) = (recorder::stop(), Vec::new());
+        let trace = recorder::stop();
+        let mut gains = Vec::new();
         self.latest.clear();
         edges::drain(|edge, count| {
             // A library that is loaded during the search is left out.
             let Some(known) = self.magnitudes.get_mut(edge) else { return };
-            let (is_new, is_new_count) = (*known == 0, *known & magnitude(count) == 0);
+            let is_new = *known == 0;
+            let is_new_count = *known & magnitude(count) == 0;
             *known |= magnitude(count);
             self.reached += usize::from(is_new);
             if self.codes[edge] == Code::Plumbing {
@@ -102,18 +104,18 @@ impl Feedback {
         (gains, trace)
     }
 
-    /// The workspace's own edges in the latest run.
+    /// Returns the edges of the workspace's own code that the latest run took.
     pub fn path(&self) -> Vec<usize> {
         let edge = |gain: &Gain| if let Gain::Edge(edge) = gain { Some(*edge) } else { None };
         self.latest.iter().filter_map(edge).filter(|edge| self.codes[*edge] == Code::Own).collect()
     }
 
-    /// How many runs have taken the rarest edge of `path`.
+    /// Returns how many runs have taken the rarest edge of `path`.
     pub fn rarity(&self, path: &[usize]) -> u32 {
         path.iter().map(|edge| self.runs[*edge]).min().unwrap_or(u32::MAX)
     }
 
-    /// Whether the latest run did as much as those of `gains` that matter.
+    /// Says whether the latest run repeated `gains`, not counting those that matter little.
     pub fn repeats(&self, gains: &[Gain]) -> bool {
         let is_met = |gain: &Gain, latest: &Gain| match (gain, latest) {
             (Gain::Peak(slot, level), Gain::Peak(other, now)) => slot == other && now >= level,
@@ -128,7 +130,7 @@ impl Feedback {
         wanted.all(|gain| self.latest.iter().any(|latest| is_met(gain, latest)))
     }
 
-    /// That of the best of `gains`, as things stand.
+    /// Returns the priority of the best of `gains`, as things stand now.
     pub fn priority(&self, gains: &[Gain]) -> Priority {
         let priority = |gain: &Gain| match *gain {
             Gain::Edge(edge) if self.codes[edge] == Code::Own => Priority::NewCode,
@@ -140,6 +142,7 @@ impl Feedback {
     }
 }
 
+/// Returns one bit for a count: 1, 2, 3, and then each doubling have their own.
 fn magnitude(count: u8) -> u8 {
     match count {
         0..=3 => 1 << count.saturating_sub(1),

@@ -1,36 +1,39 @@
-//! Measures of a run's comparisons, of which more may mean progress although no edge is new.
+//! Measures how near the comparisons of a run come to holding.
+//!
+//! Two operands that come closer take no new edge, but the sample is a step on the way to one. So
+//! each site of a comparison has a few measures, each with a level from 0 to 255. A run that lifts a
+//! level above that of every earlier run has reached a *peak*.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, AtomicUsize};
 
-/// Sites share these by hash.
+/// The measures of all sites are hashed into this many slots.
 pub const SLOTS: usize = 1 << 16;
-/// More at one site tell only of a longer input.
+/// More equalities than this at one site only tell of a longer input.
 const MAX_EQUALITIES: u8 = 40;
 const MAX_REPEATS: u8 = 4;
 const MAX_STATES: u64 = 16;
 
 #[derive(Clone, Copy)]
 enum Measure {
+    /// This says how near the operands were at their nearest.
     Closeness,
-    /// Two for each time that the operands were equal, and one if they were unequal after that.
+    /// This counts two each time the operands were equal, and one if they were unequal after that.
     Equalities,
-    /// Both were this small number. One helper may check each state of a machine.
+    /// Both operands were this small number. One helper may check every state of a machine.
     State(u64),
     /// Their gap is not the first that the site had. A setting that has left its default may be no
     /// closer, but from there it can be solved for.
     Varied,
-    /// Of bytes. One generic function compares many things, which their lengths tell apart.
-    Likeness {
-        len: usize,
-    },
+    /// This counts equal bytes. One function compares many texts, which their lengths tell apart.
+    Likeness { len: usize },
 }
 
 static LEVELS: [AtomicU8; SLOTS] = [const { AtomicU8::new(0) }; SLOTS];
 /// The slots of `LEVELS` that are not zero, so that a run costs what it touched.
 static TOUCHED: [AtomicU16; SLOTS] = [const { AtomicU16::new(0) }; SLOTS];
 static TOUCHED_LEN: AtomicUsize = AtomicUsize::new(0);
-/// With the highest bit set, since 0 is for none.
+/// The first gap that each site had. Its highest bit is set, since 0 stands for none.
 static FIRST_GAPS: [AtomicU64; SLOTS] = [const { AtomicU64::new(0) }; SLOTS];
 /// The operand of a site's last equality, and how many in a row have had it.
 static STREAKS: [(AtomicU64, AtomicU8); SLOTS] =
@@ -50,13 +53,13 @@ pub fn numbers(site: usize, left: u64, right: u64, is_constant: bool) {
     }
 }
 
-/// `alike` of `len` bytes were the same.
+/// Notes a comparison of `len` bytes, of which `alike` were the same.
 pub fn bytes(site: usize, len: usize, alike: usize) {
     let level = if alike == len { u8::MAX } else { 1 + alike as u8 };
     raise(site, Measure::Likeness { len }, |_| level);
 }
 
-/// Shows `each` the slots that were raised, with their levels, and clears them.
+/// Calls `each` with every slot that was raised and its level, and clears the levels.
 pub fn drain(mut each: impl FnMut(usize, u8)) {
     for slot in TOUCHED.iter().take(TOUCHED_LEN.swap(0, Relaxed)) {
         let slot = usize::from(slot.load(Relaxed));
@@ -91,7 +94,7 @@ fn raise(site: usize, measure: Measure, to: impl FnOnce(u8) -> u8) {
     }
 }
 
-/// 255 for equal numbers, one less for each of the first steps apart, then for each doubling.
+/// Returns 255 for equal numbers, and one less for each unit apart up to 16, then for each doubling.
 fn closeness(left: u64, right: u64) -> u8 {
     match left.abs_diff(right) {
         near @ 0..16 => u8::MAX - near as u8,
@@ -99,7 +102,9 @@ fn closeness(left: u64, right: u64) -> u8 {
     }
 }
 
-/// Gives its length. A signature has various bytes; one separator over and over is no progress.
+/// Returns how many equalities in a row at `site` have had this operand.
+///
+/// A signature has various bytes, whereas one separator over and over is no progress.
 fn extend_streak(site: usize, operand: u64, is_first: bool) -> u8 {
     let (last, streak) = &STREAKS[slot_of(site)];
     let is_repeat = !is_first && last.load(Relaxed) == operand;
@@ -110,14 +115,15 @@ fn extend_streak(site: usize, operand: u64, is_first: bool) -> u8 {
 }
 
 fn has_varied(site: usize, gap: u64) -> bool {
-    let (first, gap) = (&FIRST_GAPS[slot_of(site)], gap | 1 << 63);
+    let first = &FIRST_GAPS[slot_of(site)];
+    let gap = gap | 1 << 63;
     if first.load(Relaxed) == 0 {
         first.store(gap, Relaxed);
     }
     first.load(Relaxed) != gap
 }
 
-/// One test, since all would share the levels.
+/// This is one test, since several would share the levels.
 #[test]
 fn equalities_are_counted_apart_from_closeness_and_not_for_mere_repeats() {
     let count_after = |operands: &[u8]| {

@@ -43,7 +43,7 @@ pub fn numbers(site: usize, left: u64, right: u64, bits: u32, is_constant: bool)
             LAST_OWN_SITE.store(site, Relaxed);
             peaks::numbers(site, left, right, is_constant);
         }
-        // What was compared before tells its callers apart.
+        // Many callers share an operator. The last comparison in their own code tells them apart.
         Code::Operator => {
             let caller = LAST_OWN_SITE.load(Relaxed).rotate_left(usize::BITS / 2);
             peaks::numbers(site ^ caller, left, right, is_constant);
@@ -51,8 +51,9 @@ pub fn numbers(site: usize, left: u64, right: u64, bits: u32, is_constant: bool)
         Code::Library => {}
         Code::Plumbing => return,
     }
-    let (key, is_own) = (ComparisonId::first_at(site), code != Code::Library);
-    trace(|trace| trace.add_numbers(Comparison { key, left, right, bits, is_constant, is_own }));
+    let id = ComparisonId::first_at(site);
+    let is_own = code != Code::Library;
+    trace(|trace| trace.add_numbers(Comparison { id, left, right, bits, is_constant, is_own }));
 }
 
 pub fn switch(site: usize, left: u64, bits: u32, cases: &[u64]) {
@@ -62,9 +63,9 @@ pub fn switch(site: usize, left: u64, bits: u32, cases: &[u64]) {
     };
     trace(|trace| {
         for (index, &right) in cases.iter().take(MAX_CASES).enumerate() {
-            // The highest bits of an address are free.
-            let key = ComparisonId::first_at(site ^ (index + 1).reverse_bits());
-            trace.add_numbers(Comparison { key, left, right, bits, is_constant: true, is_own });
+            // Each case gets a site of its own, in the highest bits, which no address uses.
+            let id = ComparisonId::first_at(site ^ (index + 1).reverse_bits());
+            trace.add_numbers(Comparison { id, left, right, bits, is_constant: true, is_own });
         }
     });
 }
@@ -82,7 +83,8 @@ pub fn bytes(site: usize, left: &[u8], right: &[u8]) {
     }
 }
 
-/// Recording may call back, as through a user's allocator; that is not traced.
+/// Recording allocates, and a user's instrumented allocator then calls back. That call finds the
+/// lock taken, and is not traced.
 fn trace(record: impl FnOnce(&mut Trace)) {
     if IS_TRACING.load(Relaxed)
         && let Ok(mut trace) = TRACE.try_lock()

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_NUMBERS: usize = 1 << 14;
 const MAX_BYTES: usize = 256;
-/// So that one hot loop leaves room for what comes after it.
+/// One hot loop must leave room for the comparisons that come after it.
 const MAX_OF_A_SITE: usize = 200;
 
-/// Finds a comparison again in another run: its place in the code, and how often that was passed.
+/// Names a comparison across runs, by its place in the code and how often that was passed before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ComparisonId {
     site: usize,
@@ -15,11 +15,12 @@ pub struct ComparisonId {
 }
 
 impl ComparisonId {
-    pub(crate) fn first_at(site: usize) -> Self {
+    /// Names the first comparison that a run makes at the address `site`.
+    pub fn first_at(site: usize) -> Self {
         Self { site, occurrence: 0 }
     }
 
-    /// The same for every comparison at its site.
+    /// Returns an id that every comparison at its site shares.
     pub fn of_site(self) -> Self {
         Self::first_at(self.site)
     }
@@ -28,13 +29,13 @@ impl ComparisonId {
 /// Two integers that the code compared. Whether for equality or order is not known.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Comparison {
-    /// Which one it is.
-    pub key: ComparisonId,
+    /// This finds it again in another run.
+    pub id: ComparisonId,
     /// The first operand, without its sign extended.
     pub left: u64,
-    /// The second.
+    /// The second operand.
     pub right: u64,
-    /// The width of both.
+    /// The width of both operands.
     pub bits: u32,
     /// Whether `right` is a constant of the program.
     pub is_constant: bool,
@@ -43,24 +44,29 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// `left - right`, if they are unsigned and if they are signed.
+    /// Returns `left - right` twice: for unsigned operands, and for signed ones.
     pub fn gaps(&self) -> [i128; 2] {
-        let (left, right) = (i128::from(self.left), i128::from(self.right));
+        let [left, right] = [self.left, self.right].map(i128::from);
         [left - right, self.signed(left) - self.signed(right)]
     }
 
-    /// Zero when they are equal.
+    /// Returns `left - right` as arithmetic that wraps at their width gives it, with a sign.
+    pub fn signed_gap(&self) -> i128 {
+        self.signed(self.gaps()[0])
+    }
+
+    /// Returns the size of the smaller gap, which is zero when the operands are equal.
     pub fn distance(&self) -> u128 {
         let [unsigned, signed] = self.gaps();
         unsigned.unsigned_abs().min(signed.unsigned_abs())
     }
 
-    /// How much the gap grew from this run to `later`, in wrapping arithmetic.
+    /// Returns how much the gap grew from this run to `later`, in wrapping arithmetic.
     pub fn growth(&self, later: &Self) -> i128 {
         self.signed(later.gaps()[0] - self.gaps()[0])
     }
 
-    /// The low bits of `number`, read as a signed operand.
+    /// Returns the low bits of `number`, read as a signed operand.
     pub fn signed(&self, number: i128) -> i128 {
         let unused = i128::BITS - self.bits;
         number << unused >> unused
@@ -70,7 +76,7 @@ impl Comparison {
 /// What one run compared.
 #[derive(Clone, Default)]
 pub struct Trace {
-    /// Integers and characters.
+    /// The comparisons of integers and characters.
     pub numbers: Vec<Comparison>,
     /// Texts and other bytes of one length that were not equal.
     pub bytes: Vec<(Vec<u8>, Vec<u8>)>,
@@ -78,60 +84,62 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// `None` if this run did not come there.
-    pub fn get(&self, key: ComparisonId) -> Option<Comparison> {
-        self.by_site.get(&key.site)?.get(key.occurrence).copied()
+    /// Returns `None` if this run did not make that comparison.
+    pub fn get(&self, id: ComparisonId) -> Option<Comparison> {
+        self.by_site.get(&id.site)?.get(id.occurrence).copied()
     }
 
-    /// The comparisons whose operands are others in `later`: as they are here, and there.
+    /// Returns each comparison whose operands differ in `later`, as it is here and as it is there.
     pub fn changes(&self, later: &Self) -> Vec<(Comparison, Comparison)> {
-        let pairs = self.numbers.iter().filter_map(|it| Some((*it, later.get(it.key)?)));
+        let pairs = self.numbers.iter().filter_map(|it| Some((*it, later.get(it.id)?)));
         pairs.filter(|(before, after)| before != after).collect()
     }
 
-    /// The last equality that fails in `later`, before the last site that it missed.
+    /// Returns the equality that kept `later` from going as far as this run did.
     ///
+    /// That is the last one that fails in `later`, before the last site that `later` missed.
     /// Optimised code may miss none, since it joins conditions without a branch.
     pub fn broken_guard(&self, later: &Self) -> Option<Comparison> {
         let before = &self.numbers[..self.last_missed_by(later).unwrap_or(self.numbers.len())];
         let equalities = before.iter().rev().filter(|it| it.left == it.right);
-        equalities.filter_map(|it| later.get(it.key)).find(|it| it.left != it.right)
+        equalities.filter_map(|it| later.get(it.id)).find(|it| it.left != it.right)
     }
 
-    /// The index of the last comparison at a site that `later` never came to.
+    /// Returns the index of the last comparison at a site that `later` never came to.
     pub fn last_missed_by(&self, later: &Self) -> Option<usize> {
-        self.numbers.iter().rposition(|it| !later.by_site.contains_key(&it.key.site))
+        self.numbers.iter().rposition(|it| !later.by_site.contains_key(&it.id.site))
     }
 
     /// Leaves out what differs in `again`, a run of the same input: addresses, times and hashes.
     pub fn keep_what_repeats(&mut self, again: &Self) {
-        self.numbers.retain(|it| again.get(it.key) == Some(*it));
+        self.numbers.retain(|it| again.get(it.id) == Some(*it));
     }
 
-    /// The unequal bytes that `earlier` did not compare.
+    /// Returns the unequal bytes that `earlier` did not compare.
     pub fn bytes_beyond(&self, earlier: &Self) -> Vec<&(Vec<u8>, Vec<u8>)> {
         self.bytes.iter().filter(|pair| !earlier.bytes.contains(pair)).collect()
     }
 
-    /// The unequal operands that `earlier` did not compare at the same site, each pair once.
+    /// Returns the unequal operands that `earlier` did not compare at the same site, each pair once.
     pub fn inequalities_beyond(&self, earlier: &Self) -> Vec<Comparison> {
-        let operands = |it: &Comparison| (it.key.site, it.left, it.right);
+        let operands = |it: &Comparison| (it.id.site, it.left, it.right);
         let mut seen: FxHashSet<_> = earlier.numbers.iter().map(operands).collect();
         let unequal = self.numbers.iter().filter(|it| it.left != it.right);
         unequal.filter(|it| seen.insert(operands(it))).copied().collect()
     }
 
-    /// Each pair of unequal operands once, the latest first.
-    pub fn distinct_inequalities(&self, most: usize) -> Vec<Comparison> {
+    /// Returns up to `count` different pairs of unequal operands, the latest first.
+    pub fn distinct_inequalities(&self, count: usize) -> Vec<Comparison> {
         let mut seen = FxHashSet::default();
         let unequal = self.numbers.iter().rev().filter(|it| it.left != it.right);
-        unequal.filter(|it| seen.insert((it.left, it.right))).take(most).copied().collect()
+        unequal.filter(|it| seen.insert((it.left, it.right))).take(count).copied().collect()
     }
 
-    pub(crate) fn add_numbers(&mut self, mut comparison: Comparison) {
-        let of_site = self.by_site.entry(comparison.key.site).or_default();
+    /// Adds the next comparison of the run, and numbers it among those at its site.
+    pub fn add_numbers(&mut self, mut comparison: Comparison) {
+        let of_site = self.by_site.entry(comparison.id.site).or_default();
         if of_site.len() < MAX_OF_A_SITE && self.numbers.len() < MAX_NUMBERS {
-            comparison.key.occurrence = of_site.len();
+            comparison.id.occurrence = of_site.len();
             self.numbers.push(comparison);
             of_site.push(comparison);
         }
@@ -152,8 +160,15 @@ mod tests {
     fn traced(operands: &[(usize, u64, u64)]) -> Trace {
         let mut trace = Trace::default();
         for &(site, left, right) in operands {
-            let (key, is_constant, is_own) = (ComparisonId::first_at(site), false, true);
-            trace.add_numbers(Comparison { key, left, right, bits: 8, is_constant, is_own });
+            let id = ComparisonId::first_at(site);
+            trace.add_numbers(Comparison {
+                id,
+                left,
+                right,
+                bits: 8,
+                is_constant: false,
+                is_own: true,
+            });
         }
         trace
     }

@@ -12,7 +12,7 @@ use crate::result::Regression;
 const DEPTHS: [usize; 3] = [2, 4, 6];
 
 pub(super) struct Blessed {
-    /// The file with the regression; `None` if it had that already.
+    /// The text of the file with the regression, or `None` if it had that already.
     pub text: Option<String>,
     pub line: usize,
 }
@@ -38,14 +38,14 @@ pub(super) fn with_regression(
     let unreadable = "the file would not read as it should";
     if regression.is_scenario {
         let added = after.scenarios.get(index + 1).ok_or(unreadable)?;
-        let is_twin = |old: &&Scenario| {
+        let is_duplicate = |old: &&Scenario| {
             old.rule == added.rule
                 && old.examples.is_empty()
                 && have_same_steps(old, added)
                 && tags(&old.heading) == tags(&added.heading)
         };
-        return Ok(match before.scenarios.iter().find(is_twin) {
-            Some(twin) => Blessed { text: None, line: twin.heading.line },
+        return Ok(match before.scenarios.iter().find(is_duplicate) {
+            Some(old) => Blessed { text: None, line: old.heading.line },
             None => Blessed { text: Some(text), line: added.heading.line },
         });
     }
@@ -76,7 +76,7 @@ fn parse(text: &str, case: &Case) -> Result<Document, String> {
         .map_err(|problem| format!("the file cannot be read: {}", problem.message))
 }
 
-/// The index of the scenario that has the steps of `case`; of several, the one with its title.
+/// Finds the scenario that has the steps of `case`, and of several the one with its title.
 fn outline(document: &Document, case: &Case) -> Option<usize> {
     let own = case.scenario();
     let rule = |document: &Document, it: &Scenario| {
@@ -85,19 +85,19 @@ fn outline(document: &Document, case: &Case) -> Option<usize> {
     let is_alike = |it: &Scenario| {
         have_same_steps(it, own) && it.examples.is_empty() == own.examples.is_empty()
     };
-    let is_twin = |document: &Document, it: &Scenario| {
+    let is_namesake = |document: &Document, it: &Scenario| {
         is_alike(it)
             && it.heading.title == own.heading.title
             && rule(document, it) == rule(&case.document, own)
     };
     let earlier =
         case.document.scenarios.iter().take_while(|it| it.heading.line < own.heading.line);
-    let twins_before = earlier.filter(|it| is_twin(&case.document, it)).count();
+    let namesakes_before = earlier.filter(|it| is_namesake(&case.document, it)).count();
     let all = || document.scenarios.iter().enumerate();
-    let twin = all().filter(|(_, it)| is_twin(document, it)).nth(twins_before);
+    let namesake = all().filter(|(_, it)| is_namesake(document, it)).nth(namesakes_before);
     let mut alike = all().filter(|(_, it)| is_alike(it));
     let retitled = alike.next().filter(|_| alike.next().is_none());
-    twin.or(retitled).map(|(index, _)| index)
+    namesake.or(retitled).map(|(index, _)| index)
 }
 
 fn have_same_steps(a: &Scenario, b: &Scenario) -> bool {
@@ -112,7 +112,7 @@ fn tags(heading: &Heading) -> Vec<&str> {
     heading.tags.iter().map(|tag| tag.text.as_str()).collect()
 }
 
-/// Where `old` has the one row of `added`, in any order of columns.
+/// Returns the line at which `old` has the one row of `added`, in any order of columns.
 fn line_of_row(old: &Examples, added: &Examples) -> Option<usize> {
     let named = |block: &Examples, row: usize| -> BTreeMap<String, String> {
         block.table[0].cells.iter().cloned().zip(block.table[row].cells.iter().cloned()).collect()
@@ -121,7 +121,7 @@ fn line_of_row(old: &Examples, added: &Examples) -> Option<usize> {
     Some(old.table[row].line)
 }
 
-/// What the outline has in the place of each of [`DEPTHS`].
+/// Returns the outline's own indentation for each of [`DEPTHS`].
 fn indents(document: &Document, outline: &Scenario, is_scenario: bool) -> [String; 3] {
     let of = |line: usize| {
         let text = document.source.line(line);
@@ -144,7 +144,7 @@ fn reindented(line: &str, indents: &[String]) -> String {
     format!("{}{}", indents[level], &line[DEPTHS[level]..])
 }
 
-/// `cells` with the indentation and the widths of the row `model`.
+/// Writes `cells` with the indentation and the widths of the row `model`.
 fn row_like(model: &str, cells: &[String]) -> String {
     let (indent, bars) = model.split_once('|').unwrap_or_default();
     let bars = bars.replace("\\\\", "..").replace("\\|", "..");
@@ -157,9 +157,10 @@ fn row_like(model: &str, cells: &[String]) -> String {
     row
 }
 
-/// `file` with `lines` after its line `number`, each ended as the lines before are.
+/// Returns `file` with `lines` after its line `number`, each ended as the lines before are.
 fn inserted(file: &str, number: usize, lines: impl IntoIterator<Item = String>) -> String {
-    let (mut end, mut line_end) = (0, "\n");
+    let mut end = 0;
+    let mut line_end = "\n";
     for passed in 0..number {
         let start =
             end + if passed > 0 && file[end..].starts_with(line_end) { line_end.len() } else { 0 };

@@ -5,10 +5,10 @@ pub(crate) mod serial_orders;
 use std::sync::Arc;
 
 use self::serial_orders::{MAX_ORDERS, count_orders};
+use super::columns::Columns;
 use crate::diagnostic::Problem;
 use crate::feature::Keyword;
 use crate::plan::{Case, Commands, Role};
-use crate::property::columns::Columns;
 use crate::run::{BoundScenario, Race, Script, StepGroup};
 use crate::sample::{Domain, Field, Form, ListForm, Value};
 use crate::step::{Registry, ShareWorld};
@@ -17,20 +17,22 @@ const MAX_COMMANDS_OF_A_THREAD: usize = 3;
 
 pub(crate) struct Command {
     pub steps: Arc<[usize]>,
-    /// Its steps, then the invariants.
+    /// Its steps, followed by the invariants.
     checked: Arc<[usize]>,
     /// The columns that are drawn afresh each time.
     pub fields: Vec<Field>,
 }
 
+/// The outline of a stateful property. Its indexes are into the steps of the bound scenario.
 pub(crate) struct Machine {
-    /// The set-up, then the invariants.
+    /// The steps of the set-up, followed by the invariants.
     opening: Arc<[usize]>,
     pub invariants: Arc<[usize]>,
     /// The columns that are drawn once for a sample.
     pub setup: Vec<Field>,
     pub commands: Vec<Command>,
     settings: Commands,
+    /// This lends the world to several threads. It is set if the commands are to race.
     share: Option<ShareWorld>,
 }
 
@@ -42,7 +44,8 @@ impl Machine {
         settings: Commands,
         registry: &Registry,
     ) -> Result<Self, Problem> {
-        let (mut setup, mut invariants) = (Vec::new(), Vec::new());
+        let mut setup = Vec::new();
+        let mut invariants = Vec::new();
         let mut commands: Vec<Vec<usize>> = Vec::new();
         let mut is_invariant = false;
         for (index, step) in scenario.steps.iter().enumerate() {
@@ -91,7 +94,7 @@ impl Machine {
         if self.share.is_some() { self.settings.threads } else { 0 }
     }
 
-    /// The serial sequence, then a sequence for each thread.
+    /// Returns a field for the serial sequence of commands, and then one for that of each thread.
     pub fn sequences(&self) -> impl Iterator<Item = Field> {
         let rows = self.commands.iter().map(|command| command.fields.clone()).collect();
         let command = Domain::variant(Form::Columns, rows);
@@ -101,7 +104,7 @@ impl Machine {
         std::iter::once(max).chain(of_threads).map(sequence).map(Field::from)
     }
 
-    /// The commands of a sequence, each with the values of its fields.
+    /// Returns the commands of a sequence, each with the values of its fields.
     pub fn calls(sequence: &Value) -> Vec<(usize, &[Value])> {
         let calls = sequence.children().iter().filter_map(|call| match call {
             Value::Variant(command, values) => Some((*command, &values[..])),
@@ -110,7 +113,9 @@ impl Machine {
         calls.collect()
     }
 
-    /// `values` are the set-up's, then the [`sequences`](Self::sequences).
+    /// Makes the script of a sample, whose `values` are the set-up's and then the sequences.
+    ///
+    /// `width` is the number of the outline's columns.
     pub fn script(&self, values: &[Value], width: usize) -> Script {
         let mut texts = vec![String::new(); width];
         for (field, value) in self.setup.iter().zip(values) {
@@ -139,6 +144,7 @@ impl Machine {
         let steps = |calls: &Vec<(usize, _)>| {
             calls.iter().map(|(command, _)| self.commands[*command].steps.len()).sum()
         };
+        // Every serial order may have to be tried, so the longest thread loses commands if need be.
         while count_orders(sequences.iter().map(steps)) > MAX_ORDERS {
             sequences.iter_mut().max_by_key(|calls| steps(calls)).and_then(Vec::pop);
         }

@@ -1,14 +1,18 @@
 //! Asks whether what concurrent steps observed could have happened on one thread.
+//!
+//! The system is its own model. The same steps are replayed on fresh worlds, in one serial order
+//! after another, until one order observes the same. If none does, the threads have met a race.
 
 use crate::property::run_sample::FailureOrigin;
 use crate::run::{Position, Race, Runner, Script, SerialOrder, Stage, Trace};
 
-/// The most serial orders of one sample. Longer tails are cut to fit.
+/// A sample may have this many serial orders. Its threads lose commands until it has no more.
 pub(crate) const MAX_ORDERS: u64 = 2_000;
 
-/// In how many ways threads with these numbers of steps can take turns.
+/// Returns in how many ways threads with these numbers of steps can take turns.
 pub(crate) fn count_orders(steps: impl Iterator<Item = usize>) -> u64 {
-    let (mut orders, mut total) = (1_u64, 0);
+    let mut orders = 1_u64;
+    let mut total = 0;
     for taken in steps.flat_map(|steps| 1..=steps as u64) {
         total += 1;
         orders = orders * total / taken;
@@ -56,7 +60,7 @@ impl<'a> SerialOrders<'a> {
         Self { runner, script, race, explained: Vec::new() }
     }
 
-    /// What is wrong with a concurrent attempt in which no step failed.
+    /// Returns what is wrong with a concurrent attempt in which no step failed.
     ///
     /// A precondition is checked apart from its command, so it need not hold in the serial order.
     pub fn origin(&mut self, concurrent: &Trace) -> Option<FailureOrigin> {
@@ -101,7 +105,7 @@ impl<'a> SerialOrders<'a> {
     }
 }
 
-/// Moves to the next permutation in dictionary order; `false` after the last.
+/// Moves to the next permutation in dictionary order, and returns `false` after the last.
 pub(crate) fn advance(order: &mut [usize]) -> bool {
     let Some(pivot) = order.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     let successor = order.iter().rposition(|&lane| lane > order[pivot]).unwrap_or(pivot);

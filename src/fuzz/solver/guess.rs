@@ -1,10 +1,11 @@
-//! Where a variable may make the operands of a comparison equal, if they follow it in a simple way.
+//! The arithmetic that guesses at which value of a variable the operands of a comparison are equal.
 
 use gherkin_trials_coverage::Comparison;
 
+/// Where no formula gives a step, those up to this size are tried one by one.
 const MAX_SEARCH: i128 = 256;
 
-/// Turning a variable by `run` made the gap between two operands grow by `rise`. Neither is zero.
+/// Moving a variable by `run` made the gap between two operands grow by `rise`. Neither is zero.
 #[derive(Clone, Copy)]
 pub(super) struct Slope {
     pub rise: i128,
@@ -20,13 +21,14 @@ impl Slope {
         (self.rise as f64 / self.run as f64).abs()
     }
 
-    pub fn growth(self, turn: i128) -> i128 {
-        self.rise.saturating_mul(turn) / self.run
+    pub fn growth(self, step: i128) -> i128 {
+        self.rise.saturating_mul(step) / self.run
     }
 
-    /// The least turn after which turning `other` can close `gap` exactly.
-    pub fn turn_to_a_multiple(self, gap: i128, other: Self) -> Option<i128> {
-        let (modulus, factor) = (other.growth(1).abs(), self.growth(1));
+    /// Returns the least step after which moving `other` can close `gap` exactly.
+    pub fn step_to_a_multiple(self, gap: i128, other: Self) -> Option<i128> {
+        let modulus = other.growth(1).abs();
+        let factor = self.growth(1);
         if self.run.abs() == 1 && modulus > 1 {
             let up = modular_quotient(-gap, factor, modulus)?;
             let period = modulus / gcd(factor, modulus);
@@ -36,11 +38,11 @@ impl Slope {
                 _ => up - period,
             });
         }
-        let mut turns = (1..=modulus.min(MAX_SEARCH)).flat_map(|turn| [turn, -turn]);
-        turns.find(|turn| (gap + self.growth(*turn)) % modulus == 0)
+        let mut steps = (1..=modulus.min(MAX_SEARCH)).flat_map(|step| [step, -step]);
+        steps.find(|step| (gap + self.growth(*step)) % modulus == 0)
     }
 
-    /// Where a straight line through `value` closes `gap`, to the nearest whole number.
+    /// Returns where a straight line through `value` closes `gap`, to the nearest whole number.
     pub fn root(self, value: i128, gap: i128) -> i128 {
         let scaled = gap.saturating_mul(self.run);
         let half = scaled.signum() * (self.rise.abs() / 2);
@@ -48,7 +50,7 @@ impl Slope {
     }
 }
 
-/// The likeliest first: a straight line, then wrapping arithmetic, then an exclusive or.
+/// Returns the values to try: for a straight line, for wrapping arithmetic, and for an exclusive or.
 pub(super) fn guesses(value: i128, now: &Comparison, slope: Slope) -> Vec<i128> {
     let mut gaps = now.gaps();
     gaps.sort_unstable_by_key(|gap| gap.unsigned_abs());
@@ -66,23 +68,25 @@ pub(super) fn guesses(value: i128, now: &Comparison, slope: Slope) -> Vec<i128> 
     distinct
 }
 
-/// The root in arithmetic that wraps at the operands' width.
+/// Returns the root in arithmetic that wraps at the operands' width.
 fn wrapping_root(value: i128, now: &Comparison, slope: Slope) -> Option<i128> {
-    let (factor, modulus) = ((slope.run.abs() == 1).then(|| slope.growth(1))?, 1 << now.bits);
-    let turn = modular_quotient(-now.gaps()[0], factor, modulus)?;
-    Some(value.wrapping_add(turn).rem_euclid(modulus / gcd(factor, modulus)))
+    let factor = (slope.run.abs() == 1).then(|| slope.growth(1))?;
+    let modulus = 1 << now.bits;
+    let step = modular_quotient(-now.gaps()[0], factor, modulus)?;
+    Some(value.wrapping_add(step).rem_euclid(modulus / gcd(factor, modulus)))
 }
 
 pub(super) fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
-/// The least `x` for which `factor * x` is `product`, by a `modulus` of up to 2^64.
+/// Returns the least `x` for which `factor * x` is `product`, by a `modulus` of up to 2^64.
 pub(super) fn modular_quotient(product: i128, factor: i128, modulus: i128) -> Option<i128> {
     let shared = (2..=1 << 64).contains(&modulus).then(|| gcd(factor, modulus))?;
     let modulus = (product % shared == 0).then_some(modulus / shared)?;
-    // Euclid's algorithm, which keeps each remainder as a multiple of the factor.
-    let (mut larger, mut smaller) = ((modulus, 0), ((factor / shared).rem_euclid(modulus), 1));
+    // This is Euclid's algorithm. Each remainder is paired with the multiple of the factor that it is.
+    let mut larger = (modulus, 0);
+    let mut smaller = ((factor / shared).rem_euclid(modulus), 1);
     while smaller.0 != 0 {
         let times = larger.0 / smaller.0;
         (larger, smaller) = (smaller, (larger.0 - times * smaller.0, larger.1 - times * smaller.1));
@@ -110,14 +114,14 @@ mod tests {
     }
 
     #[test]
-    fn a_turn_to_a_multiple_is_the_least_there_is() {
+    fn a_step_to_a_multiple_is_the_least_there_is() {
         let mut rng = fastrand::Rng::with_seed(3);
         for _ in 0..300 {
             let [own, other] = [(); 2].map(|()| Slope { rise: rng.i128(1..999), run: 1 });
             let gap = rng.i128(-3..3) * rng.i128(0..99_999);
-            let mut turns = (1..=other.rise).flat_map(|turn| [turn, -turn]);
-            let least = turns.find(|turn| (gap + own.rise * turn) % other.rise == 0);
-            assert_eq!(own.turn_to_a_multiple(gap, other), least);
+            let mut steps = (1..=other.rise).flat_map(|step| [step, -step]);
+            let least = steps.find(|step| (gap + own.rise * step) % other.rise == 0);
+            assert_eq!(own.step_to_a_multiple(gap, other), least);
         }
     }
 
