@@ -71,6 +71,10 @@ impl Crash {
             regression,
             record,
             blessed: None,
+            original_commands: Vec::new(),
+            bytes_as_text: Vec::new(),
+            what_matters: None,
+            is_resumed: false,
             others: Vec::new(),
         }));
         let tally = Tally::of(self.index);

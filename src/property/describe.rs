@@ -27,6 +27,7 @@ impl PreparedProperty {
             commands: tally.commands,
             previews: Vec::new(),
             dropped_records: Vec::new(),
+            all_cases: None,
             conclusion,
         }
     }

@@ -91,6 +91,10 @@ impl Verdict {
             regression,
             record,
             blessed: None,
+            original_commands: Vec::new(),
+            bytes_as_text: Vec::new(),
+            what_matters: None,
+            is_resumed: false,
             others: shrunk.others.iter().map(|other| other_failure(property, other)).collect(),
         }));
         let is_of_teardown = matches!(origin, FailureOrigin::Teardown(_));
@@ -116,5 +120,9 @@ fn other_failure(property: &PreparedProperty, failing: &FailingSample) -> OtherF
         sample: property.sample_info(sample),
         summary: origin.explanation().or(first).unwrap_or_default(),
         commands: property.command_lines(script, &run.trace.skipped_groups),
+        regression: None,
+        record: None,
+        blessed: None,
+        shrinking: None,
     }
 }

@@ -7,6 +7,7 @@ use crate::text::shorten;
 
 /// A longer value is shortened in tables and lines. The steps and the regression give it whole.
 const MAX_VALUE_LENGTH: usize = 200;
+const MAX_CELL_LENGTH: usize = 60;
 
 /// The trial's attempts are those of its failing sample, or if a report asks, of a passing one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +29,9 @@ pub(crate) struct PropertyResult {
     /// Failure records that now pass, and were removed.
     #[serde(default)]
     pub dropped_records: Vec<DroppedRecord>,
+    /// How many cases the property has, if each of them was among its samples.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub all_cases: Option<u64>,
     pub conclusion: Conclusion,
 }
 
@@ -91,7 +95,21 @@ impl SampleInfo {
 
 /// Returns a value on one line, in quotes if its ends would not show otherwise.
 pub(crate) fn shown_value(text: &str) -> String {
-    let text = shorten(text, MAX_VALUE_LENGTH);
+    quoted_if_unclear(shorten(text, MAX_VALUE_LENGTH))
+}
+
+/// Returns a value for the cell of a table. A long one keeps its two ends, and says its length.
+pub(crate) fn shown_in_a_cell(text: &str) -> String {
+    let length = text.chars().count();
+    if length <= MAX_CELL_LENGTH {
+        return quoted_if_unclear(text.to_owned());
+    }
+    let start: String = text.chars().take(MAX_CELL_LENGTH / 2).collect();
+    let end: String = text.chars().skip(length - MAX_CELL_LENGTH / 6).collect();
+    format!("{} ({length} characters)", quoted_if_unclear(format!("{start}…{end}")))
+}
+
+fn quoted_if_unclear(text: String) -> String {
     let is_clear = !text.is_empty() && text.trim() == text && !text.contains(char::is_control);
     if is_clear { text } else { format!("{text:?}") }
 }
@@ -105,16 +123,38 @@ pub(crate) struct Counterexample {
     pub path: Vec<SampleInfo>,
     /// What is wrong, if no single step shows it.
     pub explanation: Option<String>,
-    /// `None` for a race, since no plain scenario runs steps at the same time.
+    /// A race has none, since no plain scenario runs steps at the same time.
     pub regression: Option<Regression>,
     /// The file in which it is stored, as reports show it.
     pub record: Option<String>,
     /// The `file:line` at which `--bless` wrote the regression, or found it.
     #[serde(default)]
     pub blessed: Option<String>,
-    /// Failures at other places that shrinking met.
+    /// The failures at other places that shrinking met, or that `--keep-going` found.
     #[serde(default)]
     pub others: Vec<OtherFailure>,
+    /// With `@commands`, the first step of each command of the sample before it was shrunk.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub original_commands: Vec<String>,
+    /// The columns of bytes whose minimal value is UTF-8, each with that text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bytes_as_text: Vec<(usize, String)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub what_matters: Option<WhatMatters>,
+    /// It came from a record that was not minimal, and shrinking went on from there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_resumed: bool,
+}
+
+/// What came of varying each column of a minimal counterexample alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WhatMatters {
+    /// One sentence for someone who reads no Rust, with which a report opens.
+    pub sentence: String,
+    /// One sentence that says how many values were tried.
+    pub basis: String,
+    /// For each of the minimal sample's values, the values that fail: `any`, `60..=69`, `only 3`.
+    pub cells: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,6 +164,16 @@ pub(crate) struct OtherFailure {
     pub summary: String,
     /// With `@commands`, the commands that led to it.
     pub commands: Vec<String>,
+    /// This and the next two are as a [`Counterexample`] has them, under `--keep-going`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub regression: Option<Regression>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blessed: Option<String>,
+    /// How far it was shrunk. Without this, shrinking met it on the way to another failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shrinking: Option<Shrinking>,
 }
 
 /// Gherkin that fails as a counterexample does.
@@ -142,23 +192,34 @@ pub(crate) enum Shrinking {
     Finished {
         runs: u64,
     },
+    /// It made as many runs as `maxShrinks` allows.
     Capped {
         runs: u64,
     },
-    /// A candidate hung; each further one could cost a timeout and a thread.
+    /// It ran for as long as `maxShrinkTime` allows.
+    OutOfTime {
+        runs: u64,
+    },
+    /// A candidate hung, and each further one could cost a timeout and a thread.
     StoppedByTimeout,
     /// The run was interrupted.
     CutShort,
     Off,
     DoesNotRepeat,
+    /// It came from a record, which holds a minimum.
     Replayed,
-    /// From a record that was stored before shrinking had run to its end.
+    /// It came from a record that was stored before shrinking had run to its end.
     ReplayedUnshrunk,
 }
 
 impl Shrinking {
     pub fn is_replayed(self) -> bool {
         matches!(self, Self::Replayed | Self::ReplayedUnshrunk)
+    }
+
+    /// Says whether shrinking ran to its end, in this run or in the one that stored the record.
+    pub fn is_minimal(self) -> bool {
+        matches!(self, Self::Finished { .. } | Self::Replayed)
     }
 
     /// Says whether the run knows of a sample before the one that it shows.

@@ -3,12 +3,13 @@
 use super::page::{BOLD, DIM, Page, RED, counted, paint, visible};
 use super::tree::Tree;
 use crate::result::{
-    CommandCount, DroppedRecord, OtherFailure, SampleInfo, Shrinking, shown_value as shown,
+    CommandCount, DroppedRecord, OtherFailure, SampleInfo, Shrinking, shown_in_a_cell,
+    shown_value as shown,
 };
 use crate::result::{Conclusion, Counterexample, Progress, PropertyResult, Regression};
 use crate::text::aligned;
 
-const LABELS_SHOWN: usize = 20;
+const MAX_LABELS: usize = 20;
 
 pub(crate) fn progress(progress: Progress, samples: u64) -> String {
     match progress {
@@ -17,7 +18,7 @@ pub(crate) fn progress(progress: Progress, samples: u64) -> String {
     }
 }
 
-/// `500 samples passed, seed=42`.
+/// Returns a line such as `500 samples passed, seed=42`.
 pub(crate) fn passed(result: &PropertyResult) -> String {
     if !result.previews.is_empty() {
         return format!(
@@ -26,19 +27,24 @@ pub(crate) fn passed(result: &PropertyResult) -> String {
             result.seed
         );
     }
-    format!("{} passed, seed={}", counted(result.passed, "sample"), result.seed)
+    let passed = format!("{} passed, seed={}", counted(result.passed, "sample"), result.seed);
+    match result.all_cases {
+        Some(1) => format!("{passed}, covering its only case"),
+        Some(cases) => format!("{passed}, covering all {cases} cases"),
+        None => passed,
+    }
 }
 
 pub(crate) fn falsified(result: &PropertyResult, counterexample: &Counterexample) -> String {
     let samples = counted(result.passed + 1, "sample");
     let mut text = format!("Falsified after {samples} (seed={})", result.seed);
-    if counterexample.shrinking.is_replayed() {
+    if counterexample.shrinking.is_replayed() || counterexample.is_resumed {
         text.push_str(" [replayed from failure store]");
     }
     text
 }
 
-/// `a=1 (i32), b=2 (small)`, and the length of each sequence of commands.
+/// Returns a line such as `a=1 (i32), b=2 (small)`, with the number of commands if there are any.
 pub(crate) fn labelled_values(result: &PropertyResult, sample: &SampleInfo) -> String {
     let values = sample.values.iter().map(|(column, text)| {
         let column = &result.columns[*column];
@@ -63,23 +69,30 @@ impl Page {
             }
             Conclusion::Falsified(counterexample) => {
                 self.gap();
+                if let Some(what_matters) = &counterexample.what_matters {
+                    self.add(4, paint(BOLD, visible(&what_matters.sentence)));
+                    self.gap();
+                }
                 self.add(4, paint(RED, falsified(result, counterexample)));
                 self.values(result, counterexample);
                 self.shrink_path(result, &counterexample.path);
                 self.failing_sample(tree, counterexample.explanation.as_deref());
                 self.gap();
-                counterexample.others.iter().for_each(|other| self.other_failure(result, other));
+                let (kept, met): (Vec<_>, Vec<_>) =
+                    counterexample.others.iter().partition(|other| other.shrinking.is_some());
+                met.iter().for_each(|other| self.other_failure(result, other));
                 if let Some(regression) = &counterexample.regression {
                     self.regression(regression, counterexample.blessed.as_deref());
                 }
                 if let Some(record) = &counterexample.record {
                     self.labelled(0, BOLD, "stored", record);
                 }
+                kept.iter().for_each(|other| self.other_failure(result, other));
             }
         }
     }
 
-    /// The samples that passed, and how they were labelled.
+    /// Tells of the samples that passed, and how they were labelled.
     pub fn tally(&mut self, indent: usize, result: &PropertyResult) {
         let mut line = passed(result);
         for (count, what) in [(result.discarded, "discarded"), (result.retried, "needed a retry")] {
@@ -95,16 +108,17 @@ impl Page {
         let width = |count: fn(&CommandCount) -> u64| {
             result.commands.iter().map(|it| count(it).to_string().len()).max().unwrap_or(0)
         };
-        let (of_ran, of_skipped) = (width(|it| it.ran), width(|it| it.skipped));
+        let of_ran = width(|it| it.ran);
+        let of_skipped = width(|it| it.skipped);
         for CommandCount { text, ran, skipped } in &result.commands {
             let counts = format!("{ran:of_ran$} ran, {skipped:of_skipped$} skipped");
             self.add(indent + 2, format!("{counts}  {}", visible(text)));
         }
-        for (label, count) in result.distribution.iter().take(LABELS_SHOWN) {
+        for (label, count) in result.distribution.iter().take(MAX_LABELS) {
             let share = 100.0 * *count as f64 / result.passed as f64;
             self.add(indent + 2, format!("{share:5.1}%  {}", shown(label)));
         }
-        if let more @ 1.. = result.distribution.len().saturating_sub(LABELS_SHOWN) {
+        if let more @ 1.. = result.distribution.len().saturating_sub(MAX_LABELS) {
             self.add(
                 indent + 2,
                 paint(DIM, format!("and {}", counted(more as u64, "rarer label"))),
@@ -113,27 +127,38 @@ impl Page {
     }
 
     fn values(&mut self, result: &PropertyResult, counterexample: &Counterexample) {
-        let Counterexample { minimal, original, shrinking, .. } = counterexample;
+        let Counterexample { minimal, original, shrinking, what_matters, .. } = counterexample;
         self.add(4, heading(*shrinking));
-        let cells = |sample: &SampleInfo| -> Vec<_> {
-            let values = sample.values.iter().map(|(_, text)| shown(text));
+        let columns = || minimal.values.iter().map(|(column, _)| &result.columns[*column]);
+        let sequence = minimal.commands.map(|_| "(sequence)".to_owned());
+        let names = columns().map(|column| visible(&column.name)).chain(sequence).collect();
+        let values = |sample: &SampleInfo| -> Vec<_> {
+            let values = sample.values.iter().map(|(_, text)| shown_in_a_cell(text));
             values.chain(sample.length()).collect()
         };
-        let columns = minimal.values.iter().map(|(column, _)| &result.columns[*column]);
-        let columns = columns.map(|column| [column.name.as_str(), &column.generator]);
-        let mut rows =
-            vec![["column", "minimal", "original", "generator"].map(String::from).to_vec()];
-        let values = cells(minimal).into_iter().zip(cells(original));
-        for ((minimal, original), [name, label]) in values.zip(columns.chain([["(sequence)", ""]]))
-        {
-            rows.push(vec![visible(name), minimal, original, visible(label)]);
+        let mut table = vec![("column", names)];
+        table.push((if shrinking.has_original() { "minimal" } else { "value" }, values(minimal)));
+        if let Some(what_matters) = what_matters {
+            table.push(("fails for", what_matters.cells.iter().map(|it| visible(it)).collect()));
         }
-        if !shrinking.has_original() {
-            rows.iter_mut().for_each(|row| drop(row.remove(2)));
-            rows[0][1] = "value".into();
+        if shrinking.has_original() {
+            table.push(("original", values(original)));
+        }
+        table.push(("generator", columns().map(|column| visible(&column.generator)).collect()));
+        let mut rows = vec![table.iter().map(|(head, _)| head.to_string()).collect::<Vec<_>>()];
+        for row in 0..table[0].1.len() {
+            let cells = table.iter().map(|(_, cells)| cells.get(row).cloned().unwrap_or_default());
+            rows.push(cells.collect());
         }
         for (index, line) in aligned(&rows, "  ").iter().map(|line| line.trim_end()).enumerate() {
             self.add(6, if index == 0 { paint(DIM, line) } else { line.to_owned() });
+        }
+        for (column, text) in &counterexample.bytes_as_text {
+            let name = visible(&result.columns[*column].name);
+            self.add(4, format!("As text, {name} is {}", shown(&format!("{text:?}"))));
+        }
+        if let Some(what_matters) = what_matters {
+            self.add(4, paint(DIM, &what_matters.basis));
         }
     }
 
@@ -146,10 +171,22 @@ impl Page {
 
     fn other_failure(&mut self, result: &PropertyResult, other: &OtherFailure) {
         let values = visible(&other.sample.line(&result.columns));
-        self.add(4, format!("Shrinking met another failure, with {values}:"));
+        let heading = match other.shrinking {
+            None => "Shrinking met another failure",
+            Some(shrinking) if shrinking.is_minimal() => "Another failure",
+            Some(_) => "Another failure, not fully shrunk",
+        };
+        self.gap();
+        self.add(4, format!("{heading}, with {values}:"));
         other.commands.iter().for_each(|command| self.add(6, visible(command)));
         self.add(6, paint(RED, visible(&other.summary)));
         self.gap();
+        if let Some(regression) = &other.regression {
+            self.regression(regression, other.blessed.as_deref());
+        }
+        if let Some(record) = &other.record {
+            self.labelled(0, BOLD, "stored", record);
+        }
     }
 
     fn failing_sample(&mut self, tree: &Tree, explanation: Option<&str>) {
@@ -192,6 +229,10 @@ pub(crate) fn heading(shrinking: Shrinking) -> String {
             "Shrinking stopped at its cap of {}; raise `maxShrinks` to go further:",
             counted(runs, "run")
         ),
+        Shrinking::OutOfTime { runs } => format!(
+            "Shrinking ran out of time after {}; raise `maxShrinkTime` to go further:",
+            counted(runs, "run")
+        ),
         Shrinking::StoppedByTimeout => "Shrinking stopped, since a sample timed out:".into(),
         Shrinking::CutShort => "Shrinking stopped, since the run was cut short:".into(),
         Shrinking::Off => "Counterexample, with shrinking off:".into(),
@@ -199,8 +240,8 @@ pub(crate) fn heading(shrinking: Shrinking) -> String {
                                      depends on something else too:"
             .into(),
         Shrinking::Replayed => "Minimal counterexample, as stored:".into(),
-        Shrinking::ReplayedUnshrunk => "Counterexample, as stored before it was fully shrunk; \
-                                        delete its record to shrink it anew:"
-            .into(),
+        Shrinking::ReplayedUnshrunk => {
+            "Counterexample, as stored before it was fully shrunk:".into()
+        }
     }
 }
