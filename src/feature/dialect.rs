@@ -1,7 +1,7 @@
 //! The keywords of each spoken language.
 //!
-//! Correction: the crate's keyword lists are private, lag behind Cucumber's, and let the first
-//! keyword win over the longest. So keywords are recognised here and reach the crate in English.
+//! The `gherkin` crate keeps its own lists private, and they lag behind Cucumber's. The scanner
+//! needs these to tell a description from a step, and to find slips.
 
 use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
@@ -36,7 +36,7 @@ pub(crate) struct Dialect {
     pub sections: Vec<(&'static str, Section)>,
     /// The spellings of [`Section::Scenario`] that announce Examples.
     pub outlines: Vec<&'static str>,
-    /// Longest first.
+    /// The longest keywords come first, so that they win over those that they start with.
     pub steps: Vec<(&'static str, Keyword)>,
 }
 
@@ -72,21 +72,36 @@ impl Dialect {
         Some(Arc::new(Self { code, sections, outlines, steps }))
     }
 
-    pub fn help_for_unknown(code: &str) -> String {
+    pub fn codes() -> impl Iterator<Item = &'static str> {
         let dialects = DIALECTS.lines().filter(|line| !line.starts_with('#'));
-        let codes: Vec<_> = dialects.filter_map(|line| line.split('|').next()).collect();
+        dialects.filter_map(|line| line.split('|').next())
+    }
+
+    pub fn help_for_unknown(code: &str) -> String {
+        let codes: Vec<_> = Self::codes().collect();
         match nearest(code, codes.iter().copied()) {
             Some(known) => format!("did you mean `{known}`?"),
             None => format!("the languages are {}", codes.join(", ")),
         }
     }
 
-    /// One spelling of a step's keyword.
+    /// Returns our copy of the heading keyword `word`.
+    pub(super) fn heading_spelled(&self, word: &str) -> &'static str {
+        self.sections.iter().map(|(known, _)| *known).find(|known| *known == word).unwrap_or("")
+    }
+
+    /// Returns our copy of the step keyword `word`, and its meaning.
+    pub(super) fn step_spelled(&self, word: &str) -> (&'static str, Keyword) {
+        let known = self.steps.iter().find(|(known, _)| *known == word);
+        known.copied().unwrap_or(("* ", Keyword::Any))
+    }
+
+    /// Returns the shortest spelling of a step's keyword.
     pub fn spell_step(&self, keyword: Keyword) -> &'static str {
         self.steps.iter().rfind(|(_, known)| *known == keyword).map_or("* ", |(word, _)| word)
     }
 
-    /// The usual spelling of a section's keyword.
+    /// Returns the usual spelling of a section's keyword.
     pub fn spell(&self, section: Section) -> &'static str {
         self.sections.iter().find(|(_, known)| *known == section).map_or("", |(word, _)| word)
     }

@@ -41,12 +41,16 @@ impl Source {
         Self { language: self.language.clone(), ..Self::new(path, shown, text, self.conventions) }
     }
 
-    /// The text of a line, counted from 1; empty past the end.
+    pub fn line_count(&self) -> usize {
+        self.text.lines().count()
+    }
+
+    /// Returns the text of a line, counted from 1. A line past the end is empty.
     pub fn line(&self, number: usize) -> &str {
         self.text[self.start_of(number)..].lines().next().unwrap_or_default()
     }
 
-    /// Where a line starts in the text.
+    /// Returns the offset at which a line starts in the text.
     pub fn start_of(&self, line: usize) -> usize {
         let starts = self.line_starts.get_or_init(|| {
             let after_ends = self.text.match_indices('\n').map(|(end, _)| end + 1);
@@ -55,7 +59,7 @@ impl Source {
         starts.get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
     }
 
-    /// The column of the heading, step, row or doc string on a line, in characters from 1.
+    /// Returns the column of the heading, step, row or doc string on a line, in characters from 1.
     pub fn column(&self, line: usize) -> usize {
         indentation(self.line(line)) + 1
     }
@@ -71,7 +75,7 @@ impl Source {
 pub(crate) struct Document {
     pub source: Source,
     pub dialect: Arc<Dialect>,
-    /// Blank in a file that holds only comments.
+    /// This heading is blank, and on line 0, in a file that holds only comments.
     pub feature: Heading,
     pub background_heading: Option<Heading>,
     pub background: Vec<Step>,
@@ -80,18 +84,37 @@ pub(crate) struct Document {
     /// The lines that are comments.
     pub comments: Vec<usize>,
     pub warnings: Vec<Problem>,
+    /// The tree of the `gherkin` crate, which the hooks and filters of a cucumber-rs suite get.
+    pub uncorrected_tree: Option<gherkin::Feature>,
+}
+
+impl Document {
+    pub(super) fn empty(source: Source, dialect: Arc<Dialect>) -> Self {
+        Self {
+            source,
+            dialect,
+            feature: Heading::default(),
+            background_heading: None,
+            background: Vec::new(),
+            rules: Vec::new(),
+            scenarios: Vec::new(),
+            comments: Vec::new(),
+            warnings: Vec::new(),
+            uncorrected_tree: None,
+        }
+    }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Heading {
-    /// As the file spells it.
+    /// The keyword as the file spells it.
     pub keyword: &'static str,
     pub title: String,
-    /// With its indentation, and without comments or blank lines around it.
+    /// The description keeps its indentation, but not its comments or the blank lines around it.
     pub description: String,
     pub line: usize,
     pub tags: Vec<Tag>,
-    /// From the first tag to the last line of everything under the heading.
+    /// The lines from the first tag to the end of everything under the heading.
     pub lines: Range<usize>,
 }
 
@@ -120,14 +143,14 @@ pub(crate) struct Examples {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tag {
-    /// With its `@` and its arguments.
+    /// The whole tag, with its `@` and its arguments.
     pub text: String,
     pub line: usize,
     pub column: usize,
 }
 
 impl Tag {
-    /// The text between the `@` and the arguments.
+    /// Returns the text between the `@` and the arguments.
     pub fn name(&self) -> &str {
         let text = self.text.trim_start_matches('@');
         text.split_once('(').map_or(text, |(name, _)| name)
@@ -137,7 +160,7 @@ impl Tag {
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub keyword: Keyword,
-    /// As the file spells it, with the space that follows it in most languages.
+    /// The keyword as the file spells it, with the space that follows it in most languages.
     pub spelling: &'static str,
     pub text: String,
     pub line: usize,

@@ -43,9 +43,10 @@ impl Roots {
         Self { paths, base, conventions, language }
     }
 
-    /// Every feature file, sorted within each root, and what went wrong on the way.
+    /// Returns every feature file, sorted within each root, and what went wrong on the way.
     pub fn walk(&self) -> (Vec<FeatureFile>, Vec<Problem>) {
-        let (mut files, mut problems) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut problems = Vec::new();
         for root in &self.paths {
             let before = (files.len(), problems.len());
             for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
@@ -70,8 +71,10 @@ impl Roots {
         (files, problems)
     }
 
-    /// The files whose path under a root, less its extension, is the first one or more of
-    /// `components`, in the order of [`walk`](Self::walk), without reading any folder.
+    /// Returns the files that a trial's name may come from, without reading any folder.
+    ///
+    /// For the components `a`, `b` and `c`, those are `a/b/c.feature`, `a/b.feature` and
+    /// `a.feature` under each root. They come in the order of [`walk`](Self::walk).
     pub fn along(&self, components: &[&str]) -> Vec<FeatureFile> {
         let mut files = Vec::new();
         for root in &self.paths {
@@ -143,7 +146,7 @@ fn is_feature(path: &Path) -> bool {
         && !is_editor_litter(path)
 }
 
-/// Emacs' lock links and macOS' resource forks.
+/// Recognises the lock links of Emacs and the resource forks of macOS.
 fn is_editor_litter(path: &Path) -> bool {
     matches!(path.file_name().unwrap_or_default().as_encoded_bytes(), [b'.', b'#' | b'_', ..])
 }

@@ -14,28 +14,40 @@ pub(super) enum Line<'a> {
     Other,
 }
 
-/// `text` is trimmed. Correction: the crate takes only spaces and tabs for indentation.
+#[derive(Clone, Copy)]
+pub(super) struct SourceLine<'a> {
+    pub number: usize,
+    pub raw: &'a str,
+    pub kind: Line<'a>,
+}
+
+impl SourceLine<'_> {
+    pub fn is_step(&self) -> bool {
+        matches!(self.kind, Line::Step { .. })
+    }
+}
+
+/// Tells what the trimmed line `text` is.
+///
+/// Correction: the `gherkin` crate takes only spaces and tabs for indentation, and none before a
+/// tagged feature. So it gets trimmed lines too.
 pub(super) fn classify<'a>(text: &'a str, dialect: &Dialect) -> Line<'a> {
-    let first = match text.as_bytes() {
+    match text.as_bytes() {
         [] => return Line::Blank,
         [b'#', ..] => return Line::Comment,
         [b'@', ..] => return Line::Tags,
         [b'|', ..] => return Line::Row,
         [b'"', b'"', b'"', ..] => return Line::Fence("\"\"\""),
         [b'`', b'`', b'`', ..] => return Line::Fence("```"),
-        [first, ..] => *first,
-    };
+        _ => {}
+    }
     for &(spelling, section) in &dialect.sections {
-        if spelling.as_bytes()[0] == first
-            && let Some(title) = text.strip_prefix(spelling).and_then(|rest| rest.strip_prefix(':'))
-        {
+        if let Some(title) = text.strip_prefix(spelling).and_then(|rest| rest.strip_prefix(':')) {
             return Line::Heading { section, spelling, title: title.trim_start() };
         }
     }
     for &(spelling, keyword) in &dialect.steps {
-        if spelling.as_bytes()[0] == first
-            && let Some(text) = after_step_keyword(text, spelling)
-        {
+        if let Some(text) = after_step_keyword(text, spelling) {
             return Line::Step { keyword, spelling, text };
         }
     }
@@ -50,7 +62,7 @@ fn after_step_keyword<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
     (is_apart || word.len() == spelling.len()).then_some(step)
 }
 
-/// The code in a `# language: xx` comment.
+/// Returns the code in a `# language: xx` comment.
 pub(super) fn language(comment: &str) -> Option<&str> {
     let (key, code) = comment.strip_prefix('#')?.split_once(':')?;
     let code = code.trim();
@@ -58,13 +70,13 @@ pub(super) fn language(comment: &str) -> Option<&str> {
     (key.trim().eq_ignore_ascii_case("language") && is_code && !code.is_empty()).then_some(code)
 }
 
-/// The tags on a line with their columns, or the first word on it that is not a tag.
-///
-/// Correction: the crate ends a tag at a space or `@` even inside its parentheses.
+/// Returns the tags on a line with their columns, or else the first word that is not a tag.
 pub(super) fn tags(line: &str) -> Result<Vec<(String, usize)>, &str> {
     let mut found = Vec::new();
     let mut rest = line.trim_start();
-    let (mut counted, mut column) = (0, 1);
+    // `column` is that of the offset `counted`, so that no character is counted twice.
+    let mut counted = 0;
+    let mut column = 1;
     while !rest.is_empty() && !rest.starts_with('#') {
         let Some(body) = rest.strip_prefix('@') else {
             return Err(rest.split_whitespace().next().unwrap_or(rest));

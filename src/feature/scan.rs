@@ -1,78 +1,100 @@
-//! Sorts a file's lines into those the crate will parse and those kept aside.
+//! The pass over a file's lines before the `gherkin` crate reads them.
 //!
-//! Correction: the crate reports most errors on the wrong line, and refuses or misreads
-//! descriptions. So a line that is out of place is refused here, and descriptions stop here.
+//! Headings, tags and steps go on to the crate. Descriptions, tables and doc strings are kept
+//! aside under the line of their heading or step. The pass stops at the first misplaced line.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::dialect::{Dialect, Section};
-use super::document::{DocText, Heading, Row, Source, Step, Tag};
-use super::line::{self, Line};
-use super::step_argument;
-use super::typos::{self, Description, SourceLine};
+use super::dialect::{Dialect, Keyword, Section};
+use super::document::{DocText, Row, Source};
+use super::line::{self, Line, SourceLine};
+use super::pieces::{Cut, InputLine};
+use super::tree::Aside;
+use super::typos::Description;
+use super::{correct, misplaced, step_argument};
 use crate::diagnostic::Problem;
 
-/// The crate's time is quadratic in the lines of one scenario, which cannot be cut into chunks.
+/// The crate's time is quadratic in the lines of a piece, and one scenario cannot be cut in two.
 const MAX_PARTS_OF_A_SCENARIO: usize = 2_000;
 const MAX_WARNINGS: usize = 20;
 
-/// A heading for the crate to nest, with all that is kept aside for it.
-pub(super) struct Item {
-    pub section: Section,
-    pub heading: Heading,
-    /// Correction: the crate refuses a step without text, and mistakes the meaning of `*`, and of
-    /// `And` after a background.
-    pub steps: Vec<Step>,
-    /// Of an Examples block.
-    pub table: Vec<Row>,
-}
-
-pub(super) struct Scanned {
+pub(super) struct Scanned<'a> {
     pub dialect: Arc<Dialect>,
-    pub items: Vec<Item>,
+    /// The lines for the crate.
+    pub lines: Vec<InputLine<'a>>,
+    pub aside: BTreeMap<usize, Aside>,
+    /// Correction: the crate drops comments, and Cucumber Messages has them.
     pub comments: Vec<usize>,
+    /// These include every slip, certain or not.
     pub warnings: Vec<Problem>,
-    pub last_line: usize,
+    /// The first misplaced line or certain slip.
+    pub error: Option<Problem>,
+    /// The same as `error`, if that is about a row with more cells than the first of its table.
+    pub surplus_cells: Option<Problem>,
 }
 
 struct Scanner<'a> {
     source: &'a Source,
-    scanned: Scanned,
+    scanned: Scanned<'a>,
+    /// The number of the last line that was read.
+    line_number: usize,
     section: Option<Section>,
-    /// Open from a heading until its first step or row.
+    /// The line of the last heading or step, which owns what is kept aside next.
+    owner: usize,
+    is_owner_a_step: bool,
+    /// A description is open from its heading until the first step or row.
     description: Option<Description<'a>>,
+    /// The lines of tags that wait for their heading.
     tag_lines: Vec<SourceLine<'a>>,
     parts_of_scenario: usize,
     /// A doc string that follows a step's table ends that table.
     is_table_closed: bool,
 }
 
-pub(super) fn scan(source: &Source) -> Result<Scanned, Problem> {
+pub(super) fn scan(source: &Source) -> Scanned<'_> {
     let mut scanner = Scanner {
         source,
         scanned: Scanned {
             dialect: source.language.clone().unwrap_or_else(Dialect::english),
-            items: Vec::new(),
+            lines: Vec::new(),
+            aside: BTreeMap::new(),
             comments: Vec::new(),
             warnings: Vec::new(),
-            last_line: 0,
+            error: None,
+            surplus_cells: None,
         },
+        line_number: 0,
         section: None,
+        owner: 0,
+        is_owner_a_step: false,
         description: None,
         tag_lines: Vec::new(),
         parts_of_scenario: 0,
         is_table_closed: false,
     };
-    let mut lines = source.text.lines();
-    while let Some(raw) = lines.next() {
-        scanner.scanned.last_line += 1;
-        let kind = line::classify(raw.trim(), &scanner.scanned.dialect);
-        scanner.take(SourceLine { number: scanner.scanned.last_line, raw, kind }, &mut lines)?;
+    if let Err(problem) = scanner.take_all() {
+        scanner.scanned.error.get_or_insert(problem);
     }
-    scanner.finish()
+    scanner.scanned
 }
 
 impl<'a> Scanner<'a> {
+    fn take_all(&mut self) -> Result<(), Problem> {
+        let mut lines = self.source.text.lines();
+        while let Some(raw) = lines.next() {
+            self.line_number += 1;
+            let kind = line::classify(raw.trim(), &self.scanned.dialect);
+            self.take(SourceLine { number: self.line_number, raw, kind }, &mut lines)?;
+        }
+        self.close_description(None);
+        let Some(tags) = self.tag_lines.first() else { return Ok(()) };
+        let message = format!("the file ends after the tags of line {}", tags.number);
+        let problem = self.source.problem(self.line_number + 1, message);
+        Err(problem.help("add the scenario that they belong to, or remove them"))
+    }
+
     fn take(
         &mut self,
         line: SourceLine<'a>,
@@ -93,17 +115,9 @@ impl<'a> Scanner<'a> {
         let takes_steps = matches!(self.section, Some(Section::Background | Section::Scenario));
         match line.kind {
             Line::Step { keyword, spelling, text } if takes_steps => {
-                self.close_description(Some(line))?;
-                self.count_part(line)?;
-                self.is_table_closed = false;
-                let (text, line) = (text.to_owned(), line.number);
-                let step = Step { keyword, spelling, text, line, table: Vec::new(), doc: None };
-                if let Some(item) = self.scanned.items.last_mut() {
-                    item.steps.push(step);
-                }
-                Ok(())
+                self.step(line, keyword, spelling, text)
             }
-            Line::Row if self.open_table().is_some() => self.row(line),
+            Line::Row if self.takes_row() => self.row(line),
             Line::Fence(fence) if self.takes_doc_string() => {
                 self.doc_string(line, fence, following)
             }
@@ -112,7 +126,7 @@ impl<'a> Scanner<'a> {
                     description.lines.push(line);
                     Ok(())
                 }
-                None => Err(self.unexpected(line)),
+                None => Err(self.misplaced(line)),
             },
         }
     }
@@ -129,10 +143,11 @@ impl<'a> Scanner<'a> {
 
     /// Correction: the crate sees `# language:` only as the first comment, with nothing after it.
     fn comment(&mut self, line: SourceLine) -> Result<(), Problem> {
-        self.scanned.comments.push(line.number);
-        let code = self.section.is_none().then(|| line::language(line.raw.trim())).flatten();
-        let Some(code) = code else { return Ok(()) };
-        self.scanned.comments.pop();
+        let code = line::language(line.raw.trim()).filter(|_| self.section.is_none());
+        let Some(code) = code else {
+            self.scanned.comments.push(line.number);
+            return Ok(());
+        };
         self.scanned.dialect = Dialect::named(code).ok_or_else(|| {
             let problem = self.source.problem(line.number, format!("unknown language `{code}`"));
             problem.help(Dialect::help_for_unknown(code))
@@ -144,44 +159,81 @@ impl<'a> Scanner<'a> {
         &mut self,
         line: SourceLine<'a>,
         section: Section,
-        keyword: &'static str,
+        spelling: &'static str,
         title: &str,
     ) -> Result<(), Problem> {
-        self.close_description(None)?;
+        self.close_description(None);
         if section == Section::Examples {
             self.count_part(line)?;
         } else {
             self.parts_of_scenario = 0;
         }
-        let first_line = self.tag_lines.first().unwrap_or(&line).number;
-        let heading = Heading {
-            keyword,
-            title: title.to_owned(),
-            description: String::new(),
-            line: line.number,
-            tags: self.take_tags()?,
-            lines: first_line..first_line,
+        let first = self.scanned.lines.len();
+        if matches!(section, Section::Rule | Section::Examples) && !self.is_owner_a_step {
+            self.scanned.lines.push(InputLine::new(line.number, correct::SEPARATING_TAG));
+        }
+        self.pass_on_tags()?;
+        let english = || correct::english_heading(section, title);
+        self.pass_on(line, line.raw.trim().into(), spelling, english);
+        self.scanned.lines[first].cut = match section {
+            Section::Scenario => Some(Cut::BeforeScenario),
+            Section::Rule => Some(Cut::BeforeRule),
+            _ => None,
         };
-        self.scanned.items.push(Item { section, heading, steps: Vec::new(), table: Vec::new() });
         self.section = Some(section);
         self.description = Some(Description { section, heading: line, lines: Vec::new() });
         Ok(())
     }
 
-    fn take_tags(&mut self) -> Result<Vec<Tag>, Problem> {
+    fn step(
+        &mut self,
+        line: SourceLine<'a>,
+        keyword: Keyword,
+        spelling: &'static str,
+        text: &str,
+    ) -> Result<(), Problem> {
+        self.close_description(Some(line));
+        self.count_part(line)?;
+        let corrected = correct::step(line.raw.trim(), spelling, text);
+        self.pass_on(line, corrected, spelling, || correct::english_step(keyword, text));
+        Ok(())
+    }
+
+    /// Gives the crate a heading or a step, as `text` or else with an English keyword.
+    fn pass_on(
+        &mut self,
+        line: SourceLine,
+        mut text: Cow<'a, str>,
+        spelling: &'static str,
+        english: impl FnOnce() -> String,
+    ) {
+        self.owner = line.number;
+        self.is_owner_a_step = line.is_step();
+        self.is_table_closed = false;
+        if correct::is_translated(&self.scanned.dialect) {
+            self.aside().spelling = Some(spelling);
+            text = english().into();
+        }
+        self.scanned.lines.push(InputLine { is_node: true, ..InputLine::new(line.number, text) });
+    }
+
+    /// Gives the crate the waiting tags, all in one line.
+    fn pass_on_tags(&mut self) -> Result<(), Problem> {
+        let Some(first) = self.tag_lines.first().map(|line| line.number) else { return Ok(()) };
         let mut tags = Vec::new();
         for SourceLine { number, raw, .. } in self.tag_lines.drain(..) {
-            let texts = line::tags(raw).map_err(|word| {
+            tags.extend(line::tags(raw).map_err(|word| {
                 self.source
                     .problem(number, format!("`{word}` is not a tag"))
                     .help("start each tag with `@`; a tag holds spaces only between `(` and `)`")
-            })?;
-            tags.extend(texts.into_iter().map(|(text, column)| Tag { text, line: number, column }));
+            })?);
         }
-        Ok(tags)
+        let text = correct::tag_line(tags.iter().map(|(tag, _)| tag.as_str()));
+        self.scanned.lines.push(InputLine::new(first, text));
+        Ok(())
     }
 
-    /// Lines that start with `@` and lead to no heading are prose, or misplaced tags.
+    /// Lines that start with `@` and lead to no heading are prose, or else misplaced tags.
     fn refuse_tags_before(&mut self, line: SourceLine) -> Result<(), Problem> {
         if self.tag_lines.is_empty() {
             return Ok(());
@@ -192,37 +244,34 @@ impl<'a> Scanner<'a> {
                 description.lines.append(&mut self.tag_lines);
                 Ok(())
             }
-            _ => Err(self.unexpected(line)),
+            _ => Err(self.misplaced(line)),
         }
     }
 
-    fn open_table(&mut self) -> Option<&mut Vec<Row>> {
-        let item = self.scanned.items.last_mut()?;
-        match item.steps.last_mut() {
-            Some(step) => (!self.is_table_closed).then_some(&mut step.table),
-            None => (item.section == Section::Examples).then_some(&mut item.table),
-        }
+    fn aside(&mut self) -> &mut Aside {
+        self.scanned.aside.entry(self.owner).or_default()
+    }
+
+    fn takes_row(&self) -> bool {
+        self.section == Some(Section::Examples) || (self.is_owner_a_step && !self.is_table_closed)
     }
 
     fn row(&mut self, line: SourceLine<'a>) -> Result<(), Problem> {
-        self.close_description(Some(line))?;
+        self.close_description(Some(line));
         let source = self.source;
-        let (mut cells, mut ignored) = step_argument::cells(line.raw.trim());
-        let Some(table) = self.open_table() else { return Ok(()) };
-        // cucumber-rs drops the cells past the first row's.
-        if let (true, Some(first)) = (source.conventions.keeps_uncorrected_tree, table.first())
-            && cells.len() > first.cells.len()
-        {
-            ignored = cells.split_off(first.cells.len()).join(" | ");
-        }
+        let (cells, ignored) = step_argument::cells(line.raw.trim());
+        let table = &mut self.aside().table;
         if let Some(first) = table.first().filter(|first| first.cells.len() != cells.len()) {
-            let (found, wanted) = (cells.len(), first.cells.len());
+            let found = cells.len();
+            let wanted = first.cells.len();
             let message = format!(
                 "this row has {found} cell(s), but the table's first row, on line {}, has {wanted}",
                 first.line
             );
             let help = "end each cell with `|`, and write a `|` inside a cell as `\\|`";
-            return Err(source.problem(line.number, message).help(help));
+            let problem = source.problem(line.number, message).help(help);
+            self.scanned.surplus_cells = (found > wanted).then(|| problem.clone());
+            return Err(problem);
         }
         table.push(Row { cells, line: line.number });
         if !ignored.is_empty() && !ignored.starts_with('#') {
@@ -235,8 +284,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn takes_doc_string(&self) -> bool {
-        let step = self.scanned.items.last().and_then(|item| item.steps.last());
-        step.is_some_and(|step| step.doc.is_none())
+        let aside = self.scanned.aside.get(&self.owner);
+        self.is_owner_a_step && aside.is_none_or(|aside| aside.doc.is_none())
     }
 
     fn doc_string(
@@ -245,21 +294,15 @@ impl<'a> Scanner<'a> {
         fence: &'static str,
         following: &mut impl Iterator<Item = &'a str>,
     ) -> Result<(), Problem> {
-        let lines = following.inspect(|_| self.scanned.last_line += 1);
-        let doc = match self.source.conventions.keeps_uncorrected_tree {
-            false => step_argument::doc_string(line.raw, fence, lines),
-            true => step_argument::raw_doc_string(line.raw, fence, lines),
-        };
-        let (content, media_type) = doc.ok_or_else(|| {
+        let lines = following.inspect(|_| self.line_number += 1);
+        let Some((content, media_type)) = step_argument::doc_string(line.raw, fence, lines) else {
             let message = format!("the file ends inside the doc string of line {}", line.number);
             let help = format!("close it with {fence} on a line of its own");
-            self.source.problem(self.scanned.last_line + 1, message).help(help)
-        })?;
-        if let Some(step) = self.scanned.items.last_mut().and_then(|item| item.steps.last_mut()) {
-            let doc = DocText { content, media_type, delimiter: fence, line: line.number };
-            step.doc = Some(Box::new(doc));
-            self.is_table_closed = !step.table.is_empty();
-        }
+            return Err(self.source.problem(self.line_number + 1, message).help(help));
+        };
+        let aside = self.aside();
+        aside.doc = Some(DocText { content, media_type, delimiter: fence, line: line.number });
+        self.is_table_closed = !aside.table.is_empty();
         Ok(())
     }
 
@@ -274,20 +317,20 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn close_description(&mut self, next: Option<SourceLine<'a>>) -> Result<(), Problem> {
-        let Some(description) = self.description.take() else { return Ok(()) };
+    /// Correction: the crate refuses a description that starts like a keyword, and drops the
+    /// indentation of any other. `next` is the step or row that ends the description.
+    fn close_description(&mut self, next: Option<SourceLine<'a>>) {
+        let Some(description) = self.description.take().filter(|it| !it.lines.is_empty()) else {
+            return;
+        };
         let source = self.source;
-        if let Some(Item { heading, .. }) = self.scanned.items.last_mut() {
-            heading.description = description.text(source);
-        }
+        self.aside().description = Some(description.text(source));
         for typo in description.typos(next, &self.scanned.dialect) {
-            // cucumber-rs runs such a file, so its suites get a warning.
-            if typo.is_certain && !source.conventions.keeps_uncorrected_tree {
-                return Err(typo.problem(source));
+            if typo.is_certain {
+                self.scanned.error.get_or_insert_with(|| typo.problem(source));
             }
             self.warn(|| typo.problem(source));
         }
-        Ok(())
     }
 
     fn warn(&mut self, warning: impl FnOnce() -> Problem) {
@@ -296,47 +339,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn unexpected(&self, line: SourceLine) -> Problem {
-        let dialect = &self.scanned.dialect;
-        let [feature, scenario, examples, rule] =
-            [Section::Feature, Section::Scenario, Section::Examples, Section::Rule]
-                .map(|section| dialect.spell(section));
-        let expected = match self.section {
-            None => format!("`{feature}:`, a tag or a comment"),
-            _ if !self.tag_lines.is_empty() => {
-                format!("`{scenario}:`, `{examples}:` or `{rule}:` after the tags")
-            }
-            Some(Section::Examples) => format!("a table row, `{examples}:` or `{scenario}:`"),
-            Some(Section::Background) => format!("a step, `{scenario}:` or `{rule}:`"),
-            _ => format!("a step, `{examples}:`, `{scenario}:` or `{rule}:`"),
-        };
-        let help = match (line.kind, typos::intended_keyword(line.raw.trim(), dialect)) {
-            (Line::Heading { section: Section::Feature, .. }, _) => {
-                "a file holds one feature; move this one to a file of its own".to_owned()
-            }
-            (Line::Heading { section: Section::Background, .. }, _) if self.section.is_some() => {
-                "a feature or rule has one background, without tags, before its scenarios".into()
-            }
-            (Line::Row | Line::Fence(_), _) => {
-                "a step takes at most one table and one doc string".to_owned()
-            }
-            (Line::Other, Some(keyword)) => format!("did you mean `{keyword}`?"),
-            _ if self.section.is_none() => format!(
-                "start with `{feature}:`; for another language, put `# language: CODE` before it"
-            ),
-            (Line::Other, None) => "to keep the line as a remark, start it with `#`".to_owned(),
-            _ => "move or remove the line".to_owned(),
-        };
-        self.source.problem(line.number, format!("expected {expected}")).help(help)
-    }
-
-    fn finish(mut self) -> Result<Scanned, Problem> {
-        self.close_description(None)?;
-        if let Some(tags) = self.tag_lines.first() {
-            let message = format!("the file ends after the tags of line {}", tags.number);
-            let problem = self.source.problem(self.scanned.last_line + 1, message);
-            return Err(problem.help("add the scenario that they belong to, or remove them"));
-        }
-        Ok(self.scanned)
+    fn misplaced(&self, line: SourceLine) -> Problem {
+        let follows_tags = !self.tag_lines.is_empty();
+        misplaced::problem(line, self.section, follows_tags, &self.scanned.dialect, self.source)
     }
 }

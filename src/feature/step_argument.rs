@@ -1,9 +1,9 @@
 //! Table rows and doc strings.
 //!
-//! Correction: the crate drops surplus cells, refuses a lone backslash, gives rows no line
-//! numbers, and garbles a doc string's indentation, escapes and media type.
+//! Correction: the `gherkin` crate drops surplus cells and refuses a lone backslash. It leaves the
+//! media type, the outer line ends and the escapes in a doc string. So both are read here.
 
-/// The cells of a row, and the text after its last `|`, which Cucumber ignores.
+/// Returns the cells of a row, and the text after its last `|`, which Cucumber ignores.
 pub(super) fn cells(row: &str) -> (Vec<String>, String) {
     let mut cells = Vec::new();
     let mut cell = String::new();
@@ -25,10 +25,11 @@ pub(super) fn cells(row: &str) -> (Vec<String>, String) {
     (cells, cell.trim().to_owned())
 }
 
-/// The column of each cell's first character in the line `row`, or of an empty cell's end.
+/// Returns the column of each cell's first character in the line `row`, or of an empty cell's end.
 pub(super) fn cell_columns(row: &str) -> Vec<usize> {
     let mut columns = Vec::new();
-    let (mut is_before_cell, mut is_escaped) = (false, false);
+    let mut is_before_cell = false;
+    let mut is_escaped = false;
     for (column, c) in (1..).zip(row.chars()) {
         if is_before_cell && !is_padding(c) {
             columns.push(column);
@@ -44,15 +45,15 @@ fn is_padding(c: char) -> bool {
     c.is_whitespace() && c != '\n'
 }
 
-/// `value` as it is typed in a table cell, and whether that cell reads back as `value`.
+/// Returns `value` as it is typed in a table cell, and whether that cell reads back as `value`.
 pub(crate) fn escape_cell(value: &str) -> (String, bool) {
     let typed = value.replace('\\', "\\\\").replace('|', "\\|").replace('\n', "\\n");
     let is_faithful = value.trim_matches(is_padding) == value && !value.contains('\r');
     (typed, is_faithful)
 }
 
-/// Takes a doc string's lines, up to its closing fence, and gives its content and media type.
-/// `None` when the file ends first.
+/// Takes a doc string's lines, up to its closing fence, and returns its content and media type.
+/// Returns `None` if the file ends first.
 pub(super) fn doc_string<'a>(
     opening: &str,
     fence: &str,
@@ -72,23 +73,6 @@ pub(super) fn doc_string<'a>(
         content.push(chars.as_str().replace(&escaped_fence, fence));
     }
     None
-}
-
-/// A doc string as cucumber-rs has it: all between the fences, less its common indentation.
-pub(super) fn raw_doc_string<'a>(
-    opening: &str,
-    fence: &str,
-    mut lines: impl Iterator<Item = &'a str>,
-) -> Option<(String, Option<String>)> {
-    let mut raw = String::new();
-    let mut line = opening.trim_start().strip_prefix(fence)?;
-    loop {
-        if let Some((last, _)) = line.split_once(fence) {
-            return Some((textwrap::dedent(&(raw + last)), None));
-        }
-        raw.extend([line, "\n"]);
-        line = lines.next()?;
-    }
 }
 
 pub(super) fn indentation(line: &str) -> usize {

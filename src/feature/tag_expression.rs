@@ -1,7 +1,7 @@
 //! Tag expressions, such as `@smoke and not (@slow or @wip)`.
 //!
-//! Correction: the crate needs an `@` before each tag, refuses an empty expression and outer
-//! spaces, and finds operators inside words. So it gets the words one by one, tags as numbers.
+//! Correction: the `gherkin` crate needs an `@` before each tag, and refuses an empty expression and
+//! outer spaces. So it gets the operators as they are, and each tag as its number: `@0 and not @1`.
 
 use gherkin::tagexpr::TagOperation;
 
@@ -15,7 +15,7 @@ const MAX_WORDS: usize = 1_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct TagExpression {
-    /// `None` for the empty expression, which everything matches.
+    /// This is `None` for the empty expression, which everything matches.
     operation: Option<TagOperation>,
     operands: Vec<String>,
     pub text: String,
@@ -35,8 +35,10 @@ impl TagExpression {
     }
 
     fn read(text: &str) -> Result<Self, String> {
-        let (mut words, mut operands) = (Vec::new(), Vec::new());
-        let (mut depth, mut negations) = (0_usize, 0);
+        let mut words = Vec::new();
+        let mut operands = Vec::new();
+        let mut depth = 0_usize;
+        let mut negations = 0;
         let mut rest = text.trim();
         while !rest.is_empty() {
             let (word, after) = next_word(rest)?;
@@ -68,7 +70,7 @@ impl TagExpression {
         Ok(Self { operation, operands, text: text.trim().to_owned() })
     }
 
-    /// The tags that it names, without their `@`, as [`Tag::answers_to`] takes them.
+    /// Returns the tags that it names, without their `@`, as [`Tag::answers_to`] takes them.
     pub fn tag_names(&self) -> impl Iterator<Item = &str> {
         self.operands.iter().map(String::as_str)
     }
@@ -100,7 +102,8 @@ impl Tag {
     }
 }
 
-/// `text` with words for the signs of older Cucumbers and of code, if it has any: `~@a,@b`.
+/// Rewrites the signs of older Cucumbers and of code, as in `~@a,@b`, to words. Returns `None` if
+/// `text` has no such sign.
 fn in_words(text: &str) -> Option<String> {
     const SIGNS: [(&str, &str); 7] = [
         ("~", "not"),
@@ -111,7 +114,8 @@ fn in_words(text: &str) -> Option<String> {
         ("&&", "and"),
         ("&", "and"),
     ];
-    let (mut meant, mut has_signs) = (String::new(), false);
+    let mut meant = String::new();
+    let mut has_signs = false;
     let mut rest = text.trim();
     while let Some(c) = rest.chars().next() {
         let is_in_word = meant.ends_with(|c: char| !c.is_whitespace() && c != '(');
@@ -124,7 +128,8 @@ fn in_words(text: &str) -> Option<String> {
         if let Some((after, word)) = sign {
             let space = if is_in_word { " " } else { "" };
             meant.push_str(&format!("{space}{word} "));
-            (rest, has_signs) = (after, true);
+            rest = after;
+            has_signs = true;
         } else {
             let may_have_arguments = is_in_word && !meant.ends_with("not");
             let arguments = may_have_arguments.then(|| split_arguments(rest)).flatten();
@@ -136,7 +141,7 @@ fn in_words(text: &str) -> Option<String> {
     has_signs.then_some(meant)
 }
 
-/// The first word of `text` with its escapes undone, and the text after it.
+/// Returns the first word of `text` with its escapes undone, and the text after it.
 fn next_word(text: &str) -> Result<(String, &str), String> {
     if text.starts_with(['(', ')']) {
         return Ok((text[..1].to_owned(), &text[1..]));

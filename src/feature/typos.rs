@@ -6,7 +6,7 @@
 
 use super::dialect::{Dialect, Keyword, Section};
 use super::document::Source;
-use super::line::Line;
+use super::line::{Line, SourceLine};
 use super::step_argument::indentation;
 use crate::diagnostic::{Problem, nearest};
 
@@ -16,18 +16,7 @@ const ORDINARY_WORDS: [&str; 14] = [
     "gives", "giver",
 ];
 
-#[derive(Clone, Copy)]
-pub(super) struct SourceLine<'a> {
-    pub number: usize,
-    pub raw: &'a str,
-    pub kind: Line<'a>,
-}
-
 impl SourceLine<'_> {
-    fn is_step(&self) -> bool {
-        matches!(self.kind, Line::Step { .. })
-    }
-
     fn reads_as_sentence(&self) -> bool {
         self.raw.trim_end().ends_with(['.', ',', ';', '!', '?', '。'])
     }
@@ -64,7 +53,7 @@ impl Typo {
 }
 
 impl<'a> Description<'a> {
-    /// Its lines and the blank ones between them, as they were typed.
+    /// Returns its lines and the blank ones between them, as they were typed.
     pub fn text(&self, source: &Source) -> String {
         let (Some(first), Some(last)) = (self.lines.first(), self.lines.last()) else {
             return String::new();
@@ -73,12 +62,9 @@ impl<'a> Description<'a> {
         lines.filter(|line| !line.trim_start().starts_with('#')).collect::<Vec<_>>().join("\n")
     }
 
-    /// `next` is the step or table row that ends the description.
+    /// Finds the slips in it. `next` is the step or table row that ends the description.
     pub fn typos(mut self, next: Option<SourceLine<'a>>, dialect: &Dialect) -> Vec<Typo> {
         let described = self.lines.len();
-        if described == 0 {
-            return Vec::new();
-        }
         self.lines.extend(next);
         let mut typos = Vec::from_iter(self.wrong_heading(dialect));
         // Where the steps end in full stops too, a full stop is no sign of prose.
@@ -103,7 +89,7 @@ impl<'a> Description<'a> {
         matches!(self.section, Section::Background | Section::Scenario)
     }
 
-    /// `Example:` over a table, or `Scenarios:` over steps.
+    /// Finds an `Example:` that stands over a table, or a `Scenarios:` that stands over steps.
     fn wrong_heading(&self, dialect: &Dialect) -> Option<Typo> {
         let Line::Heading { spelling, .. } = self.heading.kind else { return None };
         let first = self.lines.first()?;
@@ -125,7 +111,7 @@ impl<'a> Description<'a> {
     fn mistyped_heading(&self, index: usize, dialect: &Dialect) -> Option<Typo> {
         let line = &self.lines[index];
         let (spelling, section, has_colon) = near_heading(line.raw.trim(), dialect)?;
-        // Enough to see past the scenario's own description, and linear in a file of prose.
+        // Ten lines see past a scenario's own description, and keep a file of prose linear.
         let mut following = self.lines[index + 1..].iter().take(10);
         let step = following.find(|line| line.is_step())?;
         let is_next = self.lines[index + 1].is_step();
@@ -184,7 +170,7 @@ impl<'a> Description<'a> {
         Some(Typo { line: line.number, intended: spelling.trim_end().to_owned(), is_certain })
     }
 
-    /// A `Given` or `When` with a `Then` below it, and no heading that would run them.
+    /// Finds a step with a `When` or `Then` below it, where no heading would run them.
     fn steps_without_heading(&self, dialect: &Dialect) -> Option<Typo> {
         let is_bare_step = |line: &SourceLine| line.is_step() && !line.reads_as_sentence();
         let pair = self.lines.windows(2).find(|pair| {
@@ -197,13 +183,13 @@ impl<'a> Description<'a> {
     }
 }
 
-/// The keyword that an unreadable line was probably meant to start with.
+/// Returns the keyword that an unreadable line was probably meant to start with.
 pub(super) fn intended_keyword(text: &str, dialect: &Dialect) -> Option<String> {
     let heading = near_heading(text, dialect).map(|(spelling, ..)| format!("{spelling}:"));
     heading.or_else(|| near_step(text, dialect).map(|(spelling, _)| spelling.trim_end().into()))
 }
 
-/// The heading keyword that `text` nearly starts with, and whether a colon follows it.
+/// Returns the heading keyword that `text` nearly starts with, and whether a colon follows it.
 fn near_heading(text: &str, dialect: &Dialect) -> Option<(&'static str, Section, bool)> {
     let spellings = || dialect.sections.iter().map(|(spelling, _)| *spelling);
     let before_colon = text.split_once([':', '：']).map(|(word, _)| word.trim_end());

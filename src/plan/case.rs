@@ -153,22 +153,16 @@ impl Case {
         if own.is_empty() {
             return planned;
         }
-        // cucumber-rs reads `*`, and an `And` that comes first under its heading, as `Given`.
-        let is_native = !self.document.source.conventions.keeps_uncorrected_tree;
-        let any = if is_native { Role::Any } else { Role::Given };
-        let mut role = any;
+        let mut role = Role::Any;
         for (steps, is_background) in
             [(&self.document.background[..], true), (of_rule, true), (own, false)]
         {
-            if !is_native {
-                role = any;
-            }
             for step in steps {
                 role = match step.keyword {
                     Keyword::Given => Role::Given,
                     Keyword::When => Role::When,
                     Keyword::Then => Role::Then,
-                    Keyword::Any => any,
+                    Keyword::Any => Role::Any,
                     Keyword::And => role,
                 };
                 let step = match self.row() {
