@@ -1,6 +1,6 @@
-//! "Did you mean".
+//! Finds the word that a user most likely meant.
 
-/// The one of `known` that `word` is most likely a typo of, if any is close.
+/// Returns the one of `known` that `word` is most likely a typo of, if any is close.
 pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let length = word.chars().count();

@@ -1,4 +1,4 @@
-//! One scenario, row or property, in one flag variant: what becomes a trial.
+//! A case is one scenario, row or property, in one flag variant. Each case becomes a trial.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -95,13 +95,13 @@ impl Case {
         self.row().map_or(self.scenario().heading.line, |row| row.line)
     }
 
-    /// The scenario's title, with a row's values in place of its placeholders.
+    /// Returns the scenario's title, with a row's values in place of its placeholders.
     pub fn title(&self) -> String {
         let title = &self.scenario().heading.title;
         self.row().map_or_else(|| title.clone(), |row| fill(title, &self.columns, &row.cells))
     }
 
-    /// The headings that this case stands under, outermost first.
+    /// Returns the headings that this case stands under, outermost first.
     pub fn headings(&self) -> impl Iterator<Item = &Heading> {
         let rule = self.rule().map(|rule| &rule.heading);
         let examples = self.examples().map(|examples| &examples.heading);
@@ -110,7 +110,7 @@ impl Case {
             .flatten()
     }
 
-    /// Its own and inherited tags, less the `@flags` of other variants.
+    /// Returns its own and inherited tags, less the `@flags` of other variants.
     pub fn tags(&self) -> Vec<&Tag> {
         let is_ours = |tag: &&Tag| {
             tag.name() != "flags" || flags(tag).map_or(true, |flags| flags == self.flags)
@@ -118,7 +118,7 @@ impl Case {
         self.headings().flat_map(|heading| &heading.tags).filter(is_ours).collect()
     }
 
-    /// Its tags that mean nothing to us, but may to a hook; sorted.
+    /// Returns, in sorted order, its tags that mean nothing to us but may to a hook.
     pub fn labels(&self) -> Vec<String> {
         let labels = self.tags().into_iter().filter(|tag| !TAGS.contains(&tag.name()));
         let labels: BTreeSet<_> = labels.map(|tag| tag.text.clone()).collect();
@@ -145,7 +145,7 @@ impl Case {
         }
     }
 
-    /// The backgrounds' steps, then the scenario's. A property's keep their placeholders.
+    /// Returns the steps of the backgrounds and then its own. A property keeps its placeholders.
     pub fn steps(&self) -> Vec<PlannedStep> {
         let own = &self.scenario().steps;
         let of_rule = self.rule().map_or(&[][..], |rule| &rule.background);
@@ -175,7 +175,7 @@ impl Case {
         planned
     }
 
-    /// Why there is nothing to run, if so.
+    /// Explains why the case has nothing to run, if it has nothing.
     pub fn emptiness(&self) -> Option<Problem> {
         let source = &self.document.source;
         if self.scenario().steps.is_empty() {
@@ -187,13 +187,13 @@ impl Case {
         Some(problem.help("add rows, or tag it `@property` to sample the columns of its header"))
     }
 
-    /// Why the trial is left out unless ignored tests are asked for, if so.
+    /// Returns why the trial runs only when ignored tests are asked for, if that is so.
     pub fn reason_to_ignore(&self) -> Option<String> {
         let mut tags = self.headings().flat_map(|heading| &heading.tags);
         if let Some(ignore) = tags.find(|tag| tag.name() == "ignore" && self.heeds(tag)) {
             return Some(ignore.text.clone());
         }
-        // A malformed tag may be why it looks empty, so that must fail.
+        // A malformed tag may be why it looks empty, so the trial must run and fail.
         if self.directives.is_err() {
             return None;
         }

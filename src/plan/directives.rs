@@ -38,7 +38,7 @@ pub(crate) struct Directives {
     pub timeout: Option<Duration>,
     /// The `@serial` groups; a bare `@serial` is the empty name.
     pub serial: BTreeSet<String>,
-    /// Runs beside no other trial of the suite.
+    /// The scenario runs beside no other trial of the suite.
     pub is_exclusive: bool,
 }
 
@@ -80,7 +80,7 @@ impl Directives {
         }
     }
 
-    /// Names what `tag` sets, if a second tag beside it must not set that too.
+    /// Applies `tag`. Returns the name of its setting if no other tag of its heading may set that.
     pub(super) fn apply<'a>(&mut self, tag: &'a Tag) -> Result<Option<&'a str>, String> {
         match tag.name() {
             "property" => self.property.apply(tag)?,
@@ -90,7 +90,8 @@ impl Directives {
             "timeout" => self.timeout = Some(timeout(inside(tag)?)?),
             "retry" | "flaky" => {
                 let (attempts, delay) = attempts_and_delay(inside(tag)?)?;
-                (self.attempts, self.retry_delay) = (Attempts::UntilOnePasses(attempts), delay);
+                self.attempts = Attempts::UntilOnePasses(attempts);
+                self.retry_delay = delay;
                 return Ok(Some("attempts"));
             }
             "nonFlaky" => {
@@ -137,7 +138,7 @@ impl Directives {
     }
 }
 
-/// A header of generators, such as `n: 0..=9` for `<n>`, that nothing samples.
+/// Finds a header of generators, such as `n: 0..=9` for `<n>`, that nothing samples.
 fn forgotten_property_tag(case: &Case) -> Option<Problem> {
     let Shape::NoRows { .. } = case.shape else { return None };
     let header = case.examples()?.table.first()?;
@@ -149,7 +150,7 @@ fn forgotten_property_tag(case: &Case) -> Option<Problem> {
     Some(problem.help("add `@property` above the outline"))
 }
 
-/// Cucumber takes it for plain text, but cucumber-rs refuses it.
+/// Finds a `<word>` that names no column, in a suite that does not take it for plain text.
 fn unknown_placeholder(case: &Case) -> Option<Problem> {
     let is_filled = matches!(case.shape, Shape::Row { .. } | Shape::Property { .. });
     if !case.document.source.conventions.refuses_unknown_placeholders || !is_filled {

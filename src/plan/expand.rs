@@ -23,7 +23,8 @@ struct Family {
 
 pub(crate) fn expand(document: &Arc<Document>) -> Result<Vec<Case>, Problem> {
     let mut families = Vec::new();
-    let (mut count, mut bytes) = (0_usize, 0);
+    let mut count = 0_usize;
+    let mut bytes = 0;
     for (index, scenario) in document.scenarios.iter().enumerate() {
         let blocks = (0..scenario.examples.len()).map(Some);
         for block in blocks.chain(scenario.examples.is_empty().then_some(None)) {
@@ -54,7 +55,7 @@ pub(crate) fn expand(document: &Arc<Document>) -> Result<Vec<Case>, Problem> {
     Ok(cases)
 }
 
-/// Adds the size of what the family's rows put in, without making it.
+/// Adds to `total` the bytes that the family's rows put in place of placeholders, within the limits.
 fn with_filled_bytes(mut total: usize, family: &Family) -> Result<usize, Problem> {
     let case = &family.first;
     let Some(examples) = case.examples().filter(|_| case.row().is_some()) else { return Ok(total) };
@@ -86,8 +87,10 @@ fn family(document: &Arc<Document>, scenario: usize, block: Option<usize>) -> Fa
         flags: BTreeMap::new(),
         directives: Arc::new(Ok(Directives::default())),
     };
-    let (mut is_property, mut has_commands) = (false, false);
-    let (mut variants, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut is_property = false;
+    let mut has_commands = false;
+    let mut variants = Vec::new();
+    let mut seen = BTreeSet::new();
     for tag in case.headings().flat_map(|heading| &heading.tags) {
         match tag.name() {
             "property" => is_property = true,

@@ -1,4 +1,4 @@
-//! What Gherkin allows but is most likely a slip that leaves a test green. Each is a warning.
+//! Warns of what Gherkin allows but is most likely a slip that leaves a test green.
 
 use std::collections::HashSet;
 
@@ -16,12 +16,12 @@ struct Lint {
     help: String,
 }
 
-/// `cases` are all of `document`'s.
+/// Returns the warnings about `document`, whose cases are `cases`.
 pub(crate) fn lints(document: &Document, cases: &[Case]) -> Vec<Problem> {
     let mut lints = Vec::new();
     if cases.is_empty() && document.feature.line > 0 {
-        let (cause, help) =
-            ("this feature has no scenario", "put a scenario's heading over its steps");
+        let cause = "this feature has no scenario";
+        let help = "put a scenario's heading over its steps";
         lints.push(Lint { line: document.feature.line, cause: cause.into(), help: help.into() });
     }
     // The rows and variants of one block stand under the same tags and header.
@@ -48,7 +48,8 @@ impl Case {
 }
 
 fn of_tag(tag: &Tag, case: &Case) -> Option<Lint> {
-    let (name, line) = (tag.name(), tag.line);
+    let name = tag.name();
+    let line = tag.line;
     if tag.text.ends_with([',', ';']) {
         let cause = format!("the punctuation is part of the tag `{}`", tag.text);
         return Some(Lint { line, cause, help: "separate tags with spaces alone".into() });

@@ -1,4 +1,4 @@
-//! Trial names.
+//! Gives each case the name of its trial. These names never change between releases.
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
@@ -6,12 +6,12 @@ use std::path::Path;
 use super::case::{Case, Shape};
 use crate::text::{StableHash, one_line, shorten};
 
-const LONGEST_VALUE: usize = 30;
-const LONGEST_ROW: usize = 80;
+const MAX_VALUE_CHARS: usize = 30;
+const MAX_ROW_CHARS: usize = 80;
 /// nextest passes a name as an argument, and libtest-mimic pads every name to the longest.
-const LONGEST_NAME: usize = 500;
+const MAX_NAME_CHARS: usize = 500;
 
-/// `shop/till.feature` as `shop::till`.
+/// Returns how the names of a file's trials start: `shop::till` for `shop/till.feature`.
 ///
 /// What a name cannot hold is percent-escaped, so that two paths never share a prefix.
 pub(crate) fn file_prefix(relative: &Path) -> String {
@@ -32,24 +32,24 @@ pub(crate) fn file_prefix(relative: &Path) -> String {
 }
 
 impl Case {
-    /// The trial's name after its file's prefix.
+    /// Returns the trial's name after its file's prefix.
     pub fn local_name(&self) -> String {
         let label = self.label(" [property]");
         let name = match self.rule().map(|rule| &rule.heading.title) {
             Some(rule) if !rule.is_empty() => format!("{}::{label}", one_line(rule)),
             _ => label,
         };
-        if name.len() > LONGEST_NAME && name.chars().count() > LONGEST_NAME {
+        if name.len() > MAX_NAME_CHARS && name.chars().count() > MAX_NAME_CHARS {
             return format!(
                 "{} #{}",
-                shorten(&name, LONGEST_NAME),
+                shorten(&name, MAX_NAME_CHARS),
                 StableHash::of([&name]).short_hex()
             );
         }
         name
     }
 
-    /// The title, then the row's values or `property_mark`, then the flags.
+    /// Returns the title, then the row's values or `property_mark`, then the flags.
     pub fn label(&self, property_mark: &str) -> String {
         let mut label = self.title();
         if label.is_empty() {
@@ -72,8 +72,8 @@ impl Case {
         let cells = self.row().map_or(&[][..], |row| &row.cells);
         let pairs = self.columns.iter().zip(cells);
         let pairs =
-            pairs.map(|(column, cell)| format!("{column}={}", shorten(cell, LONGEST_VALUE)));
-        let mark = shorten(&pairs.collect::<Vec<_>>().join(", "), LONGEST_ROW);
+            pairs.map(|(column, cell)| format!("{column}={}", shorten(cell, MAX_VALUE_CHARS)));
+        let mark = shorten(&pairs.collect::<Vec<_>>().join(", "), MAX_ROW_CHARS);
         if mark.contains('…') {
             // Rows that differ only in what was cut keep their names when they are reordered.
             return format!(" [{mark} #{}]", StableHash::of(cells).short_hex());

@@ -1,4 +1,4 @@
-//! `<column>` placeholders.
+//! Finds the `<column>` placeholders of an outline, and fills them with values.
 
 use super::Case;
 use crate::feature::{Scenario, Step};
@@ -15,7 +15,7 @@ pub(crate) fn pieces<'a>(text: &'a str, columns: &[String]) -> Vec<Piece<'a>> {
     let mut done = 0;
     for (start, _) in text.match_indices('<') {
         if start >= done
-            && let Some(column) = column_named(&text.as_bytes()[start + 1..], columns)
+            && let Some(column) = column_named(&text[start + 1..], columns)
         {
             pieces.extend([Piece::Text(&text[done..start]), Piece::Column(column)]);
             done = start + columns[column].len() + 2;
@@ -25,21 +25,13 @@ pub(crate) fn pieces<'a>(text: &'a str, columns: &[String]) -> Vec<Piece<'a>> {
     pieces
 }
 
-/// The first column whose name, and then `>`, `inside` starts with.
-fn column_named(inside: &[u8], columns: &[String]) -> Option<usize> {
-    // Each placeholder passes each column here; an iterator costs triple in the dev profile.
-    let mut column = 0;
-    while column < columns.len() {
-        let name = columns[column].as_bytes();
-        if name.len() < inside.len() && inside[name.len()] == b'>' && inside.starts_with(name) {
-            return Some(column);
-        }
-        column += 1;
-    }
-    None
+/// Returns the column whose name, followed by `>`, `inside` starts with.
+fn column_named(inside: &str, columns: &[String]) -> Option<usize> {
+    let is_named = |name: &String| inside.strip_prefix(name).is_some_and(|it| it.starts_with('>'));
+    columns.iter().position(is_named)
 }
 
-/// How often each column stands in the title and the steps of `scenario`.
+/// Counts how often each column stands in the title and the steps of `scenario`.
 pub(super) fn uses(scenario: &Scenario, columns: &[String]) -> Vec<usize> {
     let mut uses = vec![0; columns.len()];
     let texts = scenario.steps.iter().flat_map(texts_of).chain([&scenario.heading.title]);
@@ -73,7 +65,7 @@ pub(crate) fn fill_step(step: &Step, columns: &[String], values: &[String]) -> S
     step
 }
 
-/// Every text of `step` that may hold a placeholder, the step's own line first.
+/// Returns every text of `step` that may hold a placeholder, the step's own line first.
 pub(crate) fn texts_of(step: &Step) -> impl Iterator<Item = &String> {
     let cells = step.table.iter().flat_map(|row| &row.cells);
     let doc = step.doc.iter().flat_map(|doc| [Some(&doc.content), doc.media_type.as_ref()]);
@@ -81,7 +73,7 @@ pub(crate) fn texts_of(step: &Step) -> impl Iterator<Item = &String> {
 }
 
 impl Case {
-    /// The words of its steps that look like placeholders, each with its step's line.
+    /// Returns the words of its steps that look like placeholders, each with its step's line.
     pub(super) fn bracketed(&self) -> impl Iterator<Item = (usize, &str)> {
         self.scenario().steps.iter().flat_map(|step| {
             texts_of(step).flat_map(|text| bracketed_names(text)).map(|name| (step.line, name))
@@ -89,7 +81,7 @@ impl Case {
     }
 }
 
-/// The words in angle brackets that look like placeholders.
+/// Returns the words in angle brackets that look like placeholders.
 pub(crate) fn bracketed_names(text: &str) -> impl Iterator<Item = &str> {
     let names = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
     names.filter(|name| name.starts_with(char::is_alphabetic) && !name.contains('='))

@@ -15,7 +15,7 @@ pub(crate) struct Criteria {
 }
 
 impl Criteria {
-    /// Each criterion from `self` if it is set there, else from `defaults`.
+    /// Takes each criterion from `self` if it is set there, else from `defaults`.
     pub fn or(self, defaults: Self) -> Self {
         Self {
             tags: self.tags.or(defaults.tags),
@@ -33,7 +33,7 @@ impl Criteria {
             || scenario_name.is_some()
     }
 
-    /// The option that leaves `case` out, if one does.
+    /// Returns the option that leaves `case` out, if one does.
     pub fn leaves_out(&self, case: &Case) -> Option<&'static str> {
         let has_any = |wanted: &Vec<String>| {
             case.tags().iter().any(|tag| wanted.iter().any(|wanted| tag.answers_to(wanted)))
@@ -57,7 +57,7 @@ impl Criteria {
     }
 }
 
-/// For each case of one file, whether it is in the narrowest row or section that holds `line`.
+/// Says for each case of one file whether it is in the narrowest row or section that holds `line`.
 pub(crate) fn cases_at_line(cases: &[&Case], line: usize) -> Vec<bool> {
     let narrowest_around = |case: &&Case| {
         let row = case.row().map(|row| row.line..row.line + 1);

@@ -2,14 +2,14 @@
 
 use crate::feature::Tag;
 
-/// The text between a tag's parentheses; empty when it has none.
+/// Returns the text between a tag's parentheses, which is empty if it has none.
 pub(super) fn inside(tag: &Tag) -> Result<&str, String> {
     let Some((_, rest)) = tag.text.split_once('(') else { return Ok("") };
     let inside = rest.strip_suffix(')').ok_or("its arguments do not end with `)`")?;
     Ok(inside.trim())
 }
 
-/// The arguments in order. A bare key means `true`; double quotes let a value hold commas.
+/// Returns the arguments in order. A bare key means `true`; double quotes let a value hold commas.
 pub(super) fn pairs(tag: &Tag) -> Result<Vec<(&str, &str)>, String> {
     let mut pairs: Vec<(&str, &str)> = Vec::new();
     for argument in split_at_commas(inside(tag)?) {

@@ -7,6 +7,7 @@ use std::net::AddrParseError;
 use std::num::{ParseFloatError, ParseIntError};
 use std::ops::Deref;
 use std::str::{FromStr, ParseBoolError};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -66,7 +67,7 @@ impl RustType {
     }
 }
 
-/// `a::B<c::D>` as `B<D>`.
+/// Drops the modules from a type's name, so that `a::B<c::D>` becomes `B<D>`.
 pub(crate) fn short_type_name(full_name: &str) -> String {
     let is_delimiter = |c: char| !(c.is_alphanumeric() || c == '_' || c == ':');
     let paths = full_name.split_inclusive(is_delimiter);
@@ -78,7 +79,7 @@ pub(crate) fn short_type_name(full_name: &str) -> String {
 pub(super) enum Capture {
     Text(String),
     /// The value of a column, which is all that fills this parameter.
-    Column(usize, Parameter),
+    Column(usize, Arc<Parameter>),
     Absent,
 }
 

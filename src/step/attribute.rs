@@ -16,7 +16,8 @@ pub struct Attribute {
     pub world: fn() -> TypeId,
     pub role: Role,
     pub pattern: &'static str,
-    pub is_regex: bool,
+    /// If the pattern is a regular expression, this is its skeleton, for the filter of words.
+    pub skeleton: Option<&'static str>,
     pub syntax: PatternSyntax,
     /// The names and regular expressions of parameter types that only this pattern knows.
     pub parameter_types: &'static [(&'static str, &'static str)],
@@ -27,12 +28,12 @@ pub struct Attribute {
 inventory::collect!(Attribute);
 
 impl Registry {
-    /// Where an attribute defines `text`, but for a world that is not this suite's.
+    /// Returns where an attribute defines `text`, but for a world that is not this suite's.
     pub(super) fn place_for_another_world(&self, text: &str) -> Option<Place> {
-        let absent = !Words::of_step(text).0;
+        let words = Words::of(text);
         let matches = |attribute: &&Attribute| {
             let pattern = attribute.pattern();
-            Words::required_by(&pattern.source, pattern.is_regex, true).0 & absent == 0
+            words.include(pattern.required_words())
                 && self.definitions.iter().all(|own| own.place != attribute.place)
                 && self.matcher_of(&pattern).is_ok_and(|it| it.spans(text, Holes::None).is_some())
         };
@@ -42,13 +43,19 @@ impl Registry {
 
 impl Attribute {
     fn pattern(&self) -> Pattern {
-        let &Self { pattern, is_regex, syntax, parameter_types, .. } = self;
-        Pattern { source: pattern.to_owned(), is_regex, syntax, parameter_types }
+        let &Self { pattern, skeleton, syntax, parameter_types, .. } = self;
+        Pattern {
+            source: pattern.to_owned(),
+            is_regex: skeleton.is_some(),
+            syntax,
+            parameter_types,
+            skeleton,
+        }
     }
 }
 
 impl<W: 'static> Steps<W> {
-    /// Adds those of this world, in the order of the source and not of the linker.
+    /// Adds the attributes' steps for this world, in the order of the source and not of the linker.
     pub(crate) fn with_attributes(self) -> Self {
         let all = inventory::iter::<Attribute>.into_iter();
         let mut ours: Vec<_> = all.filter(|it| (it.world)() == TypeId::of::<W>()).collect();

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use super::argument::{ArgumentKind, Capture, RustType};
 use super::function::{Body, ShareWorld};
 use super::generated_table::GeneratedTable;
-use super::parameter::{HOLE, Holes, Parameter};
+use super::parameter::{HOLE, Holes, Kind};
 use super::registry::{Candidate, Registry};
 use super::resolved::Resolved;
 use super::set::Definition;
@@ -18,12 +18,13 @@ use crate::plan::{Piece, PlannedStep, fill_step, pieces, texts_of};
 #[derive(Clone, Debug)]
 pub(crate) struct BoundStep {
     pub planned: PlannedStep,
-    /// `None` when it depends on a sample's values, as in `When I <verb> the door`.
+    /// This is `None` if it depends on a sample's values, as in `When I <verb> the door`.
     pub definition: Option<usize>,
-    /// `None` when the arguments can only be told by matching the filled-in text.
+    /// This is `None` if the arguments can only be told by matching the filled-in text.
     captures: Option<Box<[Capture]>>,
     /// Its parameters accept all that their columns can give, so no sample is checked.
     takes_any_sample: bool,
+    /// Its table or doc string holds a placeholder.
     has_placeholders_below: bool,
     table: Option<GeneratedTable>,
     /// For each placeholder of its line, the quote of the `{string}` that it lies in.
@@ -65,7 +66,7 @@ impl BoundStep {
 
     /// Binds a step of a typed row, in which an empty cell may leave out an `Option` argument.
     ///
-    /// `outlined` gives the step with its placeholders.
+    /// `outlined` is the same step with its placeholders.
     pub fn of_row(
         planned: PlannedStep,
         outlined: &Step,
@@ -130,7 +131,7 @@ impl BoundStep {
             uses: below,
         };
         if let [candidate] = &candidates[..] {
-            bound.fix(candidate, &text, &holes, registry)?;
+            bound.tie_to(candidate, &text, &holes, registry)?;
         } else if !holes.is_empty() && holes.iter().all(|&(_, column)| has_generator(column)) {
             bound.uses.extend(holes.iter().map(|&(_, column)| untyped(column)));
         } else {
@@ -140,7 +141,8 @@ impl BoundStep {
         Ok(bound)
     }
 
-    fn fix(
+    /// Ties the step to `candidate`, and notes in which argument each placeholder lies.
+    fn tie_to(
         &mut self,
         candidate: &Candidate,
         text: &str,
@@ -164,7 +166,7 @@ impl BoundStep {
             );
             let span = |index: usize| &text[candidate.spans[index].clone().unwrap_or_default()];
             let is_quoted =
-                |index: &usize| matches!(matcher.parameter(*index), Some(Parameter::Quoted(_)));
+                |index: &usize| matcher.parameter(*index).is_some_and(|it| it.kind == Kind::Quoted);
             let quote = index.filter(is_quoted).and_then(|index| span(index).chars().next());
             let quote = quote.filter(|quote| *quote != HOLE);
             self.quotes[hole] = quote;
@@ -197,8 +199,9 @@ impl BoundStep {
     /// Spares each sample a check, if only integers fill its parameters and those take any.
     pub fn rely_on(&mut self, gives_integers: impl Fn(usize) -> bool) {
         self.takes_any_sample = self.captures.iter().flatten().all(|capture| match capture {
-            Capture::Column(column, Parameter::Integer) => gives_integers(*column),
-            Capture::Column(..) => false,
+            Capture::Column(column, parameter) => {
+                parameter.kind == Kind::Integer && gives_integers(*column)
+            }
             Capture::Text(_) | Capture::Absent => true,
         });
     }
@@ -207,7 +210,7 @@ impl BoundStep {
         self.table.is_some()
     }
 
-    /// The step as it would be typed with `values`.
+    /// Returns the step as it would be typed with `values`.
     pub fn filled(&self, columns: &[String], values: &[String]) -> Cow<'_, Step> {
         if self.uses.is_empty() {
             return Cow::Borrowed(&self.planned.step);
@@ -222,14 +225,15 @@ impl BoundStep {
         Cow::Owned(step)
     }
 
-    /// Its line with `values` in it. `quoted` spells each that lies in a `{string}`.
+    /// Returns its line with `values` in it. `quoted` spells each that lies in a `{string}`.
     fn line_with(
         &self,
         columns: &[String],
         values: &[String],
         mut quoted: impl FnMut(&str, char) -> String,
     ) -> String {
-        let (mut line, mut quotes) = (String::new(), self.quotes.iter());
+        let mut line = String::new();
+        let mut quotes = self.quotes.iter();
         for piece in pieces(&self.planned.step.text, columns) {
             match piece {
                 Piece::Text(text) => line.push_str(text),
@@ -284,12 +288,12 @@ impl BoundStep {
             HOLE.into()
         });
         let candidate = self.match_again(&text, registry, source)?;
-        let (matcher, mut kept_out) =
-            (registry.matcher(candidate.definition)?, kept_out.into_iter());
+        let matcher = registry.matcher(candidate.definition)?;
+        let mut kept_out = kept_out.into_iter();
         let mut captures = captures(registry, &candidate, &text)?;
         for (index, capture) in captures.iter_mut().enumerate() {
-            if let (Capture::Text(text), Some(Parameter::Quoted(_))) =
-                (capture, matcher.parameter(index))
+            if let (Capture::Text(text), Some(Kind::Quoted)) =
+                (capture, matcher.parameter(index).map(|parameter| parameter.kind))
             {
                 let put_back = |c: char| {
                     if c == HOLE { kept_out.next().unwrap_or(c.into()) } else { c.into() }
@@ -309,7 +313,8 @@ impl BoundStep {
         let Some(definition) = self.definition else {
             return registry.find(&self.planned, text, source);
         };
-        let spans = registry.matcher(definition)?.spans(text, Holes::None).ok_or_else(|| {
+        let matcher = registry.matcher(definition)?;
+        let spans = matcher.spans(text, Holes::None).ok_or_else(|| {
             let message = format!(
                 "a generated value gives the step `{}`, which its definition does not \
                  accept:\n  {}",
@@ -318,7 +323,8 @@ impl BoundStep {
             );
             let problem = source.problem(self.planned.step.line, message);
             let help = "narrow the column's generator, or widen the parameter: `{}` takes any text";
-            match registry.definitions[definition].to_string().contains("{string}") {
+            let mut parameters = (0..).map_while(|index| matcher.parameter(index));
+            match parameters.any(|parameter| parameter.kind == Kind::Quoted) {
                 true => problem.help(help).help("`{string}` needs quotes around its placeholder"),
                 false => problem.help(help),
             }
@@ -326,7 +332,7 @@ impl BoundStep {
         Ok(Candidate { definition, spans })
     }
 
-    /// How to share the world, if the step's function takes `&World`.
+    /// Returns how to share the world, if the step's function takes `&World`.
     pub fn shares_world(&self, registry: &Registry) -> Option<ShareWorld> {
         match registry.definitions[self.definition?].function.body {
             Body::Shared(_, share) => Some(share),
@@ -335,16 +341,15 @@ impl BoundStep {
     }
 }
 
-/// `None` unless each column that fills a parameter has a value that needs no matching.
+/// Returns the arguments if each column that fills a parameter has a value that needs no matching.
 fn passed_on<'a>(
     captures: &'a [Capture],
     values: &[String],
     definition: &Definition,
 ) -> Option<Cow<'a, [Capture]>> {
-    let (mut passed, mut index) = (Cow::Borrowed(captures), 0);
-    // By index, since every sample comes here, also in the dev profile.
-    while index < captures.len() {
-        if let Capture::Column(column, parameter) = &captures[index] {
+    let mut passed = Cow::Borrowed(captures);
+    for (index, capture) in captures.iter().enumerate() {
+        if let Capture::Column(column, parameter) = capture {
             let value = &values[*column];
             if definition.function.arguments[index].is_optional && value.is_empty() {
                 passed.to_mut()[index] = Capture::Absent;
@@ -352,12 +357,11 @@ fn passed_on<'a>(
                 return None;
             }
         }
-        index += 1;
     }
     Some(passed)
 }
 
-/// `value` as it is typed between two of `quote`.
+/// Returns `value` as it is typed between two of `quote`.
 pub(crate) fn escape_quotes(value: &str, quote: char) -> String {
     let other = if quote == '"' { '\'' } else { '"' };
     // A backslash before either quote is taken for an escape.
@@ -365,9 +369,10 @@ pub(crate) fn escape_quotes(value: &str, quote: char) -> String {
     value.replace(quote, &format!("\\{quote}"))
 }
 
-/// `text` with a [`HOLE`] for each placeholder, and the position and column of each.
+/// Returns `text` with a [`HOLE`] for each placeholder, and the position and column of each.
 fn with_holes(text: &str, columns: &[String]) -> (String, Vec<(usize, usize)>) {
-    let (mut holed, mut holes) = (String::new(), Vec::new());
+    let mut holed = String::new();
+    let mut holes = Vec::new();
     for piece in pieces(text, columns) {
         match piece {
             Piece::Text(text) => holed.push_str(text),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::argument::ArgumentKind;
-use super::parameter::{Custom, Holes, Parameter};
+use super::parameter::{Holes, Parameter};
 use super::registry::Registry;
 use super::set::{Definition, ParameterType};
 use crate::diagnostic::Problem;
@@ -17,9 +17,9 @@ pub(crate) struct StepMatch<'a> {
 }
 
 pub(crate) struct MatchedArgument<'a> {
-    /// In bytes of the step's text; `None` for an optional group that took no part.
+    /// The bytes of the step's text that it took. An optional group that took no part has `None`.
     pub span: Option<Range<usize>>,
-    /// `int` for `{int}`; `None` for a group of a regular expression.
+    /// This is `int` for `{int}`, and `None` for a group of a regular expression.
     pub parameter_type: Option<&'a str>,
     /// The spans of a custom parameter type's own groups.
     pub groups: Vec<Option<Range<usize>>>,
@@ -45,12 +45,12 @@ impl Definition {
 }
 
 impl Registry {
-    /// The user's own, in the order of their registration.
+    /// Returns the user's own parameter types, in the order of their registration.
     pub fn parameter_types(&self) -> &[ParameterType] {
         &self.parameter_types
     }
 
-    /// Of the steps that hold none of `columns`, the first that no definition matches.
+    /// Returns the first step that has no placeholder of `columns` and matches no definition.
     pub fn first_undefined(
         &self,
         steps: Vec<PlannedStep>,
@@ -62,7 +62,7 @@ impl Registry {
         })
     }
 
-    /// Every definition that matches: none for an undefined step, several for an ambiguous one.
+    /// Returns each definition that matches: none for an undefined step, several for an ambiguous one.
     pub fn matches(&self, role: Role, text: &str) -> Result<Vec<StepMatch<'_>>, Problem> {
         let mut matches = Vec::new();
         for candidate in self.candidates(role, text, Holes::None)? {
@@ -70,7 +70,7 @@ impl Registry {
             let argument = |(index, span): (usize, Option<Range<usize>>)| MatchedArgument {
                 parameter_type: matcher.parameter_name(index),
                 groups: match (matcher.parameter(index), &span) {
-                    (Some(Parameter::Custom(custom)), Some(span)) => groups(custom, text, span),
+                    (Some(parameter), Some(span)) => groups(parameter, text, span),
                     _ => Vec::new(),
                 },
                 span,
@@ -82,8 +82,8 @@ impl Registry {
     }
 }
 
-fn groups(custom: &Custom, text: &str, span: &Range<usize>) -> Vec<Option<Range<usize>>> {
-    let groups = custom.automaton.spans(&text[span.clone()]).unwrap_or_default();
+fn groups(parameter: &Parameter, text: &str, span: &Range<usize>) -> Vec<Option<Range<usize>>> {
+    let groups = parameter.groups(&text[span.clone()]);
     let in_step = |group: Range<usize>| span.start + group.start..span.start + group.end;
     groups.into_iter().map(|group| group.map(in_step)).collect()
 }

@@ -1,67 +1,56 @@
-//! A checked pattern, which finds a step's arguments by the cheapest means that is exact.
+//! A checked pattern, which finds the arguments in a step's text.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::automaton::{Automaton, Spans, anchored, group, parse, rewrite};
-use super::expression;
+use super::expression::{self, NamedParameter};
+use super::lazy_regex::{LazyRegex, Spans, anchored, group, parse, rewrite};
 use super::parameter::{Holes, Parameter};
-use super::shape::walk_of;
-use super::walk::Walk;
 
 #[derive(Debug)]
 pub(super) struct Matcher {
-    syntax: Syntax,
-    /// One for each kind of [`Holes`].
-    automata: [OnceLock<Automaton>; 3],
-}
-
-#[derive(Debug)]
-enum Syntax {
-    Expression { walk: Walk, parameters: Vec<(String, Parameter)> },
-    Regex { walk: Option<Walk>, source: String, is_anchored: bool },
+    regex: LazyRegex,
+    /// A pattern that is a regular expression has groups, but no parameters.
+    parameters: Vec<NamedParameter>,
+    with_whole_holes: OnceLock<LazyRegex>,
+    with_partial_holes: OnceLock<LazyRegex>,
 }
 
 impl Matcher {
     pub fn of_expression(
         source: &str,
-        parameter_named: impl Fn(&str) -> Result<Parameter, String>,
+        parameter_named: impl Fn(&str) -> Result<Arc<Parameter>, String>,
     ) -> Result<Self, String> {
-        let (walk, parameters) = expression::parse(source, parameter_named)?;
-        Ok(Self { syntax: Syntax::Expression { walk, parameters }, automata: Default::default() })
+        let (hir, parameters) = expression::expand(source, parameter_named)?;
+        Ok(Self::new(hir, parameters))
     }
 
-    /// Unless `is_anchored`, it matches anywhere in a step.
+    /// Unless `is_anchored`, the regular expression matches anywhere in a step.
     pub fn of_regex(source: &str, is_anchored: bool) -> Result<Self, String> {
-        let walk = walk_of(source, is_anchored);
-        let automata: [OnceLock<Automaton>; 3] = Default::default();
-        if walk.is_none() {
-            let hir = parse(source)?;
-            let hir = if is_anchored { anchored(hir) } else { hir };
-            automata[Holes::None as usize].get_or_init(|| Automaton::new(hir));
+        let hir = parse(source)?;
+        Ok(Self::new(if is_anchored { anchored(vec![hir]) } else { hir }, Vec::new()))
+    }
+
+    fn new(hir: Hir, parameters: Vec<NamedParameter>) -> Self {
+        Self {
+            regex: LazyRegex::new(hir),
+            parameters,
+            with_whole_holes: OnceLock::new(),
+            with_partial_holes: OnceLock::new(),
         }
-        let syntax = Syntax::Regex { walk, source: source.to_owned(), is_anchored };
-        Ok(Self { syntax, automata })
     }
 
     pub fn arguments(&self) -> usize {
-        match &self.syntax {
-            Syntax::Expression { walk, .. } | Syntax::Regex { walk: Some(walk), .. } => {
-                walk.arguments
-            }
-            Syntax::Regex { .. } => self.automaton(Holes::None).groups(),
-        }
+        self.regex.groups
     }
 
-    pub fn parameter(&self, index: usize) -> Option<&Parameter> {
-        let Syntax::Expression { parameters, .. } = &self.syntax else { return None };
-        Some(&parameters[index].1)
+    pub fn parameter(&self, index: usize) -> Option<&Arc<Parameter>> {
+        self.parameters.get(index).map(|(_, parameter)| parameter)
     }
 
     pub fn parameter_name(&self, index: usize) -> Option<&str> {
-        let Syntax::Expression { parameters, .. } = &self.syntax else { return None };
-        Some(&parameters[index].0)
+        self.parameters.get(index).map(|(name, _)| name.as_str())
     }
 
     pub fn describe_parameter(&self, index: usize) -> String {
@@ -71,62 +60,27 @@ impl Matcher {
         }
     }
 
-    /// Where each argument lies in `text`. As in a regular expression, earlier ones choose first.
+    /// Returns where each argument lies in `text`. Earlier arguments choose first.
     pub fn spans(&self, text: &str, holes: Holes) -> Option<Spans> {
-        if let Some(walk) = self.exact_walk(holes)
-            && let Ok(spans) = walk.spans(text, holes)
-        {
-            return spans;
-        }
-        let spans = self.automaton(holes).spans(text)?;
-        let Syntax::Expression { walk, parameters } = &self.syntax else { return Some(spans) };
-        // No regular expression tells JSON from what only starts and ends like it.
-        let is_unsound = parameters.iter().zip(&spans).any(|found| match found {
-            ((_, json @ Parameter::Json), Some(span)) => {
-                !json.accepts_with(&text[span.clone()], holes)
-            }
-            _ => false,
-        });
-        if is_unsound { walk.spans_at_any_cost(text, holes) } else { Some(spans) }
-    }
-
-    fn exact_walk(&self, holes: Holes) -> Option<&Walk> {
-        match &self.syntax {
-            Syntax::Regex { walk, .. } => walk.as_ref().filter(|_| holes == Holes::None),
-            Syntax::Expression { walk, parameters } => {
-                for (_, parameter) in parameters {
-                    if let Parameter::Custom(custom) = parameter
-                        && (custom.shape.is_none() || holes != Holes::None)
-                    {
-                        return None;
-                    }
-                }
-                Some(walk)
-            }
-        }
-    }
-
-    fn automaton(&self, holes: Holes) -> &Automaton {
-        self.automata[holes as usize].get_or_init(|| {
-            Automaton::new(match &self.syntax {
-                Syntax::Expression { walk, .. } => walk.expansion(holes),
-                Syntax::Regex { source, is_anchored, .. } => {
-                    // Each part is valid, so only a clash of two groups' names can fail here.
-                    let hir = parse(source).unwrap_or_else(|_| Hir::fail());
-                    let hir = rewrite(&hir, &|node| or_placeholder(node, holes));
-                    if *is_anchored { anchored(hir) } else { hir }
-                }
-            })
+        let regex = match holes {
+            Holes::None => &self.regex,
+            Holes::Whole => self.with_whole_holes.get_or_init(|| self.with(holes)),
+            Holes::Part => self.with_partial_holes.get_or_init(|| self.with(holes)),
+        };
+        regex.checked_spans(text, &|index, argument| {
+            self.parameter(index).is_none_or(|parameter| parameter.is_well_formed(argument, holes))
         })
     }
-}
 
-/// Makes a placeholder the last alternative of a capture group.
-fn or_placeholder(node: Hir, holes: Holes) -> Hir {
-    match (node.kind(), holes.hir()) {
-        (HirKind::Capture(it), Some(hole)) => {
-            group(it.index, Hir::alternation(vec![Hir::clone(&it.sub), hole]))
-        }
-        _ => node,
+    /// Returns the pattern in which each argument also takes a property's placeholders.
+    fn with(&self, holes: Holes) -> LazyRegex {
+        LazyRegex::new(rewrite(&self.regex.hir, &|node| {
+            let HirKind::Capture(argument) = node.kind() else { return node };
+            let widened = match self.parameter(argument.index as usize - 1) {
+                Some(parameter) => parameter.with(holes),
+                None => holes.or(Hir::clone(&argument.sub)),
+            };
+            group(argument.index, widened)
+        }))
     }
 }

@@ -3,7 +3,7 @@
 mod argument;
 #[cfg(feature = "macros")]
 mod attribute;
-mod automaton;
+mod backtrack;
 pub(crate) mod baton;
 mod binding;
 mod cell;
@@ -13,6 +13,7 @@ mod expression;
 mod function;
 mod generated_table;
 mod inspect;
+mod lazy_regex;
 mod matcher;
 mod parameter;
 mod pattern;
@@ -20,12 +21,10 @@ mod registry;
 mod resolved;
 mod row;
 mod set;
-mod shape;
 mod suggest;
 mod table;
 #[cfg(test)]
 mod tests;
-mod walk;
 mod words;
 
 pub use argument::{DocString, Json, StepArgument};

@@ -1,90 +1,199 @@
-//! The parameter types of Cucumber Expressions: which text each accepts.
+//! The parameter types of Cucumber Expressions. A regular expression defines what each accepts.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look};
 use serde::de::IgnoredAny;
 
-use super::automaton::{Automaton, anchored, parse, rewrite};
+use super::lazy_regex::{LazyRegex, Spans, anchored, parse, rewrite};
 use super::pattern::PatternSyntax;
-use super::shape::Shape;
 
-/// Stands for a property's placeholder while its step is matched. A noncharacter, so no
-/// feature file holds it.
+/// Stands for a property's placeholder while its step is matched. It is a Unicode noncharacter, so
+/// no feature file holds it.
 pub(super) const HOLE: char = '\u{fdd0}';
 
 /// What a [`HOLE`] may stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Holes {
     None,
-    /// A whole argument, or a part of one that takes any text.
+    /// It may be a whole argument, or a part of one where a digit could stand.
     Whole,
-    /// Also a part of any argument.
+    /// It may also be any part of a word in an argument.
     Part,
 }
 
 impl Holes {
-    /// What a placeholder adds to the texts of any argument.
-    pub fn hir(self) -> Option<Hir> {
-        match self {
-            Self::None => None,
-            Self::Whole => parse(&HOLE.to_string()).ok(),
-            Self::Part => parse(&format!(r#"[^ "']*{HOLE}[^ "']*"#)).ok(),
-        }
+    /// Returns `argument` with a placeholder as its last alternative.
+    pub fn or(self, argument: Hir) -> Hir {
+        let placeholder = match self {
+            Self::None => return argument,
+            Self::Whole => HOLE.to_string(),
+            Self::Part => format!(r#"[^ "']*{HOLE}[^ "']*"#),
+        };
+        Hir::alternation(vec![argument, parse(&placeholder).expect("the pattern is valid")])
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Parameter {
+/// What a parameter type does beyond matching its regular expression.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Plain,
+    /// It accepts every integer, so a generated one needs no check.
     Integer,
-    /// cucumber-rs also takes `1.` and `+inf`.
-    Float(PatternSyntax),
-    Word,
-    /// cucumber-rs leaves the backslash of `\"` in the value.
-    Quoted(PatternSyntax),
-    Anything,
-    Bool,
-    Uuid,
+    /// Its value is the text between its quotes.
+    Quoted,
+    /// Its regular expression finds only the ends of a value, and `serde_json` checks the rest.
     Json,
-    Custom(Arc<Custom>),
+    Uuid,
+    /// It is a type of the user's own.
+    Custom,
 }
 
-/// A parameter type of the user's own.
+pub(super) struct BuiltIn {
+    pub names: &'static [&'static str],
+    kind: Kind,
+    regex: &'static str,
+    parameter: OnceLock<Arc<Parameter>>,
+}
+
+const fn built_in(names: &'static [&'static str], kind: Kind, regex: &'static str) -> BuiltIn {
+    BuiltIn { names, kind, regex, parameter: OnceLock::new() }
+}
+
+static NATIVE: [BuiltIn; 8] = [
+    built_in(&["int", "byte", "short", "long", "biginteger"], Kind::Integer, "-?[0-9]+"),
+    built_in(
+        &["float", "double", "bigdecimal"],
+        Kind::Plain,
+        r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)[eE][-+]?[0-9]+|[0-9]*\.[0-9]+|[0-9]+)|-?inf|NaN",
+    ),
+    built_in(&["word"], Kind::Plain, r"\S+"),
+    built_in(&["string"], Kind::Quoted, r#"(?s)"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'"#),
+    built_in(&[""], Kind::Plain, "(?s).*"),
+    built_in(&["bool"], Kind::Plain, "true|false"),
+    built_in(&["uuid"], Kind::Uuid, "[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"),
+    built_in(&["json"], Kind::Json, r#"(?s)\{.*\}|\[.*\]|".*"|[-+.eE0-9]+|true|false|null"#),
+];
+
+/// These take the digits of every script and no line end, and `{float}` prefers the fewest digits.
+static OF_CUCUMBER_RS: [BuiltIn; 5] = [
+    built_in(&["int"], Kind::Integer, r"-?\d+"),
+    built_in(
+        &["float"],
+        Kind::Plain,
+        r"[-+]?(?:inf|NaN|(?:\d+|\d+\.\d*|\d*\.\d+)(?:[eE][-+]?\d+)?)",
+    ),
+    built_in(&["word"], Kind::Plain, r"\S+"),
+    built_in(&["string"], Kind::Quoted, r#""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'"#),
+    built_in(&[""], Kind::Plain, ".*"),
+];
+
+fn built_ins(syntax: PatternSyntax) -> &'static [BuiltIn] {
+    match syntax {
+        PatternSyntax::Native => &NATIVE,
+        PatternSyntax::CucumberRs => &OF_CUCUMBER_RS,
+    }
+}
+
+pub(super) fn built_in_names(syntax: PatternSyntax) -> impl Iterator<Item = &'static str> {
+    built_ins(syntax).iter().flat_map(|built_in| built_in.names).copied()
+}
+
 #[derive(Debug)]
-pub(super) struct Custom {
-    /// Matches whole texts only.
-    pub automaton: Automaton,
-    pub shape: Option<Shape>,
-    /// cucumber-rs takes the first group that is not empty for the value.
+pub(super) struct Parameter {
+    pub kind: Kind,
     syntax: PatternSyntax,
+    /// This matches whole texts only, and has the groups of a custom type.
+    whole: LazyRegex,
+    /// This has no groups and no anchors, so that it can stand inside an expression.
+    pub embeddable: Hir,
 }
 
-impl Custom {
-    pub fn new(source: &str, syntax: PatternSyntax) -> Result<Self, String> {
-        let automaton = Automaton::new(anchored(parse(source)?));
-        Ok(Self { shape: Shape::of(&embeddable(&automaton.hir)), automaton, syntax })
+impl Parameter {
+    pub fn built_in(name: &str, syntax: PatternSyntax) -> Option<Arc<Self>> {
+        let found = built_ins(syntax).iter().find(|built_in| built_in.names.contains(&name))?;
+        let new = || Self::new(found.kind, found.regex, syntax).expect("the pattern is valid");
+        Some(Arc::clone(found.parameter.get_or_init(new)))
     }
 
-    fn value<'a>(&self, text: &'a str) -> &'a str {
-        if self.syntax == PatternSyntax::Native || self.automaton.groups() == 0 {
-            return text;
+    pub fn custom(regex: &str, syntax: PatternSyntax) -> Result<Arc<Self>, String> {
+        Self::new(Kind::Custom, regex, syntax)
+    }
+
+    fn new(kind: Kind, regex: &str, syntax: PatternSyntax) -> Result<Arc<Self>, String> {
+        let hir = parse(regex)?;
+        let embeddable = rewrite(&hir, &|node| match node.kind() {
+            HirKind::Capture(group) => Hir::clone(&group.sub),
+            HirKind::Look(Look::Start | Look::End) => Hir::empty(),
+            _ => node,
+        });
+        let whole = LazyRegex::new(anchored(vec![hir]));
+        Ok(Arc::new(Self { kind, syntax, whole, embeddable }))
+    }
+
+    /// Returns its regular expression, widened to take a property's placeholders.
+    pub fn with(&self, holes: Holes) -> Hir {
+        let widened = rewrite(&self.embeddable, &hole_for_a_digit);
+        match (self.kind, holes) {
+            // A placeholder without quotes is a last resort for `{string}`.
+            (Kind::Quoted, Holes::Whole) => widened,
+            (Kind::Custom | Kind::Uuid, _) => holes.or(widened),
+            _ => Holes::Whole.or(widened),
         }
-        let mut groups = self.automaton.spans(text).into_iter().flatten().flatten();
-        groups.find(|span| !span.is_empty()).map_or("", |span| &text[span])
     }
-}
 
-/// `hir` without its groups and anchors, to stand inside another pattern.
-fn embeddable(hir: &Hir) -> Hir {
-    rewrite(hir, &|node| match node.kind() {
-        HirKind::Capture(group) => Hir::clone(&group.sub),
-        HirKind::Look(Look::Start | Look::End) => Hir::empty(),
-        _ => node,
-    })
+    /// Checks what its regular expression cannot, of a `text` that matches that.
+    pub fn is_well_formed(&self, text: &str, holes: Holes) -> bool {
+        let is_json = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
+        self.kind != Kind::Json
+            || is_json(text)
+            || (holes != Holes::None && is_json(&text.replace(HOLE, "1")))
+    }
+
+    /// Returns the spans of a custom type's own groups in `text`, which it has matched.
+    pub fn groups(&self, text: &str) -> Spans {
+        if self.whole.groups == 0 { Vec::new() } else { self.whole.spans(text).unwrap_or_default() }
+    }
+
+    /// Returns what the step function gets for the matched `text`.
+    pub fn value(&self, text: &str) -> String {
+        match (self.kind, self.syntax) {
+            (Kind::Quoted, syntax) => {
+                let inside = text.get(1..text.len().saturating_sub(1)).unwrap_or(text);
+                // cucumber-rs leaves the backslash of `\"` in the value.
+                if syntax == PatternSyntax::Native && inside.contains('\\') {
+                    inside.replace("\\\"", "\"").replace("\\'", "'")
+                } else {
+                    inside.to_owned()
+                }
+            }
+            // cucumber-rs takes the first group that is not empty.
+            (Kind::Custom, PatternSyntax::CucumberRs) if self.whole.groups > 0 => {
+                let first = self.groups(text).into_iter().flatten().find(|span| !span.is_empty());
+                first.map_or("", |span| &text[span]).to_owned()
+            }
+            _ => text.to_owned(),
+        }
+    }
+
+    /// Whether `text` is one placeholder, with the quotes that this parameter needs around it.
+    pub fn is_filled_by(&self, text: &str) -> bool {
+        text.chars().count() == if self.kind == Kind::Quoted { 3 } else { 1 }
+    }
+
+    /// Whether a placeholder that fills this parameter passes `value` on unchanged.
+    pub fn passes_on(&self, value: &str) -> bool {
+        match self.kind {
+            Kind::Quoted => true,
+            // A custom type may prefer a part of the value, as `left|left hand` does.
+            Kind::Custom => false,
+            _ => self.whole.spans(value).is_some() && self.is_well_formed(value, Holes::None),
+        }
+    }
 }
 
 /// Lets a placeholder stand where the digit 1 could.
-fn or_hole(node: Hir) -> Hir {
+fn hole_for_a_digit(node: Hir) -> Hir {
     match node.kind() {
         HirKind::Class(Class::Unicode(class))
             if class.iter().any(|range| (range.start()..=range.end()).contains(&'1')) =>
@@ -94,193 +203,4 @@ fn or_hole(node: Hir) -> Hir {
         }
         _ => node,
     }
-}
-
-pub(super) static BUILT_IN: [(&str, Parameter); 14] = [
-    ("int", Parameter::Integer),
-    ("float", Parameter::Float(PatternSyntax::Native)),
-    ("word", Parameter::Word),
-    ("string", Parameter::Quoted(PatternSyntax::Native)),
-    ("", Parameter::Anything),
-    ("bool", Parameter::Bool),
-    ("uuid", Parameter::Uuid),
-    ("json", Parameter::Json),
-    ("byte", Parameter::Integer),
-    ("short", Parameter::Integer),
-    ("long", Parameter::Integer),
-    ("biginteger", Parameter::Integer),
-    ("double", Parameter::Float(PatternSyntax::Native)),
-    ("bigdecimal", Parameter::Float(PatternSyntax::Native)),
-];
-
-impl Parameter {
-    pub fn in_syntax(self, syntax: PatternSyntax) -> Self {
-        match self {
-            Self::Float(_) => Self::Float(syntax),
-            Self::Quoted(_) => Self::Quoted(syntax),
-            other => other,
-        }
-    }
-
-    /// The fewest and the most bytes at the start of `text` that it could accept.
-    pub fn lengths(&self, text: &str, holes: Holes) -> (usize, usize) {
-        let bytes = text.as_bytes();
-        let exactly = |length| (length, length);
-        match self {
-            _ if holes != Holes::None => (0, text.len()),
-            Self::Integer => (0, digits(bytes, usize::from(matches!(bytes, [b'-', ..])))),
-            Self::Quoted(_) if !matches!(bytes, [b'"' | b'\'', ..]) => (0, 0),
-            Self::Quoted(_) => exactly(quoted(bytes).unwrap_or(bytes.len())),
-            Self::Json if matches!(bytes, [b'"' | b'[' | b'{', ..]) => exactly(json(text)),
-            Self::Float(_) | Self::Word | Self::Bool | Self::Uuid | Self::Json => (0, word(text)),
-            Self::Anything | Self::Custom(_) => (0, text.len()),
-        }
-    }
-
-    /// Its regular expression, without groups. That of `{json}` takes some other texts too.
-    pub fn hir(&self, holes: Holes) -> Hir {
-        let known = |source: &str| parse(source).expect("the pattern is valid");
-        let mantissa = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)";
-        let hir = match self {
-            Self::Integer => known("-?[0-9]+"),
-            Self::Float(PatternSyntax::Native) => known(&format!(
-                r"[-+]?(?:{mantissa}[eE][-+]?[0-9]+|[0-9]*\.[0-9]+|[0-9]+)|-?inf|NaN"
-            )),
-            Self::Float(_) => known(&format!("[-+]?(?:{mantissa}(?:[eE][-+]?[0-9]+)?|inf|NaN)")),
-            Self::Word => known(r"\S+"),
-            Self::Quoted(_) => known(r#"(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"#),
-            Self::Anything => known("(?s).*"),
-            Self::Bool => known("true|false"),
-            Self::Uuid => known("[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"),
-            Self::Json => {
-                known(r#"(?s)\{.*\}|\[.*\]|"(?:[^"\\]|\\.)*"|[-+.eE0-9]+|true|false|null"#)
-            }
-            Self::Custom(custom) => embeddable(&custom.automaton.hir),
-        };
-        let hole = match (self, holes) {
-            (_, Holes::None) => return hir,
-            (Self::Quoted(_), Holes::Whole) => None,
-            (Self::Custom(_) | Self::Uuid, _) => holes.hir(),
-            _ => Holes::Whole.hir(),
-        };
-        Hir::alternation([rewrite(&hir, &or_hole)].into_iter().chain(hole).collect())
-    }
-
-    pub fn accepts(&self, text: &str) -> bool {
-        let bytes = text.as_bytes();
-        match self {
-            Self::Integer => {
-                let start = usize::from(matches!(bytes, [b'-', ..]));
-                bytes.len() > start && digits(bytes, start) == bytes.len()
-            }
-            Self::Float(PatternSyntax::CucumberRs) => {
-                let is_numeral = matches!(bytes, [.., b'0'..=b'9' | b'.']);
-                (is_numeral || text.ends_with("inf") || text.ends_with("NaN"))
-                    && text.parse::<f64>().is_ok()
-            }
-            Self::Float(PatternSyntax::Native) => {
-                // Rust's own grammar, less a bare trailing point and words like "Infinity".
-                let is_numeral = matches!(bytes, [.., b'0'..=b'9']);
-                (is_numeral || matches!(text, "inf" | "-inf" | "NaN"))
-                    && text.parse::<f64>().is_ok()
-            }
-            Self::Word => !bytes.is_empty() && word(text) == bytes.len(),
-            Self::Quoted(_) => quoted(bytes) == Some(bytes.len()),
-            Self::Anything => true,
-            Self::Bool => matches!(text, "true" | "false"),
-            Self::Uuid => bytes.len() == 36 && uuid::Uuid::try_parse(text).is_ok(),
-            Self::Json => {
-                text.trim().len() == text.len() && serde_json::from_str::<IgnoredAny>(text).is_ok()
-            }
-            Self::Custom(custom) => custom.automaton.spans(text).is_some(),
-        }
-    }
-
-    pub fn accepts_with(&self, text: &str, holes: Holes) -> bool {
-        if holes == Holes::None || !text.contains(HOLE) {
-            return self.accepts(text);
-        }
-        let is_alone = text.chars().eq([HOLE]);
-        self.accepts(&text.replace(HOLE, "1"))
-            || match (self, holes) {
-                (Self::Quoted(_), Holes::Whole) => false,
-                (Self::Custom(_) | Self::Uuid, Holes::Part) => !text.contains([' ', '"', '\'']),
-                _ => is_alone,
-            }
-    }
-
-    /// What the step function gets for the accepted `text`.
-    pub fn value(&self, text: &str) -> String {
-        let syntax = match self {
-            Self::Quoted(syntax) => syntax,
-            Self::Custom(custom) => return custom.value(text).to_owned(),
-            _ => return text.to_owned(),
-        };
-        let inside = text.get(1..text.len().saturating_sub(1)).unwrap_or(text);
-        if matches!(syntax, PatternSyntax::Native) && inside.as_bytes().contains(&b'\\') {
-            inside.replace("\\\"", "\"").replace("\\'", "'")
-        } else {
-            inside.to_owned()
-        }
-    }
-
-    /// Whether `text` is one placeholder in the form that this parameter needs.
-    pub fn is_filled_by(&self, text: &str) -> bool {
-        text.chars().count() == if let Self::Quoted(_) = self { 3 } else { 1 }
-    }
-
-    /// Whether a placeholder that fills this parameter passes `value` on unchanged.
-    pub fn passes_on(&self, value: &str) -> bool {
-        match self {
-            Self::Quoted(_) => true,
-            // It may prefer a part of the value, as `left|left hand` does.
-            Self::Custom(_) => false,
-            _ => self.accepts(value),
-        }
-    }
-}
-
-// These scans are the inner loop of matching. In the dev profile, plain indexing is several
-// times faster than iterator adapters.
-
-fn digits(bytes: &[u8], mut end: usize) -> usize {
-    while end < bytes.len() && bytes[end].is_ascii_digit() {
-        end += 1;
-    }
-    end
-}
-
-fn word(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let mut end = 0;
-    while end < bytes.len() && matches!(bytes[end], b'!'..=b'~') {
-        end += 1;
-    }
-    if end == bytes.len() || bytes[end] == b' ' {
-        return end;
-    }
-    text.find(char::is_whitespace).unwrap_or(text.len())
-}
-
-/// The length of the JSON string, list or object that `text` starts with, or as far as it reads.
-fn json(text: &str) -> usize {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    match values.next() {
-        Some(Err(error)) => error.column().min(text.len()),
-        _ => values.byte_offset(),
-    }
-}
-
-/// The length of the quoted string that `bytes` starts with.
-fn quoted(bytes: &[u8]) -> Option<usize> {
-    let [quote @ (b'"' | b'\''), ..] = *bytes else { return None };
-    let mut end = 1;
-    while end < bytes.len() {
-        match bytes[end] {
-            b'\\' => end += 2,
-            byte if byte == quote => return Some(end + 1),
-            _ => end += 1,
-        }
-    }
-    None
 }

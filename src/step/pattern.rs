@@ -1,6 +1,6 @@
 //! A step's pattern: a Cucumber Expression or a regular expression.
 
-pub(super) use super::matcher::Matcher;
+use super::words::{self, Words};
 
 /// The text that a step definition matches.
 ///
@@ -15,6 +15,8 @@ pub struct Pattern {
     pub(super) syntax: PatternSyntax,
     /// The names and regular expressions of parameter types that only this pattern knows.
     pub(super) parameter_types: &'static [(&'static str, &'static str)],
+    /// The skeleton of a regular expression, if an attribute has made it at compile time.
+    pub(super) skeleton: Option<&'static str>,
 }
 
 /// Marks a pattern as a regular expression, in the syntax of the `regex` crate.
@@ -41,7 +43,13 @@ impl From<&str> for Pattern {
 
 impl From<String> for Pattern {
     fn from(source: String) -> Self {
-        Self { source, is_regex: false, syntax: PatternSyntax::Native, parameter_types: &[] }
+        Self {
+            source,
+            is_regex: false,
+            syntax: PatternSyntax::Native,
+            parameter_types: &[],
+            skeleton: None,
+        }
     }
 }
 
@@ -50,6 +58,15 @@ impl Pattern {
     pub(super) fn is_anchored(&self) -> bool {
         !self.is_regex || self.syntax == PatternSyntax::Native
     }
+
+    /// Returns words that every step which matches the pattern holds.
+    pub(super) fn required_words(&self) -> Words {
+        match (self.is_regex, self.skeleton) {
+            (false, _) => Words::of_expression(&self.source),
+            (true, Some(skeleton)) => Words::of_skeleton(skeleton, self.is_anchored()),
+            (true, None) => Words::of_skeleton(&words::skeleton(&self.source), self.is_anchored()),
+        }
+    }
 }
 
 /// Says whose rules a pattern is read by.
@@ -57,5 +74,7 @@ impl Pattern {
 #[doc(hidden)]
 pub enum PatternSyntax {
     Native,
+    /// A regular expression may match any part of a step, and the parameter types are those of
+    /// cucumber-rs.
     CucumberRs,
 }

@@ -1,13 +1,14 @@
 //! A suite's step definitions, compiled on first need.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::argument::{ArgumentKind, short_type_name};
-use super::automaton::Spans;
-use super::parameter::{BUILT_IN, Custom, Holes, Parameter};
+use super::lazy_regex::Spans;
+use super::matcher::Matcher;
+use super::parameter::{Holes, Parameter, built_in_names};
+use super::pattern::Pattern;
 use super::pattern::PatternSyntax;
-use super::pattern::{Matcher, Pattern};
 use super::set::{Definition, Definitions, ParameterType};
 use super::words::Words;
 use crate::diagnostic::Problem;
@@ -15,8 +16,9 @@ use crate::plan::Role;
 
 pub(crate) struct Registry {
     pub definitions: Vec<Definition>,
-    /// For each definition, the words that a step must hold to match it.
-    required: Vec<Words>,
+    /// For each [`Role`] of a step, the definitions that it may match, each with its index and the
+    /// words that it requires.
+    by_role: [OnceLock<Vec<(usize, Words)>>; 4],
     pub(super) parameter_types: Vec<ParameterType>,
     world_type: &'static str,
 }
@@ -30,22 +32,14 @@ pub(super) struct Candidate {
 impl Registry {
     pub fn new(definitions: Definitions, world_type: &'static str) -> Self {
         let Definitions { steps, parameter_types } = definitions;
-        let words = |Definition { pattern, .. }: &Definition| {
-            Words::required_by(&pattern.source, pattern.is_regex, pattern.is_anchored())
-        };
-        Self {
-            required: steps.iter().map(words).collect(),
-            definitions: steps,
-            parameter_types,
-            world_type,
-        }
+        Self { by_role: Default::default(), definitions: steps, parameter_types, world_type }
     }
 
     pub(super) fn world_name(&self) -> String {
         short_type_name(self.world_type)
     }
 
-    /// Everything that is wrong with any definition.
+    /// Returns everything that is wrong with any definition.
     pub fn check(&self) -> Vec<Problem> {
         let mut problems: Vec<_> = self
             .parameter_types
@@ -72,7 +66,7 @@ impl Registry {
     fn check_parameter_type(&self, kind: &ParameterType) -> Option<Problem> {
         let ParameterType { name, place, .. } = kind;
         let first = self.parameter_types.iter().find(|other| other.name == *name)?;
-        let (cause, help) = if BUILT_IN.iter().any(|(known, _)| known == name) {
+        let (cause, help) = if built_in_names(PatternSyntax::Native).any(|known| known == name) {
             ("has the name of a built-in one".to_owned(), "give it another name")
         } else if name.contains(['{', '}', '(', ')', '\\', '/']) {
             ("has one of `{}()\\/` in its name".to_owned(), "give the bare name")
@@ -107,41 +101,37 @@ impl Registry {
         Ok(matcher)
     }
 
-    fn parameter(&self, name: &str, pattern: &Pattern) -> Result<Parameter, String> {
+    fn parameter(&self, name: &str, pattern: &Pattern) -> Result<Arc<Parameter>, String> {
         if let Some((_, source)) = pattern.parameter_types.iter().find(|(own, _)| *own == name) {
-            return Ok(Parameter::Custom(Arc::new(Custom::new(source, pattern.syntax)?)));
+            return Parameter::custom(source, pattern.syntax);
         }
-        if let Some((_, built_in)) = BUILT_IN.iter().find(|(known, _)| *known == name) {
-            return Ok(built_in.clone().in_syntax(pattern.syntax));
+        if let Some(built_in) = Parameter::built_in(name, pattern.syntax) {
+            return Ok(built_in);
         }
         let custom =
             self.parameter_types.iter().find(|kind| kind.name == name).ok_or_else(|| {
                 let custom = self.parameter_types.iter().map(|kind| kind.name.as_str());
-                let names = BUILT_IN.iter().map(|(name, _)| *name).chain(custom);
+                let names =
+                    built_in_names(pattern.syntax).map(|name| -> &str { name }).chain(custom);
                 let names = names.map(|name| format!("{{{name}}}")).collect::<Vec<_>>().join(" ");
                 format!(
                     "`{{{name}}}` is unknown; add it with `.parameter_type`, or use one of {names}"
                 )
             })?;
-        custom.compiled().map(Parameter::Custom)
+        custom.compiled()
     }
 
+    /// Returns the definitions that match `text`.
     pub(super) fn candidates(
         &self,
         role: Role,
         text: &str,
         holes: Holes,
     ) -> Result<Vec<Candidate>, Problem> {
-        let absent = !Words::of_step(text).0;
-        let (mut left, mut candidates) = (self.required.as_slice(), Vec::new());
-        // Every step passes every definition here; a `for` loop costs triple in the dev profile.
-        while let [required, rest @ ..] = left {
-            left = rest;
-            if required.0 & absent != 0 {
-                continue;
-            }
-            let definition = self.required.len() - left.len() - 1;
-            if self.definitions[definition].role.overlaps(role)
+        let words = Words::of(text);
+        let mut candidates = Vec::new();
+        for &(definition, required) in self.definitions_for(role) {
+            if words.include(required)
                 && let Some(spans) = self.matcher(definition)?.spans(text, holes)
             {
                 let candidate = Candidate { definition, spans };
@@ -151,6 +141,14 @@ impl Registry {
             }
         }
         Ok(candidates)
+    }
+
+    fn definitions_for(&self, role: Role) -> &[(usize, Words)] {
+        self.by_role[role as usize].get_or_init(|| {
+            let all = self.definitions.iter().enumerate();
+            let fitting = all.filter(|(_, definition)| definition.role.overlaps(role));
+            fitting.map(|(index, it)| (index, it.pattern.required_words())).collect()
+        })
     }
 
     /// Whether both are one function with the same arguments, defined for different keywords.
@@ -164,10 +162,8 @@ impl Registry {
 }
 
 impl ParameterType {
-    fn compiled(&self) -> Result<Arc<Custom>, String> {
-        self.checked
-            .get_or_init(|| Custom::new(&self.source, PatternSyntax::Native).map(Arc::new))
-            .clone()
+    fn compiled(&self) -> Result<Arc<Parameter>, String> {
+        self.checked.get_or_init(|| Parameter::custom(&self.source, PatternSyntax::Native)).clone()
     }
 }
 

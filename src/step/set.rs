@@ -6,8 +6,9 @@ use std::panic::Location;
 use std::sync::{Arc, OnceLock};
 
 use super::function::{Function, StepFn};
-use super::parameter::Custom;
-use super::pattern::{Matcher, Pattern};
+use super::matcher::Matcher;
+use super::parameter::Parameter;
+use super::pattern::Pattern;
 use crate::diagnostic::Problem;
 use crate::plan::Role;
 
@@ -45,7 +46,7 @@ pub(crate) struct Definition {
     pub place: Place,
     pub(super) pattern: Pattern,
     pub(super) function: Function,
-    /// Made when a step could match it, or when all are checked.
+    /// The pattern is parsed when a step could match it, or when all definitions are checked.
     pub(super) matcher: OnceLock<Result<Matcher, Problem>>,
 }
 
@@ -54,7 +55,7 @@ pub(crate) struct ParameterType {
     /// Its regular expression.
     pub source: String,
     pub place: Place,
-    pub(super) checked: OnceLock<Result<Arc<Custom>, String>>,
+    pub(super) checked: OnceLock<Result<Arc<Parameter>, String>>,
 }
 
 impl<W> Steps<W> {
@@ -136,7 +137,7 @@ impl<W> fmt::Debug for Steps<W> {
     }
 }
 
-/// The name of the method that registers a step for `role`.
+/// Returns the name of the method that registers a step for `role`.
 pub(super) fn method(role: Role) -> &'static str {
     match role {
         Role::Given => "given",
@@ -147,7 +148,7 @@ pub(super) fn method(role: Role) -> &'static str {
 }
 
 impl Definition {
-    /// The method and the pattern: ``given `a till` ``.
+    /// Returns the method and the pattern, as in ``given `a till` ``.
     pub fn signature(&self) -> String {
         let kind = if self.pattern.is_regex { " regex" } else { "" };
         format!("{}{kind} `{}`", method(self.role), self.pattern.source)

@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex_automata::meta::Regex;
 
+use super::expression::escape;
 use super::function::MAX_ARGUMENTS;
 use super::matcher::Matcher;
 use super::parameter::Holes;
 use super::registry::{Candidate, Registry};
 use super::set::{Definition, method};
-use super::words::Words;
+use super::words::{Words, skeleton};
 use crate::diagnostic::Problem;
 use crate::feature::Source;
 use crate::plan::{PlannedStep, Role, bracketed_names};
@@ -98,12 +99,12 @@ impl Registry {
 
     /// The regular expressions that would match `text` if they were not anchored.
     fn matching_in_part(&self, role: Role, text: &str) -> impl Iterator<Item = usize> {
-        let absent = !Words::of_step(text).0;
+        let words = Words::of(text);
         (0..self.definitions.len()).filter(move |&index| {
             let Definition { role: own, pattern, .. } = &self.definitions[index];
             pattern.is_regex
                 && own.overlaps(role)
-                && Words::required_by(&pattern.source, true, false).0 & absent == 0
+                && words.include(Words::of_skeleton(&skeleton(&pattern.source), false))
                 && Matcher::of_regex(&pattern.source, false)
                     .is_ok_and(|matcher| matcher.spans(text, Holes::None).is_some())
         })
@@ -168,10 +169,6 @@ pub(super) fn generalise(text: &str) -> (String, Vec<&'static str>) {
         let values = r#""(?:[^"\\]|\\.)*"|\B'[^'\\]*'\B|(?:\B-|\b)[0-9]+(?:\.[0-9]+)?\b"#;
         Regex::new(values).expect("the pattern is valid")
     });
-    let escaped = |literal: &str| -> String {
-        let escape = |c| "\\(){}/".contains(c).then_some('\\').into_iter().chain([c]);
-        literal.chars().flat_map(escape).collect()
-    };
     let (mut pattern, mut types, mut done) = (String::new(), Vec::new(), 0);
     // Two places stay free for a table and a doc string.
     for value in VALUE.find_iter(text).take(MAX_ARGUMENTS - 2) {
@@ -180,10 +177,10 @@ pub(super) fn generalise(text: &str) -> (String, Vec<&'static str>) {
             number if number.contains('.') => ("{float}", "f64"),
             _ => ("{int}", "i64"),
         };
-        pattern.push_str(&escaped(&text[done..value.start()]));
+        pattern.push_str(&escape(&text[done..value.start()]));
         pattern.push_str(parameter);
         types.push(rust_type);
         done = value.end();
     }
-    (pattern + &escaped(&text[done..]), types)
+    (pattern + &escape(&text[done..]), types)
 }

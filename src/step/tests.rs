@@ -5,12 +5,12 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use yaml_rust2::Yaml;
 
-use super::automaton::Spans;
+use super::lazy_regex::Spans;
 use super::matcher::Matcher;
-use super::parameter::{BUILT_IN, Custom, HOLE, Holes, Parameter};
+use super::parameter::{HOLE, Holes, Parameter};
 use super::pattern::PatternSyntax;
 use super::suggest::generalise;
-use super::words::Words;
+use super::words::{Words, skeleton};
 use crate::testing::{files_in, official, seeded, yaml};
 
 const CUSTOM: [(&str, &str); 5] = [
@@ -24,21 +24,20 @@ const CUSTOM: [(&str, &str); 5] = [
 fn compile(source: &str) -> Result<Matcher, String> {
     Matcher::of_expression(source, |name| {
         if let Some((_, source)) = CUSTOM.iter().find(|(known, _)| *known == name) {
-            return Ok(Parameter::Custom(Custom::new(source, PatternSyntax::Native)?.into()));
+            return Parameter::custom(source, PatternSyntax::Native);
         }
-        let known = BUILT_IN.iter().find(|(known, _)| *known == name);
-        known.map(|(_, parameter)| parameter.clone()).ok_or_else(|| name.to_owned())
+        Parameter::built_in(name, PatternSyntax::Native).ok_or_else(|| name.to_owned())
     })
 }
 
 fn passes_filter(required: Words, text: &str) -> bool {
-    required.0 & !Words::of_step(text).0 == 0
+    Words::of(text).include(required)
 }
 
-/// As the registry matches, word filter included.
+/// Matches as the registry does, with the filter of words.
 fn arguments(source: &str, text: &str) -> Result<Option<Vec<String>>, String> {
     let matcher = compile(source)?;
-    let required = Words::required_by(source, false, true);
+    let required = Words::of_expression(source);
     let spans = matcher.spans(text, Holes::None).filter(|_| passes_filter(required, text));
     let value = |(index, span)| matcher.parameter(index).unwrap().value(&text[span]);
     Ok(spans.map(|spans| spans.into_iter().flatten().enumerate().map(value).collect()))
@@ -83,6 +82,8 @@ const PARTS: &[(&str, &str)] = &[
     (" ", " "),
     ("a(b)", "a(?:b)?"),
     (" a/ab ", " (?:a|ab) "),
+    ("(a b )", "(?:a b )?"),
+    (r"(\) a )", r"(?:\) a )?"),
     ("{int}", "(-?[0-9]+)"),
     ("{word}", r"(\S+)"),
     ("{}", "(.*)"),
@@ -93,8 +94,36 @@ const PARTS: &[(&str, &str)] = &[
 ];
 
 const REGEX_PARTS: &[&str] = &[
-    "a", "b", "é", " ", " ", "?", "*", "+", "|", "(a|b b)", "(?i)", "[a b]", r"\s", r"\ ", ".",
-    "{0,2}", "(?: a)", "^", "$", r"(\w+)", "(.*?)", "([^)b]*)", "(a|)", r"\b", "(", ")", r"\",
+    "a",
+    "b",
+    "é",
+    " ",
+    " ",
+    "?",
+    "*",
+    "+",
+    "|",
+    "(a|b b)",
+    "(?i)",
+    "[a b]",
+    r"\s",
+    r"\ ",
+    ".",
+    "{0,2}",
+    "(?: a)",
+    "^",
+    "$",
+    r"(\w+)",
+    "(.*?)",
+    "([^)b]*)",
+    "(a|)",
+    r"\b",
+    "{0}",
+    "(a)",
+    "(?:a|(b))",
+    "(",
+    ")",
+    r"\",
 ];
 
 #[test]
@@ -108,6 +137,23 @@ fn a_long_step_matches_as_a_short_one_does() {
     }
     let found = arguments("{} {} b {}", &format!("a a b {words}")).unwrap().unwrap();
     assert_eq!(found, ["a", "a", &words]);
+}
+
+#[test]
+fn a_repeated_repetition_and_a_dropped_group_match_as_in_the_regex_crate() {
+    for (source, text, wanted) in
+        [("p q +*r", "p qr", vec![]), ("p(a){0} (b)", "p b", vec![None, Some(2..3)])]
+    {
+        assert!(passes_filter(Words::of_skeleton(&skeleton(source), true), text), "{source}");
+        let found = Matcher::of_regex(source, true).unwrap().spans(text, Holes::None);
+        assert_eq!(found, Some(wanted), "{source}");
+    }
+}
+
+#[test]
+fn a_string_with_thousands_of_escapes_does_not_overflow_the_stack() {
+    let found = arguments("{string}", &format!("\"{}\"", "\\\"".repeat(20_000)));
+    assert_eq!(found.unwrap().unwrap(), ["\"".repeat(20_000)]);
 }
 
 #[test]
@@ -127,7 +173,7 @@ fn a_placeholder_fills_a_custom_parameter_or_its_digits() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn an_expression_matches_as_its_regular_expression_would(
@@ -137,7 +183,7 @@ proptest! {
         let (source, regex): (String, String) = parts.into_iter().unzip();
         let regex = regex::Regex::new(&format!("^{regex}$")).unwrap();
         let matcher = compile(&source).unwrap();
-        let words = Words::required_by(&source, false, true);
+        let words = Words::of_expression(&source);
         for text in texts {
             let spans = matcher.spans(&text, Holes::None).filter(|_| passes_filter(words, &text));
             prop_assert_eq!(spans, groups(&regex, &text), "{}", text);
@@ -145,23 +191,19 @@ proptest! {
     }
 
     #[test]
-    fn a_built_in_parameter_accepts_what_its_regular_expression_does(
-        index in 0..BUILT_IN.len(),
-        syntax in select(&[PatternSyntax::Native, PatternSyntax::CucumberRs][..]),
-        texts in vec(r#"([-+.e1 "'\\é]|inf|NaN|true){0,5}"#, 50),
+    fn a_float_parameter_takes_only_what_rust_can_parse(
+        texts in vec("([-+.e1]|inf|NaN){0,5}", 50),
     ) {
-        let parameter = BUILT_IN[index].1.clone().in_syntax(syntax);
-        let regex = regex::Regex::new(&format!("^{}$", parameter.hir(Holes::None))).unwrap();
+        let float = Parameter::built_in("float", PatternSyntax::Native).unwrap();
         for text in texts {
-            let (accepts, is_match) = (parameter.accepts(&text), regex.is_match(&text));
-            let is_lenient = is_match && matches!(parameter, Parameter::Json);
-            prop_assert!(accepts == is_match || is_lenient, "{:?} on {:?}", parameter, text);
+            let is_plain = text.ends_with('1') || ["inf", "-inf", "NaN"].contains(&text.as_str());
+            prop_assert_eq!(float.passes_on(&text), is_plain && text.parse::<f64>().is_ok());
         }
     }
 
     #[test]
     fn a_regular_expression_matches_as_the_regex_crate_has_it(
-        parts in vec(select(REGEX_PARTS), 1..6),
+        parts in vec(select(REGEX_PARTS), 1..7),
         is_anchored: bool,
         texts in vec("[abAé ]{0,5}", 100),
     ) {
@@ -171,7 +213,7 @@ proptest! {
         let Ok(matcher) = matcher else { return Ok(()) };
         let whole = if is_anchored { format!("^(?:{source})$") } else { source.clone() };
         let regex = regex::Regex::new(&whole).unwrap();
-        let words = Words::required_by(&source, true, is_anchored);
+        let words = Words::of_skeleton(&skeleton(&source), is_anchored);
         for text in texts {
             let spans = matcher.spans(&text, Holes::None).filter(|_| passes_filter(words, &text));
             prop_assert_eq!(spans, groups(&regex, &text), "{:?} on {:?}", source, text);

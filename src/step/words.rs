@@ -1,88 +1,84 @@
-//! Rules out most patterns for a step without compiling them.
+//! Rules out most patterns for a step before they are matched, or even parsed.
 //!
-//! A pattern's plain words must all be in the step. Both are summed up as a Bloom filter. The
-//! loops use no iterators because they run for every pattern in every process, in the dev profile.
+//! A step can match a pattern only if it holds every plain word of that pattern. Both sets of words
+//! are summed up as Bloom filters, so that the test is one comparison. A pattern's filter may miss
+//! some of its words, but it never has one that a matching step could lack.
+
+use regex_syntax::ast::parse::Parser;
+use regex_syntax::ast::{AssertionKind, Ast};
+
+/// In the [skeleton] of a regular expression, this stands for a part that is not plain text.
+const GAP: char = '\0';
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Words(pub u128);
+pub(super) struct Words(u128);
 
 impl Words {
-    pub fn of_step(text: &str) -> Self {
-        let (mut words, mut hash, mut left) = (0, 0, text.as_bytes());
-        while let [byte, rest @ ..] = left {
-            if *byte == b' ' {
+    /// Returns the filter of the words of `text`, which spaces separate.
+    pub fn of(text: &str) -> Self {
+        let mut words = 0;
+        let mut hash = 0_u32;
+        for &byte in text.as_bytes() {
+            if byte == b' ' {
                 words |= bits(hash);
                 hash = 0;
             } else {
-                hash = (hash * 131 + *byte as u64) & MASK;
+                hash = hash.wrapping_mul(131).wrapping_add(byte as u32);
             }
-            left = rest;
         }
         Self(words | bits(hash))
     }
 
-    /// Words that every text that matches must hold; it may miss some, but never invents one.
-    pub fn required_by(pattern: &str, is_regex: bool, is_anchored: bool) -> Self {
-        let bytes = pattern.as_bytes();
-        let (mut words, mut hash, mut index) = (0, 0, 0);
-        let (mut depth, mut is_plain) = (0_i32, is_anchored);
-        let mut ends_a_word = is_anchored;
-        while index < bytes.len() {
-            match (bytes[index], is_regex) {
-                (b' ', _) if depth == 0 => {
-                    let is_repeated =
-                        is_regex && matches!(bytes[index + 1..], [b'?' | b'*' | b'{', ..]);
-                    if is_plain && !is_repeated {
-                        words |= bits(hash);
-                    }
-                    (hash, is_plain) = (0, true);
-                }
-                (b'|', true) if depth == 0 => return Self(0),
-                // Flags such as `(?i)` change what plain words match.
-                (b'(', true)
-                    if matches!(
-                        bytes[index + 1..],
-                        [b'?', b'a'..=b'z' | b'-' | b'U' | b'R', ..]
-                    ) =>
-                {
-                    return Self(0);
-                }
-                (b'[', true) => (index, is_plain) = (end_of_class(bytes, index), false),
-                (b'^', true) if index == 0 => is_plain = true,
-                (b'$', true) if index + 1 == bytes.len() => ends_a_word = true,
-                (b'\\', _) => (index, is_plain) = (index + 1, false),
-                (b'(' | b'{', _) => (depth, is_plain) = (depth + 1, false),
-                (b')' | b'}', _) => {
-                    (depth, is_plain) = (if depth > 0 { depth - 1 } else { 0 }, false)
-                }
-                (b'/', false) | (b'.' | b'?' | b'*' | b'+' | b'^' | b'$', true) => is_plain = false,
-                (byte, _) => hash = (hash * 131 + byte as u64) & MASK,
+    pub fn include(self, required: Self) -> bool {
+        required.0 & !self.0 == 0
+    }
+
+    /// Returns the words of a Cucumber Expression that have no syntax in or around them.
+    pub fn of_expression(source: &str) -> Self {
+        let mut words = 0;
+        let mut is_in_brackets = false;
+        // After an escape, a bracket or a space may be plain text, so the words end there.
+        let before_escape = source.split_inclusive(' ').take_while(|word| !word.contains('\\'));
+        for word in before_escape {
+            match word.bytes().rfind(|byte| matches!(byte, b'(' | b')' | b'{' | b'}')) {
+                Some(bracket) => is_in_brackets = matches!(bracket, b'(' | b'{'),
+                None if is_in_brackets || word.contains('/') => {}
+                None => words |= Self::of(word).0,
             }
-            index += 1;
         }
-        Self(if is_plain && ends_a_word { words | bits(hash) } else { words })
+        Self(words)
+    }
+
+    /// Returns the words that spaces or anchors enclose in the [skeleton] of a regular expression.
+    pub fn of_skeleton(skeleton: &str, is_anchored: bool) -> Self {
+        let edge = if is_anchored { ' ' } else { GAP };
+        let enclosed = format!("{edge}{skeleton}{edge}");
+        let words = enclosed.split(' ').filter(|word| !word.contains(GAP));
+        Self(words.fold(0, |all, word| all | Self::of(word).0))
     }
 }
 
-/// Keeps the products of a hash from overflowing.
-const MASK: u64 = (1 << 30) - 1;
+/// Returns the plain text of a regular expression, with a space for each anchor and a [`GAP`] for
+/// each other part. The step attributes make the same text at compile time.
+pub(super) fn skeleton(regex: &str) -> String {
+    let tree = Parser::new().parse(regex);
+    let Ok(Ast::Concat(sequence)) = &tree else { return GAP.into() };
+    // Flags such as `(?i)` change what the text after them matches.
+    let parts = sequence.asts.iter().map(|part| match part {
+        Ast::Flags(_) => None,
+        Ast::Literal(literal) => Some(literal.c),
+        Ast::Assertion(it)
+            if matches!(it.kind, AssertionKind::StartLine | AssertionKind::EndLine) =>
+        {
+            Some(' ')
+        }
+        _ => Some(GAP),
+    });
+    parts.collect::<Option<_>>().unwrap_or_else(|| GAP.into())
+}
 
-fn bits(hash: u64) -> u128 {
-    let mixed = (hash * 2_654_435_761) >> 16;
+/// Returns the two bits that stand for a word. The empty word has none.
+fn bits(hash: u32) -> u128 {
+    let mixed = hash.wrapping_mul(2_654_435_761) >> 16;
     if hash == 0 { 0 } else { 1 << (mixed % 128) | 1 << (mixed / 128 % 128) }
-}
-
-/// The index of the `]` that closes the character class at `start`.
-pub(super) fn end_of_class(bytes: &[u8], start: usize) -> usize {
-    let mut index = start + 1 + usize::from(bytes.get(start + 1) == Some(&b'^'));
-    // A `]` that comes first is a member of the class.
-    index += usize::from(bytes.get(index) == Some(&b']'));
-    while index < bytes.len() && bytes[index] != b']' {
-        index = match bytes[index] {
-            b'\\' => index + 2,
-            b'[' => end_of_class(bytes, index) + 1,
-            _ => index + 1,
-        };
-    }
-    index
 }

@@ -8,12 +8,9 @@ pub(crate) fn shorten(text: &str, longest: usize) -> String {
     }
 }
 
-/// `text` with a space for each character that could break or reorder a line.
+/// Returns `text` with a space for each character that could break or reorder a line.
 pub(crate) fn one_line(text: &str) -> String {
     let breaks_the_line =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-        return text.to_owned();
-    }
     text.replace(breaks_the_line, " ")
 }

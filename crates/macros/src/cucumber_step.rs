@@ -13,7 +13,7 @@ const BUILT_IN: [&str; 5] = ["int", "float", "word", "string", ""];
 /// An argument after the world. No reference is `FromStr`, so the type tells which it is.
 enum Argument<'a> {
     Capture(&'a Type),
-    /// With the type of an element.
+    /// A slice of this type takes all captures that are left.
     AllCaptures(&'a Type),
     Step,
 }
@@ -34,6 +34,7 @@ impl<'a> Argument<'a> {
 pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Result<TokenStream> {
     let (world, arguments) = function.inputs()?;
     let arguments = arguments.into_iter().map(Argument::of).collect::<syn::Result<Vec<_>>>()?;
+    let skeleton = pattern.skeleton();
     let Pattern { form, mut text } = pattern;
     let names = match form {
         Form::Bare => Vec::new(),
@@ -48,7 +49,8 @@ pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Resul
         }
         text = LitStr::new(&as_expression(&text.value()), text.span());
     }
-    let (mut captures, mut parameter_types) = (Vec::new(), Vec::new());
+    let mut captures = Vec::new();
+    let mut parameter_types = Vec::new();
     for (index, name) in names.iter().enumerate() {
         let taker = type_of_capture(&arguments, index);
         if !BUILT_IN.contains(&name.as_str()) {
@@ -59,8 +61,9 @@ pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Resul
         let taker = taker.map_or_else(|| quote!(::std::string::String), |it| quote!(#it));
         captures.push(quote!(::cucumber::codegen::Argument::parsed::<#taker>));
     }
-    let (world, role) = (function.outside(&world.elem), format_ident!("{role}"));
-    let (is_regex, call) = (form == Form::Regex, call(function, &arguments));
+    let world = function.outside(&world.elem);
+    let role = format_ident!("{role}");
+    let call = call(function, &arguments);
     let takes_step = arguments.iter().any(|argument| matches!(argument, Argument::Step));
     Ok(quote! {
         ::cucumber::codegen::submit! {
@@ -68,7 +71,7 @@ pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Resul
                 world: ::cucumber::codegen::world_id::<#world>,
                 role: ::cucumber::codegen::Role::#role,
                 pattern: #text,
-                is_regex: #is_regex,
+                skeleton: #skeleton,
                 syntax: ::cucumber::codegen::PatternSyntax::CucumberRs,
                 parameter_types: &[#(#parameter_types),*],
                 place: ::core::panic::Location::caller(),
@@ -82,7 +85,7 @@ pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Resul
     })
 }
 
-/// `None` for a capture that the function leaves out.
+/// Returns the type that takes the capture `index`, unless the function leaves it out.
 fn type_of_capture<'a>(arguments: &[Argument<'a>], index: usize) -> Option<&'a Type> {
     let mut left = index;
     for argument in arguments {
@@ -95,7 +98,7 @@ fn type_of_capture<'a>(arguments: &[Argument<'a>], index: usize) -> Option<&'a T
     None
 }
 
-/// A closure that calls the function with the world and a matched step.
+/// Returns a closure that calls the function with the world and a matched step.
 fn call(function: &Function, arguments: &[Argument]) -> TokenStream {
     // These cannot hide a function of the same name.
     let [world, inputs] = ["world", "inputs"].map(|name| Ident::new(name, Span::mixed_site()));
@@ -119,7 +122,7 @@ fn call(function: &Function, arguments: &[Argument]) -> TokenStream {
     quote!(|#world, #inputs| #step_result(#output))
 }
 
-/// The Cucumber Expression that matches `literal` alone.
+/// Returns the Cucumber Expression that matches `literal` alone.
 fn as_expression(literal: &str) -> String {
     let escape = |c| "\\(){}/".contains(c).then_some('\\').into_iter().chain([c]);
     literal.chars().flat_map(escape).collect()

@@ -7,13 +7,16 @@ use crate::function::Function;
 use crate::pattern::{self, Form, Pattern, REGEX_HINT, looks_like_a_regex};
 
 pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Result<TokenStream> {
-    let (Pattern { form, text }, role) = (pattern, format_ident!("{role}"));
+    let skeleton = pattern.skeleton();
+    let Pattern { form, text } = pattern;
+    let role = format_ident!("{role}");
     let is_regex = form == Form::Regex;
     let (count, noun) = match is_regex {
         true => (pattern::groups(&text)?, "capture group(s)"),
         false => (pattern::parameters(&text)?.len(), "parameter(s)"),
     };
-    let (world, name) = (function.inputs()?.0, &function.signature.ident);
+    let name = &function.signature.ident;
+    let (world, _) = function.inputs()?;
     let world = function.outside(&world.elem);
     let mut message = format!(
         "this pattern has {count} {noun}, so `{name}` must take the world and {count} argument(s), \
@@ -33,7 +36,7 @@ pub fn register(role: &str, pattern: Pattern, function: &Function) -> syn::Resul
                 world: ::core::any::TypeId::of::<#world>,
                 role: ::gherkin_trials::unstable::Role::#role,
                 pattern: #text,
-                is_regex: #is_regex,
+                skeleton: #skeleton,
                 syntax: ::gherkin_trials::unstable::PatternSyntax::Native,
                 parameter_types: &[],
                 place: ::core::panic::Location::caller(),
