@@ -8,6 +8,7 @@ use std::borrow::Cow;
 
 use gherkin::{Background, Feature, GherkinEnv, LineCol, Scenario, Span, Step, Table};
 
+use super::correct::unmask;
 use super::document::Source;
 
 /// A piece ends at the first cut after this many lines.
@@ -43,7 +44,7 @@ pub(super) fn lines_of_nodes(lines: &[InputLine]) -> Vec<usize> {
     lines.iter().filter(|line| line.is_node).map(|line| line.number).collect()
 }
 
-/// Returns the crate's tree, with the positions that its nodes have in `source`.
+/// Returns the crate's tree, with the tags and the positions that its nodes have in `source`.
 ///
 /// The error is the number of the line at which the crate gave up.
 pub(super) fn parse(
@@ -82,6 +83,12 @@ fn split_off_piece<'a, 'b>(
     lines.split_at(cut.unwrap_or(lines.len()))
 }
 
+fn unmask_all(tags: &mut [String]) {
+    for tag in tags {
+        *tag = unmask(tag);
+    }
+}
+
 /// The text of one call of the crate, and where its lines came from.
 struct Piece<'a> {
     text: String,
@@ -110,10 +117,12 @@ impl<'a> Piece<'a> {
         let env = GherkinEnv::new(language).map_err(|_| self.numbers[0])?;
         let mut feature = Feature::parse(&self.text, env).map_err(|error| self.line_of(&error))?;
         self.relocate(&mut feature.span, &mut feature.position);
-        self.relocate_children(&mut feature.background, &mut feature.scenarios);
+        unmask_all(&mut feature.tags);
+        self.restore_children(&mut feature.background, &mut feature.scenarios);
         for rule in &mut feature.rules {
             self.relocate(&mut rule.span, &mut rule.position);
-            self.relocate_children(&mut rule.background, &mut rule.scenarios);
+            unmask_all(&mut rule.tags);
+            self.restore_children(&mut rule.background, &mut rule.scenarios);
         }
         Ok(feature)
     }
@@ -126,16 +135,18 @@ impl<'a> Piece<'a> {
         *self.numbers.get(index).unwrap_or(&self.numbers[0])
     }
 
-    fn relocate_children(&self, background: &mut Option<Background>, scenarios: &mut [Scenario]) {
+    fn restore_children(&self, background: &mut Option<Background>, scenarios: &mut [Scenario]) {
         if let Some(background) = background {
             self.relocate(&mut background.span, &mut background.position);
             self.relocate_steps(&mut background.steps);
         }
         for scenario in scenarios {
             self.relocate(&mut scenario.span, &mut scenario.position);
+            unmask_all(&mut scenario.tags);
             self.relocate_steps(&mut scenario.steps);
             for examples in &mut scenario.examples {
                 self.relocate(&mut examples.span, &mut examples.position);
+                unmask_all(&mut examples.tags);
                 self.relocate_table(&mut examples.table);
             }
         }

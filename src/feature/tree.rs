@@ -75,7 +75,7 @@ impl Builder<'_> {
 
     /// The crate gives a tag no position, so this looks for the tags above their heading.
     fn tags(&self, names: &[String], heading_line: usize) -> Vec<Tag> {
-        let texts = names.iter().map(|name| format!("@{}", correct::unmask(name)));
+        let texts = names.iter().map(|name| format!("@{name}"));
         let is_among_tags = |line: &usize| {
             let kind = line::classify(self.source.line(*line).trim(), self.dialect);
             matches!(kind, Line::Tags | Line::Blank | Line::Comment)

@@ -62,7 +62,12 @@ impl Words {
 /// each other part. The step attributes make the same text at compile time.
 pub(super) fn skeleton(regex: &str) -> String {
     let tree = Parser::new().parse(regex);
-    let Ok(Ast::Concat(sequence)) = &tree else { return GAP.into() };
+    let Ok(tree) = &tree else {
+        // An invalid pattern matches nothing. Its error is for the steps that start as it does.
+        let mut plain = regex.trim_start_matches('^').split(regex_syntax::is_meta_character);
+        return format!("{}{GAP}", plain.next().unwrap_or_default());
+    };
+    let Ast::Concat(sequence) = tree else { return GAP.into() };
     // Flags such as `(?i)` change what the text after them matches.
     let parts = sequence.asts.iter().map(|part| match part {
         Ast::Flags(_) => None,

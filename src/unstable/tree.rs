@@ -1,50 +1,84 @@
-//! Documents in the types of the `gherkin` crate, as cucumber-rs hands them to hooks and steps.
+//! The tree of the `gherkin` crate, as cucumber-rs hands it to hooks, filters and steps.
+//!
+//! cucumber-rs replaces each outline with one scenario for each of its rows. The rest of the tree
+//! is as the crate has parsed it.
 
 use gherkin::{LineCol, Span, StepType};
 
-use crate::feature::{Examples, Heading, Keyword, Row, Source, Step, Tag};
+use crate::feature::{Document, Row, Source, Step};
 use crate::plan::{Case, Role, expand};
 use crate::run::Scenario;
 use crate::step::Inputs;
 
-/// The feature of `scenario`, with each row of an outline as a scenario of its own.
+/// Returns the feature of `scenario`, with each row of an outline as a scenario of its own.
 pub fn gherkin_feature(scenario: &Scenario) -> gherkin::Feature {
     let document = &scenario.case.document;
-    let (source, feature) = (&document.source, &document.feature);
     let mut cases = expand(document).unwrap_or_default();
-    // Variants of flags are one scenario here.
+    // The variants of `@flags` are one scenario here.
     cases.dedup_by_key(|case| case.line());
-    let under = |rule| {
-        let cases = cases.iter().filter(|case| case.scenario().rule == rule);
-        cases.map(scenario_of).collect()
+    let mut feature = tree_of(document).clone();
+    feature.path = Some(document.source.path.clone());
+    feature.scenarios.clear();
+    feature.rules.iter_mut().for_each(|rule| rule.scenarios.clear());
+    for case in &cases {
+        match case.scenario().rule {
+            Some(rule) => feature.rules[rule].scenarios.push(scenario_of(case)),
+            None => feature.scenarios.push(scenario_of(case)),
+        }
+    }
+    feature
+}
+
+/// Returns the scenario, and the index of its rule in its feature.
+pub fn gherkin_scenario(scenario: &Scenario) -> (gherkin::Scenario, Option<usize>) {
+    (scenario_of(&scenario.case), scenario.case.scenario().rule)
+}
+
+fn tree_of(document: &Document) -> &gherkin::Feature {
+    document.uncorrected_tree.as_ref().expect("the files of a cucumber-rs suite keep their tree")
+}
+
+fn scenario_of(case: &Case) -> gherkin::Scenario {
+    let tree = tree_of(&case.document);
+    let siblings = case.scenario().rule.map_or(&tree.scenarios, |rule| &tree.rules[rule].scenarios);
+    let line = case.scenario().heading.line;
+    let outline = &siblings[siblings.partition_point(|it| it.position.line < line)];
+    let is_own = |block: &&gherkin::Examples| {
+        case.examples().is_some_and(|own| own.heading.line == block.position.line)
     };
-    let rules = document.rules.iter().enumerate().map(|(index, rule)| gherkin::Rule {
-        keyword: rule.heading.keyword.into(),
-        name: rule.heading.title.clone(),
-        description: description(&rule.heading),
-        background: background(&rule.background_heading, &rule.background, source),
-        scenarios: under(Some(index)),
-        tags: tags(&rule.heading.tags),
-        span: span_of(&rule.heading, source),
-        position: position(rule.heading.line, source),
-    });
-    gherkin::Feature {
-        keyword: feature.keyword.into(),
-        name: feature.title.clone(),
-        description: description(feature),
-        background: background(&document.background_heading, &document.background, source),
-        scenarios: under(None),
-        rules: rules.collect(),
-        tags: tags(&feature.tags),
-        span: span_of(feature, source),
-        position: position(feature.line, source),
-        path: Some(source.path.clone()),
+    let block = outline.examples.iter().find(is_own);
+    let source = &case.document.source;
+    let steps = case.steps().into_iter().filter(|planned| !planned.is_background);
+    let tags = case.tags().into_iter().filter(|it| it.line >= case.scenario().heading.lines.start);
+    gherkin::Scenario {
+        keyword: outline.keyword.clone(),
+        name: case.title(),
+        description: outline.description.clone(),
+        steps: steps.map(|planned| step(&planned.step, planned.role, source)).collect(),
+        examples: block.map(|block| with_own_row(block, case.row())).into_iter().collect(),
+        tags: tags.map(|tag| tag.text[1..].to_owned()).collect(),
+        span: outline.span,
+        position: match (block, case.row()) {
+            (Some(block), Some(row)) => LineCol { line: row.line, ..block.position },
+            _ => outline.position,
+        },
     }
 }
 
-/// Also gives the index of its rule.
-pub fn gherkin_scenario(scenario: &Scenario) -> (gherkin::Scenario, Option<usize>) {
-    (scenario_of(&scenario.case), scenario.case.scenario().rule)
+/// Returns `block` with its header and no other row than `row`.
+fn with_own_row(block: &gherkin::Examples, row: Option<&Row>) -> gherkin::Examples {
+    let table = block.table.as_ref().map(|table| gherkin::Table {
+        rows: table.rows.iter().take(1).chain(row.map(|row| &row.cells)).cloned().collect(),
+        ..*table
+    });
+    gherkin::Examples {
+        keyword: block.keyword.clone(),
+        name: block.name.clone(),
+        description: block.description.clone(),
+        table,
+        tags: block.tags.clone(),
+        ..*block
+    }
 }
 
 impl Inputs<'_> {
@@ -53,63 +87,13 @@ impl Inputs<'_> {
     }
 }
 
-fn scenario_of(case: &Case) -> gherkin::Scenario {
-    let (source, heading) = (&case.document.source, &case.scenario().heading);
-    let steps = case.steps().into_iter().filter(|planned| !planned.is_background);
-    let own_tags = case.tags().into_iter().filter(|tag| tag.line >= heading.lines.start);
-    let block = |Examples { heading, table: rows }: &Examples| gherkin::Examples {
-        keyword: heading.keyword.into(),
-        name: Some(heading.title.clone()).filter(|title| !title.is_empty()),
-        description: description(heading),
-        table: match case.row() {
-            Some(row) => table(&[rows[0].clone(), row.clone()], source),
-            None => table(rows, source),
-        },
-        tags: tags(&heading.tags),
-        span: span_of(heading, source),
-        position: position(heading.line, source),
-    };
-    gherkin::Scenario {
-        keyword: heading.keyword.into(),
-        name: case.title(),
-        description: description(heading),
-        steps: steps.map(|planned| step(&planned.step, planned.role, source)).collect(),
-        examples: case.examples().into_iter().map(block).collect(),
-        tags: tags(own_tags),
-        span: span_of(heading, source),
-        position: match case.examples().filter(|_| case.row().is_some()) {
-            Some(block) => LineCol { line: case.line(), col: source.column(block.heading.line) },
-            None => position(heading.line, source),
-        },
-    }
-}
-
-fn background(
-    heading: &Option<Heading>,
-    steps: &[Step],
-    source: &Source,
-) -> Option<gherkin::Background> {
-    let (heading, mut role) = (heading.as_ref()?, Role::Given);
-    let with_role = |own: &Step| {
-        role = match own.keyword {
-            Keyword::Given | Keyword::Any => Role::Given,
-            Keyword::When => Role::When,
-            Keyword::Then => Role::Then,
-            Keyword::And => role,
-        };
-        step(own, role, source)
-    };
-    Some(gherkin::Background {
-        keyword: heading.keyword.into(),
-        name: heading.title.clone(),
-        description: description(heading),
-        steps: steps.iter().map(with_role).collect(),
-        span: span_of(heading, source),
-        position: position(heading.line, source),
-    })
-}
-
+/// Makes the crate's step again from ours, which has the values of a row or a sample in it.
 fn step(step: &Step, role: Role, source: &Source) -> gherkin::Step {
+    let table = step.table.first().zip(step.table.last()).map(|(first, last)| gherkin::Table {
+        rows: step.table.iter().map(|row| row.cells.clone()).collect(),
+        span: span(first.line, last.line, source),
+        position: position(first.line, source),
+    });
     gherkin::Step {
         keyword: step.spelling.into(),
         ty: match role {
@@ -119,41 +103,19 @@ fn step(step: &Step, role: Role, source: &Source) -> gherkin::Step {
         },
         value: step.text.clone(),
         docstring: step.doc.as_ref().map(|doc| doc.content.clone()),
-        table: table(&step.table, source),
-        span: span(step.line, step.line + 1, source),
+        table,
+        span: span(step.line, step.line, source),
         position: position(step.line, source),
     }
-}
-
-fn table(rows: &[Row], source: &Source) -> Option<gherkin::Table> {
-    let (first, last) = (rows.first()?.line, rows.last()?.line);
-    Some(gherkin::Table {
-        rows: rows.iter().map(|row| row.cells.clone()).collect(),
-        span: span(first, last + 1, source),
-        position: position(first, source),
-    })
-}
-
-fn tags<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Vec<String> {
-    tags.into_iter().map(|tag| tag.text.trim_start_matches('@').to_owned()).collect()
-}
-
-/// cucumber-rs has it without indentation and blank lines.
-fn description(heading: &Heading) -> Option<String> {
-    let lines = heading.description.lines().map(str::trim).filter(|line| !line.is_empty());
-    Some(lines.collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty())
 }
 
 fn position(line: usize, source: &Source) -> LineCol {
     LineCol { line, col: source.column(line) }
 }
 
-fn span_of(heading: &Heading, source: &Source) -> Span {
-    span(heading.line, heading.lines.end, source)
-}
-
-fn span(first_line: usize, next_line: usize, source: &Source) -> Span {
-    let line = source.line(first_line);
-    let indentation = line.len() - line.trim_start().len();
-    Span { start: source.start_of(first_line) + indentation, end: source.start_of(next_line) }
+fn span(first_line: usize, last_line: usize, source: &Source) -> Span {
+    Span {
+        start: source.start_of(first_line) + source.column(first_line) - 1,
+        end: source.start_of(last_line) + source.line(last_line).len(),
+    }
 }
