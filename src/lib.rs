@@ -59,10 +59,14 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-// Data flows down this list: a module imports only from those above it.
+// A module imports only from those above it, and `.ci/import-order` holds that. The blank lines
+// keep rustfmt from sorting the list.
 mod atomic_file;
 mod interrupt;
 mod sync;
+
+#[cfg(unix)]
+mod pipe;
 
 mod diagnostic;
 mod text;
@@ -85,6 +89,10 @@ mod property;
 mod fuzz;
 
 mod report;
+
+mod cli;
+
+mod select;
 
 mod harness;
 

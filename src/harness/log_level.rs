@@ -1,11 +1,11 @@
 //! Starts to capture logs, at the level that the options, `RUST_LOG` or the suite ask for.
 
-use super::options::Options;
+use crate::cli::Options;
 use crate::diagnostic::Problem;
 
 #[cfg(feature = "tracing")]
 pub(super) fn apply(options: &Options, of_suite: Option<String>) -> Result<(), Problem> {
-    use super::options::variable;
+    use crate::cli::variable;
     use crate::report::{Terminal, text};
     use crate::run::{LogLevel, capture_logs};
 
@@ -33,7 +33,7 @@ pub(super) fn apply(options: &Options, of_suite: Option<String>) -> Result<(), P
     let typed = own("--log-level", options.log_level.as_deref())?;
     let of_suite = own(".log_level", of_suite.as_deref())?;
     let warn = |warning: Problem| Terminal(options.color).err(&text::warning(&warning));
-    // It is meant for other programs too, whose syntax may be wider.
+    // `RUST_LOG` is meant for other programs too, whose syntax may be wider than ours.
     let of_variable = || {
         let level = variable("RUST_LOG")?.to_string_lossy().parse();
         level.map_err(|cause| warn(problem("RUST_LOG", cause))).ok()

@@ -3,51 +3,48 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::discovery::{Entry, Subject};
-use super::options::Options;
-use super::project::Project;
-use super::report_paths;
+use super::invocation::Invocation;
+use super::reports::file_in;
+use crate::cli::Project;
 use crate::diagnostic::Problem;
 use crate::plan::{Case, PlannedStep, Shape};
-use crate::report::{Destination, Terminal, step_map, text};
+use crate::report::{Destination, step_map, text};
 use crate::result::{Binding, DefinitionUsage, StepLine, StepMap};
+use crate::select::{Subject, TrialEntry};
 use crate::step::{BoundStep, Registry};
 use crate::text::slug;
 
 pub(super) fn write(
-    entries: &[Entry],
+    typed: &Path,
+    entries: &[TrialEntry],
     registry: &Registry,
-    options: &Options,
-    project: &Project,
+    Invocation { options, project, suite_number, .. }: &Invocation,
 ) -> Result<(), Vec<Problem>> {
     let package = project.package.canonicalize().unwrap_or_default();
     let package = package.strip_prefix(project.workspace()).unwrap_or(Path::new(""));
     let json = step_map::json(&map(entries, registry, project), package);
-    if let Some(typed) = &options.step_map {
-        let file = report_paths::file(typed, &report_paths::owner(project), "json");
-        // Each suite of a test target has its own definitions, and so its own map.
-        let later_suite = (options.suite > 1).then(|| format!("suite {}", options.suite));
-        let path = match options.host_test.clone().or(later_suite) {
-            Some(suite) => file.with_extension(format!("{}.json", slug(&suite))),
-            None => file,
-        };
-        Destination::File(path).write(json.as_bytes()).map_err(|problem| vec![problem])?;
-    }
+    let file = file_in(typed, &project.package_and_target(), "json");
+    // Each suite of a test target has its own definitions, and so its own map.
+    let later_suite = (*suite_number > 1).then(|| format!("suite {suite_number}"));
+    let path = match options.host.test_function().or(later_suite.as_deref()) {
+        Some(suite) => file.with_extension(format!("{}.json", slug(suite))),
+        None => file,
+    };
+    Destination::File(path).write(json.as_bytes()).map_err(|problem| vec![problem])?;
     check_that_all_was_read(entries)
 }
 
 pub(super) fn print_usage(
-    entries: &[Entry],
+    entries: &[TrialEntry],
     registry: &Registry,
-    project: &Project,
-    terminal: Terminal,
+    Invocation { project, terminal, .. }: &Invocation,
 ) -> Result<(), Vec<Problem>> {
     terminal.out(&text::usage(&map(entries, registry, project)));
     check_that_all_was_read(entries)
 }
 
 /// The steps of a file that could not be read are missing, so its definitions look unused.
-fn check_that_all_was_read(entries: &[Entry]) -> Result<(), Vec<Problem>> {
+fn check_that_all_was_read(entries: &[TrialEntry]) -> Result<(), Vec<Problem>> {
     let problems = entries.iter().flat_map(|entry| match &entry.subject {
         Subject::BrokenFile { problem, .. } => std::slice::from_ref(problem),
         Subject::Problems(problems) => problems,
@@ -57,9 +54,9 @@ fn check_that_all_was_read(entries: &[Entry]) -> Result<(), Vec<Problem>> {
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 
-fn map(entries: &[Entry], registry: &Registry, project: &Project) -> StepMap {
+fn map(entries: &[TrialEntry], registry: &Registry, project: &Project) -> StepMap {
     let mut lines = BTreeMap::new();
-    for case in entries.iter().filter_map(Entry::case) {
+    for case in entries.iter().filter_map(TrialEntry::case) {
         let source = &case.document.source;
         for planned in case.steps() {
             let line = planned.step.line;

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use super::streams::ReservedStdout;
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
-use crate::interrupt;
 
 pub(crate) enum Destination {
     File(PathBuf),
@@ -17,12 +16,9 @@ impl Destination {
     /// Writes the whole report.
     pub fn write(&self, bytes: &[u8]) -> Result<(), Problem> {
         match self {
-            Self::Stdout(stdout) => {
-                let was_cut_short = interrupt::cause().is_some();
-                stdout.write_line(bytes);
-                let closed = interrupt::cause().filter(|_| !was_cut_short);
-                closed.map_or(Ok(()), |cause| Err(Problem::new(cause)))
-            }
+            Self::Stdout(stdout) => stdout
+                .write_line(bytes)
+                .map_err(|error| Problem::new(format!("standard output was closed ({error})"))),
             Self::File(path) => {
                 write_atomically(path, bytes).map_err(|error| cannot_write(path, &error))
             }

@@ -22,7 +22,8 @@ impl Events {
     }
 
     fn emit(&self, kind: &str, fields: Value) {
-        self.stdout.write_line(event(kind, fields).as_bytes());
+        // An error has asked for the end of the run already.
+        self.stdout.write_line(event(kind, fields).as_bytes()).ok();
     }
 }
 

@@ -25,7 +25,10 @@ pub(crate) use log_file::LogFile;
 pub(crate) use merge::Merge;
 pub(crate) use messages::{Messages, Stream};
 pub(crate) use reporters::{Reporter, Reporters};
-pub(crate) use streams::{ReservedStdout, Terminal, are_streams_free_within};
+#[cfg(unix)]
+pub(crate) use streams::write_to_stdout;
+pub(crate) use streams::{ReservedStdout, Terminal};
+pub(crate) use streams::{is_stderr_a_terminal, is_stdout_full, write_to_stderr};
 
 use crate::result::Status;
 

@@ -1,28 +1,24 @@
-//! Standard output and standard error.
+//! Standard output and standard error, as they were when the process started.
 //!
-//! A reader that has gone, as `head` does, is no failure of a listing, so those errors are dropped.
+//! On Unix we write to our own copies of the two streams. So what we print still arrives while the
+//! streams are redirected, and never waits for a lock that the code under test may hold.
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 
-use crate::interrupt;
+use crate::interrupt::{self, Cause};
 
-/// Prints coloured text, without its colours where they are not wanted.
+/// Prints coloured text, and strips the colours where they are not wanted.
+///
+/// It drops errors, since a reader that has gone, as `head` does, does not make a listing fail.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Terminal(pub ColorChoice);
 
 impl Terminal {
     pub fn out(self, text: &str) {
-        let text = format!("{text}\n");
-        match interrupt::cause().and_then(|_| without_lock(&io::stdout()).ok()) {
-            Some(file) => AutoStream::new(file, self.0).write_all(text.as_bytes()).ok(),
-            None => AutoStream::new(io::stdout(), self.0).write_all(text.as_bytes()).ok(),
-        };
+        let text = self.painted(self.colors_stdout(), &format!("{text}\n"));
+        original::stdout().write_all(text.as_bytes()).ok();
     }
 
     pub fn err(self, text: &str) {
@@ -30,87 +26,166 @@ impl Terminal {
     }
 
     pub fn err_without_line_end(self, text: &str) {
-        match interrupt::cause().and_then(|_| without_lock(&io::stderr()).ok()) {
-            Some(file) => AutoStream::new(file, self.0).write_all(text.as_bytes()).ok(),
-            None => AutoStream::new(io::stderr(), self.0).write_all(text.as_bytes()).ok(),
-        };
+        let text = self.painted(self.wants_color(original::color_of_stderr), text);
+        original::stderr().write_all(text.as_bytes()).ok();
+    }
+
+    pub fn colors_stdout(self) -> bool {
+        self.wants_color(original::color_of_stdout)
+    }
+
+    fn wants_color(self, of_stream: fn() -> ColorChoice) -> bool {
+        let choice = if self.0 == ColorChoice::Auto { of_stream() } else { self.0 };
+        choice != ColorChoice::Never
+    }
+
+    /// The text is finished in memory, so that one write keeps it apart from other threads' lines.
+    fn painted(self, has_color: bool, text: &str) -> String {
+        if has_color { text.to_owned() } else { anstream::adapter::strip_str(text).to_string() }
     }
 }
 
-/// A second handle to a stream. When a run is cut short, a step may hold the first for ever.
-#[cfg(unix)]
-fn without_lock(stream: &impl std::os::fd::AsFd) -> io::Result<File> {
-    stream.as_fd().try_clone_to_owned().map(File::from)
+/// Says whether a person is likely to be watching standard error.
+pub(crate) fn is_stderr_a_terminal() -> bool {
+    original::is_stderr_a_terminal()
 }
 
-#[cfg(windows)]
-fn without_lock(stream: &impl std::os::windows::io::AsHandle) -> io::Result<File> {
-    stream.as_handle().try_clone_to_owned().map(File::from)
+/// Writes to standard output. If its reader has gone, nobody is left to report to, so the run ends.
+pub(crate) fn write_to_stdout(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = original::stdout();
+    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    written.inspect_err(|_| interrupt::request(Cause::OutputClosed))
 }
 
-#[cfg(not(any(unix, windows)))]
-fn without_lock<S>(_: &S) -> io::Result<File> {
-    Err(io::ErrorKind::Unsupported.into())
+/// Says whether a write to standard output would wait for its reader, as under a pager.
+pub(crate) fn is_stdout_full() -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        let mut stream = [PollFd::new(original::stdout(), PollFlags::OUT)];
+        poll(&mut stream, Some(&Timespec::default())) == Ok(0)
+    }
+    #[cfg(not(unix))]
+    false
 }
 
-/// Whether the locks of standard output and standard error can both be had.
-pub(crate) fn are_streams_free_within(limit: Duration) -> bool {
-    let (had, outcome) = mpsc::channel();
-    let probe = thread::Builder::new().spawn(move || {
-        drop(io::stdout().lock());
-        drop(io::stderr().lock());
-        had.send(())
-    });
-    probe.is_err() || outcome.recv_timeout(limit).is_ok()
+/// Writes to standard error without allocating, for use after an abort.
+pub(crate) fn write_to_stderr(text: std::fmt::Arguments) {
+    original::stderr().write_fmt(text).ok();
 }
 
-/// A program that reads our events has gone, so the run has no one left to report to.
-fn end_the_run(error: io::Error) {
-    interrupt::request(format!("standard output was closed ({error})"));
+/// Keeps standard output for lines that a program reads.
+///
+/// On Unix, what steps print goes to standard error while this lives. Elsewhere steps share the
+/// stream, and each of our lines starts on a fresh one.
+pub(crate) struct ReservedStdout {
+    #[cfg(unix)]
+    _redirection: Redirection,
+    has_written: std::sync::Once,
 }
 
-/// Standard output for our lines alone. While it lives, what steps print goes to standard error.
-#[cfg(unix)]
-pub(crate) struct ReservedStdout(std::sync::Mutex<File>);
-
-#[cfg(unix)]
 impl ReservedStdout {
     pub fn take() -> io::Result<Self> {
+        Ok(Self {
+            #[cfg(unix)]
+            _redirection: Redirection::of_stdout(original::stderr())?,
+            has_written: std::sync::Once::new(),
+        })
+    }
+
+    pub fn write_line(&self, line: &[u8]) -> io::Result<()> {
+        let mut start: &[u8] = if cfg!(unix) { b"" } else { b"\n" };
+        self.has_written.call_once(|| start = b"");
+        write_to_stdout(&[start, line, b"\n"].concat())
+    }
+}
+
+/// Sends what the process prints somewhere else, until it is dropped.
+#[cfg(unix)]
+pub(crate) struct Redirection(());
+
+#[cfg(unix)]
+impl Redirection {
+    fn of_stdout(target: impl std::os::fd::AsFd) -> io::Result<Self> {
+        // The copies must be made while the streams still lead where they did.
+        original::stdout();
         io::stdout().flush()?;
-        let original = without_lock(&io::stdout())?;
-        rustix::stdio::dup2_stdout(io::stderr())?;
-        Ok(Self(std::sync::Mutex::new(original)))
-    }
-
-    pub fn write_line(&self, line: &[u8]) {
-        crate::sync::lock(&self.0).write_all(&[line, b"\n"].concat()).unwrap_or_else(end_the_run);
+        rustix::stdio::dup2_stdout(target)?;
+        Ok(Self(()))
     }
 }
 
 #[cfg(unix)]
-impl Drop for ReservedStdout {
+impl Drop for Redirection {
     fn drop(&mut self) {
-        if interrupt::cause().is_some() {
-            return;
+        // A run that is cut short leaves steps running, and they may print until the very end.
+        if !interrupt::is_requested() {
+            rustix::stdio::dup2_stdout(original::stdout()).ok();
+            rustix::stdio::dup2_stderr(original::stderr()).ok();
         }
-        io::stdout().flush().ok();
-        rustix::stdio::dup2_stdout(&*crate::sync::lock(&self.0)).ok();
     }
 }
 
-/// Elsewhere steps share the stream, and each of our lines starts on a fresh one.
-#[cfg(not(unix))]
-pub(crate) struct ReservedStdout(std::sync::Once);
+#[cfg(unix)]
+mod original {
+    use std::fs::File;
+    use std::io::{self, IsTerminal};
+    use std::os::fd::AsFd;
+    use std::sync::LazyLock;
 
-#[cfg(not(unix))]
-impl ReservedStdout {
-    pub fn take() -> io::Result<Self> {
-        Ok(Self(std::sync::Once::new()))
+    use super::{AutoStream, ColorChoice};
+
+    static STREAMS: LazyLock<[File; 2]> = LazyLock::new(|| {
+        [io::stdout().as_fd(), io::stderr().as_fd()].map(|stream| {
+            stream.try_clone_to_owned().expect("a starting process can open two more files").into()
+        })
+    });
+
+    pub fn stdout() -> &'static File {
+        &STREAMS[0]
     }
 
-    pub fn write_line(&self, line: &[u8]) {
-        let mut start: &[u8] = b"\n";
-        self.0.call_once(|| start = b"");
-        io::stdout().write_all(&[start, line, b"\n"].concat()).unwrap_or_else(end_the_run);
+    pub fn stderr() -> &'static File {
+        &STREAMS[1]
+    }
+
+    pub fn color_of_stdout() -> ColorChoice {
+        AutoStream::choice(stdout())
+    }
+
+    pub fn color_of_stderr() -> ColorChoice {
+        AutoStream::choice(stderr())
+    }
+
+    pub fn is_stderr_a_terminal() -> bool {
+        stderr().is_terminal()
+    }
+}
+
+/// A Windows console needs the standard library's own handles to show UTF-8.
+#[cfg(not(unix))]
+mod original {
+    use std::io::{self, IsTerminal};
+
+    use super::{AutoStream, ColorChoice};
+
+    pub fn stdout() -> AutoStream<io::Stdout> {
+        AutoStream::always(io::stdout())
+    }
+
+    pub fn stderr() -> AutoStream<io::Stderr> {
+        AutoStream::always(io::stderr())
+    }
+
+    pub fn color_of_stdout() -> ColorChoice {
+        AutoStream::choice(&io::stdout())
+    }
+
+    pub fn color_of_stderr() -> ColorChoice {
+        AutoStream::choice(&io::stderr())
+    }
+
+    pub fn is_stderr_a_terminal() -> bool {
+        io::stderr().is_terminal()
     }
 }

@@ -1,42 +1,41 @@
-//! What a running trial is doing, for those who ask from outside it: the panic hook, and whoever
-//! cuts the run short.
+//! What a running trial is doing, for those who ask from outside it: the panic hook, the log
+//! layer, and the dispatcher when it cuts the run short.
 
-use std::cell::RefCell;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
-use std::{fs, thread};
 
 use super::attempt_state::AttemptState;
+use super::panic::SeenPanics;
 use super::results::hooks;
-use super::trace::Stage;
+use super::stray::Strays;
+use super::this_thread::{self, Permit};
+use super::thread_facts::{TrialTag, with_tag};
 use super::watchdog::clean_up_elsewhere;
 use crate::diagnostic::Problem;
-use crate::result::{HookInfo, HookKind, TestStepResult};
+use crate::result::{HookInfo, TestStepResult};
 use crate::sync::lock;
 
-/// Attempts that have ended are forgotten this many at a time.
-const FORGOTTEN_AT_ONCE: usize = 32;
-/// A thread that panics for every sample must not fill the memory.
-const MAX_STRAY_PANICS: usize = 5;
+/// A property makes an attempt for each sample, so those that have ended are removed in batches.
+const ATTEMPTS_REMOVED_AT_ONCE: usize = 32;
 
+/// The trials that are running, in every run of the process.
 static RUNNING: Mutex<Vec<Arc<Activity>>> = Mutex::new(Vec::new());
-
-thread_local! {
-    static CURRENT: RefCell<Option<Arc<Activity>>> = const { RefCell::new(None) };
-}
 
 #[derive(Default)]
 pub(crate) struct Activity {
     pub trial: String,
-    thread: Option<String>,
+    pub tag: TrialTag,
+    pub(super) panics: SeenPanics,
+    pub(super) strays: Strays,
     attempts: Mutex<Vec<Weak<AttemptState>>>,
-    /// The hook of the feature or the process that is running.
-    outer_hook: Mutex<Option<Stage>>,
-    stray_panics: Mutex<Vec<Problem>>,
+    /// The line of the step that started last, or 0. It can be read without a lock.
+    latest_step_line: AtomicUsize,
     has_abandoned_step: AtomicBool,
-    is_stuck: AtomicBool,
+    is_ending_the_process: AtomicBool,
+    is_flushing: AtomicBool,
     witness: OnceLock<Weak<dyn SampleWitness>>,
-    /// Dropped when the trial has ended, and every step that it abandoned.
+    /// These are dropped once the trial has ended, and also every step that it abandoned.
     held: Mutex<Vec<Box<dyn Send>>>,
 }
 
@@ -49,49 +48,44 @@ pub(crate) trait SampleWitness: Send + Sync {
 /// What a property was doing when its run was cut short.
 pub(crate) struct SampleUnderWay {
     /// With this seed, a rerun draws the same samples.
-    #[expect(dead_code)]
     pub seed: String,
     /// These name the sample's values, and its record if it was stored.
     pub lines: Vec<String>,
 }
 
-/// The piece of users' code that a trial is in.
+/// The piece of the user's code that a trial is in.
 pub(crate) enum Running {
     Step { line: usize },
     Hook(HookInfo),
 }
 
 impl Activity {
-    /// For a trial that will run on this thread.
     pub fn new(trial: &str) -> Arc<Self> {
-        let thread = thread::current().name().map(String::from);
-        Arc::new(Self { trial: trial.to_owned(), thread, ..Self::default() })
+        Arc::new(Self { trial: trial.to_owned(), tag: TrialTag::next(), ..Self::default() })
     }
 
-    /// Runs the trial, which must not panic.
-    pub fn enter<T>(self: &Arc<Self>, trial: impl FnOnce() -> T) -> T {
+    /// Runs the trial on this thread. It must not unwind.
+    pub fn enter<T>(
+        self: &Arc<Self>,
+        permit: Option<Arc<dyn Permit>>,
+        trial: impl FnOnce() -> T,
+    ) -> T {
         lock(&RUNNING).push(Arc::clone(self));
-        CURRENT.set(Some(Arc::clone(self)));
-        let output = trial();
-        CURRENT.set(None);
+        let output = with_tag(Some(self.tag), || this_thread::with_trial(self, permit, trial));
         lock(&RUNNING).retain(|other| !Arc::ptr_eq(other, self));
         output
     }
 
-    /// The trial that this thread runs itself.
-    pub(super) fn current() -> Option<Arc<Self>> {
-        CURRENT.with_borrow(Clone::clone)
+    /// Returns the running trial that started this thread, if that can be known.
+    pub fn of_this_thread() -> Option<Arc<Self>> {
+        let tag = TrialTag::of_this_thread()?;
+        lock(&RUNNING).iter().find(|activity| activity.tag == tag).cloned()
     }
 
-    /// The trial that runs or started this thread; where that cannot be told, all that run.
-    pub fn suspects() -> Vec<Arc<Self>> {
-        // On Linux a thread without a name of its own has that of the one that started it.
-        let name = fs::read_to_string("/proc/thread-self/comm").unwrap_or_default();
-        let running = lock(&RUNNING).clone();
-        match running.iter().find(|it| it.thread.as_deref() == Some(name.trim_end())) {
-            Some(only) => vec![Arc::clone(only)],
-            None => running,
-        }
+    /// Returns the running trial, if there is exactly one.
+    pub fn only_running() -> Option<Arc<Self>> {
+        let [only] = &lock(&RUNNING)[..] else { return None };
+        Some(Arc::clone(only))
     }
 
     pub fn hold(&self, guard: impl Send + 'static) {
@@ -102,36 +96,40 @@ impl Activity {
         let mut attempts = lock(&self.attempts);
         if attempts.len() == attempts.capacity() {
             attempts.retain(|attempt| attempt.strong_count() > 0);
-            attempts.reserve(FORGOTTEN_AT_ONCE);
+            attempts.reserve(ATTEMPTS_REMOVED_AT_ONCE);
         }
         attempts.push(Arc::downgrade(attempt));
     }
 
-    fn attempts(&self) -> Vec<Arc<AttemptState>> {
+    /// Returns the attempts that are under way. A property with several workers has several.
+    pub(super) fn attempts(&self) -> Vec<Arc<AttemptState>> {
         let mut attempts: Vec<_> = lock(&self.attempts).iter().filter_map(Weak::upgrade).collect();
         attempts.retain(|attempt| !attempt.lock().is_abandoned);
         attempts
     }
 
-    pub(super) fn set_outer_hook(&self, stage: Option<Stage>) {
-        *lock(&self.outer_hook) = stage;
-    }
-
     pub fn running(&self) -> Option<Running> {
-        let of_attempt = || self.attempts().first().and_then(|attempt| attempt.lock().latest);
-        let outer_hook = lock(&self.outer_hook).map(|stage| (stage, 0));
-        let (stage, line) = outer_hook.or_else(of_attempt)?;
+        let (stage, line) = self.attempts().first()?.lock().latest?;
         Some(stage.hook().map_or(Running::Step { line }, Running::Hook))
     }
 
-    pub fn is_tearing_down(&self) -> bool {
-        matches!(self.running(), Some(Running::Hook(hook)) if hook.kind >= HookKind::AfterStep)
+    pub(super) fn set_latest_step_line(&self, line: usize) {
+        self.latest_step_line.store(line, Ordering::Relaxed);
     }
 
-    /// Gives up on the attempts that still run, and runs what they deferred.
+    pub fn latest_step_line(&self) -> Option<usize> {
+        Some(self.latest_step_line.load(Ordering::Relaxed)).filter(|line| *line > 0)
+    }
+
+    pub fn is_tearing_down(&self) -> bool {
+        let latest = self.attempts().first().and_then(|attempt| attempt.lock().latest);
+        latest.is_some_and(|(stage, _)| stage.is_teardown())
+    }
+
+    /// Gives up on the attempts that still run, and runs the clean-ups that they deferred.
     pub fn abandon(&self) -> Vec<TestStepResult> {
-        let tidy = |attempt: &Arc<AttemptState>| hooks(&clean_up_elsewhere(attempt));
-        self.attempts().iter().flat_map(tidy).collect()
+        let clean_up = |attempt: &Arc<AttemptState>| hooks(&clean_up_elsewhere(attempt));
+        self.attempts().iter().flat_map(clean_up).collect()
     }
 
     pub(super) fn note_abandoned_step(&self) {
@@ -142,13 +140,25 @@ impl Activity {
         self.has_abandoned_step.load(Ordering::SeqCst)
     }
 
-    /// One of its threads is ending the process, so waiting for it is of no use.
-    pub fn mark_as_stuck(&self) {
-        self.is_stuck.store(true, Ordering::SeqCst);
+    /// Notes that one of its threads is in `exit` or `abort`, so that nobody waits for the trial.
+    pub fn mark_as_ending_the_process(&self) {
+        self.is_ending_the_process.store(true, Ordering::SeqCst);
     }
 
-    pub fn is_stuck(&self) -> bool {
-        self.is_stuck.load(Ordering::SeqCst)
+    pub fn is_ending_the_process(&self) -> bool {
+        self.is_ending_the_process.load(Ordering::SeqCst)
+    }
+
+    /// Sends on a line that `print!` has left unfinished. The stream's lock has no time limit, so
+    /// the dispatcher watches [`is_flushing`](Self::is_flushing).
+    pub fn flush_stdout(&self) {
+        self.is_flushing.store(true, Ordering::Relaxed);
+        io::stdout().flush().ok();
+        self.is_flushing.store(false, Ordering::Relaxed);
+    }
+
+    pub fn is_flushing(&self) -> bool {
+        self.is_flushing.load(Ordering::Relaxed)
     }
 
     pub(super) fn set_witness(&self, witness: Weak<dyn SampleWitness>) {
@@ -160,21 +170,18 @@ impl Activity {
         Some(self.witness.get()?.upgrade()?.sample_under_way(is_crash))
     }
 
-    pub(super) fn add_stray_panic(&self, warning: Problem) {
-        let mut warnings = lock(&self.stray_panics);
-        if warnings.len() < MAX_STRAY_PANICS && !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
+    /// Describes the panics that no report has yet. After an abort, these led to it.
+    pub fn unreported_panics(&self) -> Vec<String> {
+        self.panics.summaries()
     }
 
-    /// The panics of threads that the trial's code started.
+    /// Returns a warning for each panic of a thread or task that the trial started and let go of.
     pub fn take_stray_panics(&self) -> Vec<Problem> {
-        std::mem::take(&mut lock(&self.stray_panics))
+        self.strays.take_warnings()
     }
 }
 
-/// The attempts of every trial that is running.
-#[cfg(feature = "tracing")]
+/// Returns the attempts of every trial that is running.
 pub(super) fn running_attempts() -> Vec<Arc<AttemptState>> {
     let running = lock(&RUNNING).clone();
     running.iter().flat_map(|activity| activity.attempts()).collect()

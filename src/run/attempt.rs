@@ -5,8 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::attempt_state::AttemptState;
+use super::executor::drive;
 use super::metadata::{Outcome, Step};
 use super::panic::{catch_own, interruption};
+use super::race::run_race;
 use super::runner::Runner;
 use super::script::{Position, Script, StepGroup};
 use super::trace::{FailureAt, Stage};
@@ -15,6 +17,7 @@ use crate::interrupt;
 use crate::result::{Failure, FailureKind};
 use crate::step::{CallError, Resolved, World};
 
+/// Says whether the attempt goes on, or else what ended it and where.
 pub(super) type Progress = Result<(), FailureAt>;
 
 #[derive(Clone, Copy)]
@@ -26,40 +29,40 @@ pub(super) struct Attempt<'a> {
 
 impl Attempt<'_> {
     pub fn perform(self) {
-        let (engine, scenario) = (&self.runner.engine, &*self.runner.scenario);
+        let engine = &self.runner.engine;
         let mut world = None;
-        let mut progress = go_on_to(Stage::WORLD_FACTORY);
+        let mut progress = check_interrupt(Stage::WORLD_FACTORY);
         if progress.is_ok() {
-            progress = self.state.call(Stage::WORLD_FACTORY, &mut || {
-                world = Some((engine.world)(scenario)?);
+            progress = self.state.call_hook(Stage::WORLD_FACTORY, &mut || {
+                world = Some((engine.world)(&self.runner.scenario)?);
                 Ok(())
             });
         }
         let is_set_up = progress.is_ok();
         if let (true, Some(world)) = (is_set_up, world.as_deref_mut()) {
-            match catch_own(|| self.play(world)) {
+            match catch_own(|| self.run_steps(world)) {
                 Ok(ended) => progress = ended,
-                Err(failure) => self.state.fail_where_it_stands(failure),
+                Err(failure) => self.state.fail_at_latest_call(failure),
             }
         }
         let (is_abandoned, has_deferred) = {
-            let mut shared = self.state.lock();
+            let mut record = self.state.lock();
             if let Err(failure) = progress {
-                shared.fail(failure);
+                record.fail(failure);
             }
-            shared.is_tearing_down = true;
-            (shared.is_abandoned, !shared.deferred.is_empty())
+            record.is_tearing_down = true;
+            (record.is_abandoned, !record.deferred.is_empty())
         };
         // The fixtures that the hooks of an abandoned attempt would use may be gone.
         if let (true, Some(world)) = (is_set_up && !is_abandoned, world.as_deref_mut()) {
             self.after_hooks(world);
         }
-        // Every sample comes this way, and most have nothing to tidy.
+        // Every sample comes this way, and most have nothing to clean up. A hook may have deferred.
         if has_deferred || !engine.hooks.after_scenario.is_empty() {
             self.state.clean_up();
         }
         if engine.world_needs_drop {
-            self.state.call_to_tidy(Stage::WORLD_DROP, &mut || {
+            self.state.call_teardown(Stage::WORLD_DROP, &mut || {
                 world = None;
                 Ok(())
             });
@@ -74,7 +77,7 @@ impl Attempt<'_> {
         for hook in &self.runner.engine.hooks.before_scenario {
             if self.applies(&hook.tags) {
                 self.state
-                    .call(hook.stage, &mut || (hook.function)(world, &self.runner.scenario))?;
+                    .call_hook(hook.stage, &mut || (hook.function)(world, &self.runner.scenario))?;
             }
         }
         Ok(())
@@ -88,18 +91,19 @@ impl Attempt<'_> {
         let outcome = outcome(self.state.lock().trace.failure.as_deref());
         for hook in hooks.iter().rev().filter(|hook| self.applies(&hook.tags)) {
             let scenario = &self.runner.scenario;
-            self.state.call_to_tidy(hook.stage, &mut || (hook.function)(world, scenario, &outcome));
+            self.state
+                .call_teardown(hook.stage, &mut || (hook.function)(world, scenario, &outcome));
         }
     }
 
-    fn play(&self, world: &mut World) -> Progress {
+    fn run_steps(&self, world: &mut World) -> Progress {
         if !self.runner.engine.hooks.before_scenario.is_empty() {
             self.before_hooks(world)?;
         }
         let end = self.script.groups.len();
         let Some(race) = &self.script.race else { return self.groups(0..end, world) };
         self.groups(0..race.groups().start, world)?;
-        self.race(race, world)?;
+        run_race(self, race, world)?;
         self.groups(race.groups().end..end, world)
     }
 
@@ -121,14 +125,15 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    /// Draws on the pools for a command. If one is empty it is skipped, and this gives `false`.
+    /// Takes a command's values from the pools. If a pool is empty, this skips the command and
+    /// returns `false`.
     pub fn pick(&self, group: usize) -> bool {
-        let mut shared = self.state.lock();
-        let Some(values) = shared.pools.fill(group, &self.script.groups[group]) else {
-            shared.skip(group);
+        let mut record = self.state.lock();
+        let Some(values) = record.pools.fill(group, &self.script.groups[group]) else {
+            record.skip(group);
             return false;
         };
-        shared.trace.picked.insert(group, values);
+        record.trace.picked.insert(group, values);
         true
     }
 
@@ -142,7 +147,7 @@ impl Attempt<'_> {
         Cow::Borrowed(&group.values)
     }
 
-    /// Whether `failure` is only a false precondition, which it then records.
+    /// Says whether `failure` is only a false precondition, and if so skips its command.
     pub fn skips_command(&self, (stage, failure): &(Stage, Failure)) -> bool {
         let Stage::Step(Position { group, step: 0 }) = *stage else { return false };
         let skips =
@@ -153,24 +158,27 @@ impl Attempt<'_> {
         skips
     }
 
+    /// Runs a step between its hooks.
     fn step(&self, position: Position, world: &mut World) -> Progress {
         let hooks = &self.runner.engine.hooks;
         if hooks.before_step.is_empty() && hooks.after_step.is_empty() {
-            return self.call_step(position, &mut |resolved| resolved.call(world));
+            return self.call_step(position, &mut |resolved| resolved.call(world, drive));
         }
         let step = self.describe(position);
         self.state.lock().step_of_hook = Some(Stage::Step(position));
         let mut before = hooks.before_step.iter();
         let mut progress = before
-            .try_for_each(|hook| self.state.call(hook.stage, &mut || (hook.function)(world, &step)))
-            .and_then(|()| self.call_step(position, &mut |resolved| resolved.call(world)));
+            .try_for_each(|hook| {
+                self.state.call_hook(hook.stage, &mut || (hook.function)(world, &step))
+            })
+            .and_then(|()| self.call_step(position, &mut |resolved| resolved.call(world, drive)));
         let outcome = outcome(progress.as_ref().err().map(|failure| &**failure));
         for hook in hooks.after_step.iter().rev() {
             let call = &mut || (hook.function)(world, &step, &outcome);
             match progress {
-                Ok(()) => progress = self.state.call(hook.stage, call),
+                Ok(()) => progress = self.state.call_hook(hook.stage, call),
                 Err(_) if self.state.lock().is_abandoned => {}
-                Err(_) => self.state.call_to_tidy(hook.stage, call),
+                Err(_) => self.state.call_teardown(hook.stage, call),
             }
         }
         self.state.lock().step_of_hook = None;
@@ -183,8 +191,9 @@ impl Attempt<'_> {
         call: &mut dyn FnMut(&Resolved) -> Result<(), CallError>,
     ) -> Progress {
         let stage = Stage::Step(position);
-        go_on_to(stage)?;
-        let (bound, step) = (&*self.runner.bound, self.script.step_at(position));
+        check_interrupt(stage)?;
+        let bound = &*self.runner.bound;
+        let step = self.script.step_at(position);
         let values = self.values(position.group);
         let resolved = match bound.resolve(step, &values, &self.runner.engine.registry) {
             Ok(resolved) => resolved,
@@ -204,6 +213,7 @@ impl Attempt<'_> {
         progress
     }
 
+    /// Returns the step as step hooks see it.
     fn describe(&self, position: Position) -> Step {
         let scenario = &self.runner.bound;
         let bound = &scenario.steps[self.script.step_at(position)];
@@ -213,8 +223,8 @@ impl Attempt<'_> {
     }
 }
 
-/// Fails if the run is being cut short.
-fn go_on_to(stage: Stage) -> Progress {
+/// Fails at `stage` if the run is being cut short.
+fn check_interrupt(stage: Stage) -> Progress {
     if interrupt::is_requested()
         && let Some(failure) = interruption()
     {

@@ -1,17 +1,21 @@
-//! What one attempt's steps, its threads and its watchdog share.
+//! The state that one attempt shares with its other threads and with its watchdog.
+//!
+//! Every call of a step or a hook goes through here, to be timed, caught and recorded. A hook of
+//! the feature or the process belongs to no attempt, but gets a state of its own for the same ends.
 
-use std::cell::{Cell, RefCell};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::activity::Activity;
+use super::deadline::Deadline;
 use super::panic::catch;
 use super::pools::Pools;
 use super::runner::RunSettings;
 use super::script::Position;
+use super::this_thread;
 use super::trace::{FailureAt, Stage, Trace};
-use crate::result::{Failure, FailureKind, HookKind, Timing};
-use crate::step::executor::{Deadline, shielded};
+use crate::result::{Attachment, Failure, FailureKind, HookKind, Timing};
 use crate::step::{CallError, Place};
 use crate::sync::lock;
 
@@ -19,72 +23,81 @@ pub(super) type Deferred = Box<dyn FnOnce() -> Result<(), CallError> + Send>;
 pub(super) type Work<'a> = &'a mut dyn FnMut() -> Result<(), CallError>;
 
 pub(super) struct AttemptState {
-    shared: Mutex<Shared>,
-    pub deadline: Option<Arc<Deadline>>,
+    record: Mutex<AttemptRecord>,
+    pub scope: Scope,
+    pub deadline: Option<Deadline>,
     pub settings: RunSettings,
     pub activity: Arc<Activity>,
+    /// Counts the starts and ends of polls of its futures, so it is odd during a poll.
+    pub poll_edges: AtomicU64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Scenario,
+    /// The call is of a hook or a fixture's teardown that several scenarios share.
+    Shared,
 }
 
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct AttemptRecord {
     pub trace: Trace,
     pub deferred: Vec<(Place, Deferred)>,
     pub pools: Pools,
-    /// A race is being replayed in a serial order, with its preconditions already decided.
+    /// A race is being replayed in a serial order, and its preconditions are decided already.
     pub ignores_assumptions: bool,
-    /// What was called last, and its line if it is a step.
+    /// What was called last, with its line if it is a step.
     pub latest: Option<(Stage, usize)>,
-    /// While step hooks run: their step, which gets what they attach.
+    /// While step hooks run, this is their step. It gets what they attach and log.
     pub step_of_hook: Option<Stage>,
-    /// What is running now, on any thread. Kept only for a watchdog.
+    /// What is running now on any thread. It is kept only if there is a deadline.
     pub running: Vec<Stage>,
     /// The steps are over, so a failure no longer ends them.
     pub is_tearing_down: bool,
-    /// The watchdog has reported this attempt and moved on.
+    /// The attempt has been reported while its thread was still running.
     pub is_abandoned: bool,
 }
 
-thread_local! {
-    static CURRENT: RefCell<Option<Arc<AttemptState>>> = const { RefCell::new(None) };
-    static STAGE: Cell<Stage> = const { Cell::new(Stage::WORLD_FACTORY) };
-}
-
 impl AttemptState {
-    pub fn new(settings: RunSettings, activity: &Arc<Activity>) -> Arc<Self> {
-        let deadline = settings.timeout.map(Deadline::after);
-        let shared = Mutex::new(Shared::default());
-        let state = Arc::new(Self { shared, deadline, settings, activity: Arc::clone(activity) });
+    pub fn new(scope: Scope, settings: RunSettings, activity: &Arc<Activity>) -> Arc<Self> {
+        let state = Arc::new(Self {
+            record: Mutex::default(),
+            scope,
+            deadline: settings.timeout.map(Deadline::after),
+            settings,
+            activity: Arc::clone(activity),
+            poll_edges: AtomicU64::new(0),
+        });
         activity.add_attempt(&state);
         state
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Shared> {
-        lock(&self.shared)
+    pub fn lock(&self) -> MutexGuard<'_, AttemptRecord> {
+        lock(&self.record)
     }
 
-    /// Runs `work` with this as the attempt that [`with_current`] finds on this thread.
+    /// Runs `work` on this thread as a part of the attempt.
     pub fn enter<T>(self: &Arc<Self>, work: impl FnOnce() -> T) -> T {
-        if let Some(deadline) = &self.deadline {
-            deadline.adopt();
-        }
-        with_attempt(Some(Arc::clone(self)), work)
+        this_thread::with_attempt(self, work)
     }
 
-    /// Calls a hook, within the deadline.
-    pub fn call(&self, stage: Stage, work: Work) -> Result<(), FailureAt> {
+    pub fn call_hook(&self, stage: Stage, work: Work) -> Result<(), FailureAt> {
         self.lock().latest = Some((stage, 0));
-        self.call_as(stage, work)
+        self.call(stage, work)
     }
 
     pub fn call_step(&self, position: Position, line: usize, work: Work) -> Result<(), FailureAt> {
-        let (stage, mut shared) = (Stage::Step(position), self.lock());
-        (shared.latest, shared.trace.reached) = (Some((stage, line)), Some(position));
-        drop(shared);
-        self.call_as(stage, work)
+        let stage = Stage::Step(position);
+        self.activity.set_latest_step_line(line);
+        let mut record = self.lock();
+        record.latest = Some((stage, line));
+        record.trace.reached = Some(position);
+        drop(record);
+        self.call(stage, work)
     }
 
-    fn call_as(&self, stage: Stage, work: Work) -> Result<(), FailureAt> {
-        STAGE.with(|current| current.set(stage));
+    fn call(&self, stage: Stage, work: Work) -> Result<(), FailureAt> {
+        this_thread::set_stage(stage);
         let clock = if self.settings.is_detailed { Some(Timing::start()) } else { None };
         let result = match &self.deadline {
             None => catch(self.settings.has_backtraces, work),
@@ -93,15 +106,12 @@ impl AttemptState {
         if let Some(clock) = clock {
             self.lock().trace.calls.push((stage, clock()));
         }
-        match result {
-            Ok(()) => Ok(()),
-            Err(failure) => Err(Box::new((stage, failure))),
-        }
+        result.map_err(|failure| Box::new((stage, failure)))
     }
 
     fn call_before(&self, deadline: &Deadline, stage: Stage, work: Work) -> Result<(), Failure> {
         self.lock().running.push(stage);
-        let is_late = || deadline.wait(Duration::ZERO).is_none();
+        let is_late = || deadline.time_left(Duration::ZERO).is_none();
         let result = catch(self.settings.has_backtraces, || {
             work()?;
             if is_late() { Err(CallError::TimedOut) } else { Ok(()) }
@@ -116,44 +126,68 @@ impl AttemptState {
         })
     }
 
-    /// As [`call`](Self::call), but for teardown: with time of its own, and recording a failure.
-    pub fn call_to_tidy(&self, stage: Stage, work: Work) {
+    /// Calls a piece of teardown. It gets the whole timeout anew, and its failure is only recorded,
+    /// so that the rest of the teardown still runs.
+    pub fn call_teardown(&self, stage: Stage, work: Work) {
         if let Some(deadline) = &self.deadline {
             deadline.restart();
         }
-        let Err(mut failed) = shielded(|| self.call(stage, work)) else { return };
-        let (trace, (_, failure)) = (&mut self.lock().trace, &mut *failed);
+        let Err(failed) = self.call_hook(stage, work) else { return };
+        let (stage, mut failure) = *failed;
+        let trace = &mut self.lock().trace;
         match failure.kind {
             FailureKind::Skipped => {
-                trace.failure.get_or_insert(failed);
+                trace.failure.get_or_insert(Box::new((stage, failure)));
                 return;
             }
+            // It is too late to discard the sample, so the `assume` is a mistake.
             FailureKind::Discarded => failure.kind = FailureKind::Unfit,
             _ => {}
         }
-        trace.later_failures.push(*failed);
+        trace.later_failures.push((stage, failure));
     }
 
-    /// For a failure of our own, which is shown at what was called last.
-    pub fn fail_where_it_stands(&self, failure: Failure) {
-        let mut shared = self.lock();
-        let stage = shared.latest.map_or(Stage::WORLD_FACTORY, |(stage, _)| stage);
-        shared.fail(Box::new((stage, failure)));
+    /// Records a failure of our own code, which is shown at what was called last.
+    pub fn fail_at_latest_call(&self, failure: Failure) {
+        let mut record = self.lock();
+        let stage = record.latest_stage();
+        record.fail(Box::new((stage, failure)));
     }
 
-    /// Runs the deferred clean-ups, last first.
+    /// Runs the deferred clean-ups, the last one first.
     pub fn clean_up(&self) {
         loop {
-            // Popped in a statement of its own, so that the lock is free while it runs.
+            // This is a statement of its own, so that the lock is free while the clean-up runs.
             let Some((place, cleanup)) = self.lock().deferred.pop() else { return };
             let mut cleanup = Some(cleanup);
             let stage = Stage::Hook(HookKind::Deferred, Some(place));
-            self.call_to_tidy(stage, &mut || cleanup.take().map_or(Ok(()), |cleanup| cleanup()));
+            self.call_teardown(stage, &mut || cleanup.take().map_or(Ok(()), |cleanup| cleanup()));
         }
     }
 }
 
-impl Shared {
+impl AttemptRecord {
+    pub fn latest_stage(&self) -> Stage {
+        self.latest.map_or(Stage::WORLD_FACTORY, |(stage, _)| stage)
+    }
+
+    /// Returns the step or hook under which a log line or an attachment stands. A thread that is
+    /// not the attempt's own has no `caller`.
+    pub fn stage_for_evidence(&self, caller: Option<Stage>) -> Stage {
+        self.step_of_hook.or(caller).unwrap_or(self.latest_stage())
+    }
+
+    pub fn add_note(&mut self, caller: Option<Stage>, note: String) {
+        let stage = caller.unwrap_or(self.latest_stage());
+        self.trace.notes.push((stage, note));
+    }
+
+    pub fn add_attachment(&mut self, caller: Option<Stage>, attachment: Attachment) {
+        let stage = self.stage_for_evidence(caller);
+        self.trace.attachments.push((stage, attachment));
+    }
+
+    /// Skips a command, and puts back what it took from the pools.
     pub fn skip(&mut self, group: usize) {
         self.trace.skipped_groups.push(group);
         self.pools.give_back(group);
@@ -166,28 +200,4 @@ impl Shared {
             self.trace.failure = Some(failure);
         }
     }
-}
-
-pub(super) fn with_attempt<T>(attempt: Option<Arc<AttemptState>>, work: impl FnOnce() -> T) -> T {
-    CURRENT.with(|current| {
-        let outer = current.replace(attempt);
-        let output = work();
-        current.replace(outer);
-        output
-    })
-}
-
-/// Edits the state of the attempt that this thread is running, if it is running one.
-pub(super) fn with_current<T>(edit: impl FnOnce(&mut Shared, Stage) -> T) -> Option<T> {
-    CURRENT.with_borrow(|attempt| {
-        let mut shared = attempt.as_ref()?.lock();
-        Some(edit(&mut shared, STAGE.get()))
-    })
-}
-
-/// The attempt that this thread is running, and where it stands. Safe as the thread ends.
-#[cfg(feature = "tracing")]
-pub(super) fn current() -> Option<(Arc<AttemptState>, Stage)> {
-    let attempt = CURRENT.try_with(|attempt| attempt.borrow().clone()).unwrap_or(None);
-    attempt.map(|attempt| (attempt, STAGE.get()))
 }

@@ -1,21 +1,27 @@
-//! The free functions with which a step speaks to the runner.
+//! The free functions that work only inside a scenario, such as `assume` and `defer`.
 
 use std::fmt::{Debug, Display};
 use std::panic::Location;
 
-use super::attempt_state::{Shared, with_current};
+use super::attempt_state::{AttemptRecord, Scope};
 use super::hook::Cleanup;
 use super::panic::leave;
+use super::this_thread;
 use super::trace::Stage;
 use crate::result::{Failure, FailureKind};
 
+/// Lets the public `function` edit the record of the attempt that calls it.
 #[track_caller]
-fn record(function: &str, edit: impl FnOnce(&mut Shared, Stage)) {
-    assert!(
-        with_current(edit).is_some(),
-        "`{function}` works only on a scenario's own thread: in a step, a scenario or step hook, \
-         or the world factory"
-    );
+fn record(function: &str, edit: impl FnOnce(&mut AttemptRecord, Stage)) {
+    match this_thread::call() {
+        Some((attempt, stage)) if attempt.scope == Scope::Scenario => {
+            edit(&mut attempt.lock(), stage);
+        }
+        _ => panic!(
+            "`{function}` works only on a scenario's own thread: in a step, a scenario or step \
+             hook, or the world factory"
+        ),
+    }
 }
 
 /// Discards the current sample of a property unless `condition` holds.
@@ -71,7 +77,8 @@ pub fn collect(value: impl Display) {
 /// If `percent` is not from 0 to 100, and as [`assume`].
 #[track_caller]
 pub fn cover(percent: impl Into<f64>, condition: bool, label: impl Display) {
-    let (percent, label) = (percent.into(), label.to_string());
+    let percent = percent.into();
+    let label = label.to_string();
     assert!(
         (0.0..=100.0).contains(&percent),
         "`cover` takes a percentage from 0 to 100, not {percent}"
@@ -80,18 +87,6 @@ pub fn cover(percent: impl Into<f64>, condition: bool, label: impl Display) {
         state.trace.labels.extend(condition.then(|| label.clone()));
         state.trace.coverage.push((label, percent));
     });
-}
-
-/// Records a line that appears under the current step if this run of the scenario fails.
-///
-/// `--html` and `--messages` hold the lines of a pass too. Use it in place of `println!`, which
-/// cannot be captured for each test. Outside a scenario's own thread the line goes to standard
-/// error at once.
-pub fn note(message: impl Display) {
-    let message = message.to_string();
-    if with_current(|state, stage| state.trace.notes.push((stage, message.clone()))).is_none() {
-        eprintln!("note: {message}");
-    }
 }
 
 /// Records what the current step saw, for `@commands(threads=2)`.

@@ -1,24 +1,22 @@
-//! The free functions that work in every step and hook: `attach`, `skip` and `pending`.
+//! The free functions that work in every step and hook: `note`, `attach`, `skip` and `pending`.
 
-use std::cell::RefCell;
 use std::fmt::Display;
 use std::panic::Location;
 
-use super::attempt_state::with_current;
-use super::logs::Lines;
 use super::panic::leave;
-use super::trace::{Stage, Trace};
+use super::this_thread;
 use crate::result::{Attachment, Failure, FailureKind};
 
-thread_local! {
-    /// Set while a hook of the feature or the process runs.
-    static OF_OUTER_HOOK: RefCell<Option<Evidence>> = const { RefCell::new(None) };
-}
-
-#[derive(Default)]
-struct Evidence {
-    attachments: Vec<Attachment>,
-    lines: Lines,
+/// Records a line that appears under the current step or hook if the trial fails.
+///
+/// `--html` and `--messages` hold the lines of a pass too. On a thread that a step started, the
+/// line goes to standard error at once.
+pub fn note(message: impl Display) {
+    let message = message.to_string();
+    match this_thread::call() {
+        Some((attempt, stage)) => attempt.lock().add_note(Some(stage), message),
+        None => eprintln!("note: {message}"),
+    }
 }
 
 /// Adds a screenshot, a response or any other file to the report of the current step or hook.
@@ -39,36 +37,9 @@ struct Evidence {
 pub fn attach(name: impl Into<String>, media_type: impl Into<String>, bytes: impl Into<Vec<u8>>) {
     let attachment =
         Attachment { name: name.into(), media_type: media_type.into(), bytes: bytes.into() };
-    let mut unplaced = Some(attachment);
-    with_current(|shared, stage| {
-        let stage = shared.step_of_hook.unwrap_or(stage);
-        shared.trace.attachments.extend(unplaced.take().map(|attachment| (stage, attachment)));
-    });
-    OF_OUTER_HOOK.with_borrow_mut(|evidence| {
-        evidence.iter_mut().for_each(|it| it.attachments.extend(unplaced.take()));
-    });
-    assert!(unplaced.is_none(), "`attach` works only in a step or a hook, on its own thread");
-}
-
-/// Runs a hook of the feature or the process, and gives `trace` what it attached and logged.
-pub(super) fn collect_evidence(stage: Stage, trace: &mut Trace, hook: impl FnOnce()) {
-    OF_OUTER_HOOK.set(Some(Evidence::default()));
-    hook();
-    let Evidence { attachments, lines } = OF_OUTER_HOOK.take().unwrap_or_default();
-    trace.attachments.extend(attachments.into_iter().map(|attachment| (stage, attachment)));
-    trace.logs.get_or_insert_default().of_stages.push((stage, lines));
-}
-
-/// Gives `line` back unless this thread runs such a hook. It may be called as the thread ends.
-#[cfg(feature = "tracing")]
-pub(super) fn log_for_outer_hook(line: String) -> Option<String> {
-    let mut unplaced = Some(line);
-    let place = |evidence: &RefCell<Option<Evidence>>| {
-        evidence.borrow_mut().as_mut()?.lines.push(unplaced.take()?);
-        Some(())
-    };
-    OF_OUTER_HOOK.try_with(place).ok();
-    unplaced
+    let (attempt, stage) =
+        this_thread::call().expect("`attach` works only in a step or a hook, on its own thread");
+    attempt.lock().add_attachment(Some(stage), attachment);
 }
 
 /// Leaves the current step or hook, and skips the rest of the scenario without failing it.
@@ -96,7 +67,7 @@ pub fn skip(reason: impl Display) -> ! {
 /// As [`attach`].
 #[track_caller]
 pub fn pending(reason: impl Display) -> ! {
-    leave_as(FailureKind::Pending, format!("pending: {reason}"))
+    leave_as(FailureKind::Pending, format!("{}{reason}", Failure::PENDING))
 }
 
 #[track_caller]

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
+use super::executor::block_on;
 use super::fixture::GlobalFixtures;
 use super::metadata::Scenario;
-use crate::step::executor::block_on;
 use crate::step::{Async, Blocking, CallError, World};
 
 /// A function or closure, sync or async, that takes the arguments of `Signature` and builds a `T`.

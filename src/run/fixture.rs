@@ -1,21 +1,21 @@
 //! Fixtures: typed values that are built on first need.
 
 use std::any::{Any, TypeId};
-use std::cell::Cell;
 use std::fmt;
 use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::attempt_state::with_attempt;
+use super::deadline::off_the_clock;
 use super::factory::Factory;
 use super::hook::{Hook, Registered, call_outside_scenario};
 use super::metadata::Feature;
 use super::panic::{catch, leave};
+use super::this_thread;
+use super::thread_facts::with_tag;
 use super::trace::{Stage, Trace};
 use crate::diagnostic::Problem;
 use crate::result::{Failure, FailureKind, HookKind};
-use crate::step::executor::off_the_clock;
 use crate::step::{CallError, Error, Place, RustType};
 use crate::sync::lock;
 
@@ -34,13 +34,13 @@ use crate::sync::lock;
 ///     });
 /// ```
 pub struct GlobalFixtures {
-    store: Arc<Store>,
-    /// The recipe whose factory has this.
+    store: Arc<FixtureStore>,
+    /// The index of the recipe whose factory was given this, if one was.
     building: Option<usize>,
 }
 
 impl GlobalFixtures {
-    pub(super) fn of(store: &Arc<Store>) -> Self {
+    pub(super) fn of(store: &Arc<FixtureStore>) -> Self {
         Self { store: Arc::clone(store), building: None }
     }
 
@@ -73,7 +73,7 @@ impl fmt::Debug for GlobalFixtures {
     }
 }
 
-/// What a fixture is asked for through, which is also what its factory is given.
+/// The handle through which a fixture is asked for. The fixture's factory is given that handle.
 #[derive(Clone, Copy)]
 pub(super) enum Asker<'a> {
     Global(&'a GlobalFixtures),
@@ -135,12 +135,14 @@ impl Fixtures {
         ));
     }
 
+    /// Finds fixtures of the same type, and teardowns that are for no fixture.
     pub fn check(&self) -> Vec<Problem> {
         let first_of = |id| self.recipes.iter().position(|recipe| recipe.rust_type.id == id);
         let mut problems = Vec::new();
         for (index, Recipe { rust_type, place, .. }) in self.recipes.iter().enumerate() {
             if let Some(first) = first_of(rust_type.id).filter(|&first| first < index) {
-                let (name, first) = (rust_type.name(), self.recipes[first].place);
+                let name = rust_type.name();
+                let first = self.recipes[first].place;
                 let message = format!("the fixtures at {first} and {place} are both a `{name}`");
                 problems.push(Problem::new(message).help("wrap one in a type of its own"));
             }
@@ -161,24 +163,20 @@ impl Fixtures {
     }
 }
 
-thread_local! {
-    static IS_BUILDING: Cell<bool> = const { Cell::new(false) };
-}
-
 /// The fixtures of one tier: the process's, or one feature file's.
 #[derive(Default)]
-pub(super) struct Store {
+pub(super) struct FixtureStore {
     fixtures: Arc<Fixtures>,
-    /// One for each recipe. It holds how building went; `built` owns the value.
+    /// Says for each recipe how building it went. The value itself is in `built`.
     attempts: Vec<OnceLock<Result<(), Failure>>>,
     built: Mutex<Vec<(usize, Value)>>,
-    /// Which global fixture has asked for which.
+    /// Each pair says that the first global fixture has asked for the second.
     needs: Mutex<Vec<(usize, usize)>>,
     is_closed: AtomicBool,
     is_for_listing: bool,
 }
 
-impl Store {
+impl FixtureStore {
     pub fn new(fixtures: &Arc<Fixtures>) -> Self {
         let attempts = fixtures.recipes.iter().map(|_| OnceLock::new()).collect();
         Self { fixtures: Arc::clone(fixtures), attempts, ..Self::default() }
@@ -188,7 +186,7 @@ impl Store {
         Self { is_for_listing: true, ..Self::default() }
     }
 
-    /// `None` if the asker's tier has no fixture of type `T`.
+    /// Returns `None` if the asker's tier has no fixture of type `T`.
     pub fn get<T: Any + Send + Sync>(&self, asker: Asker) -> Option<Result<Arc<T>, Error>> {
         let is_wanted = |recipe: &Recipe| recipe.rust_type.id == TypeId::of::<T>();
         let index = self.fixtures.recipes.iter().position(is_wanted)?;
@@ -202,8 +200,8 @@ impl Store {
                 let others = GlobalFixtures { store: Arc::clone(store), building: Some(index) };
                 self.value(index, &|| build(&others))
             }
-            // Two that asked for each other would wait for ever.
-            (Build::PerFeature(_), Asker::Feature(_)) if IS_BUILDING.get() => {
+            // Two feature fixtures that asked for each other would wait for ever.
+            (Build::PerFeature(_), Asker::Feature(_)) if this_thread::is_building_fixture() => {
                 Err(self.error(index, "is a feature fixture; those can use only global fixtures"))
             }
             (Build::PerFeature(build), Asker::Feature(feature)) => {
@@ -214,7 +212,8 @@ impl Store {
         value.map(|value| value.downcast().ok()).transpose()
     }
 
-    /// Notes the need unless it does. It comes before any wait, so threads cannot deadlock either.
+    /// Says whether `wanted` needs `asker`, and otherwise notes that `asker` needs `wanted`. This
+    /// comes before any wait, so that two threads cannot deadlock either.
     fn closes_a_circle(&self, asker: usize, wanted: usize) -> bool {
         fn reaches(from: usize, to: usize, needs: &[(usize, usize)]) -> bool {
             from == to || needs.iter().any(|&(a, b)| a == from && reaches(b, to, needs))
@@ -241,11 +240,8 @@ impl Store {
             if self.is_closed.load(Ordering::SeqCst) {
                 return Ok(());
             }
-            let was_building = IS_BUILDING.replace(true);
-            // It outlives the scenario that happens to ask first, so it is no part of that one.
-            let value = with_attempt(None, || catch(false, build));
-            IS_BUILDING.set(was_building);
-            let value = value?;
+            // A thread that the factory starts serves many trials, and is not the asking one's.
+            let value = with_tag(None, || this_thread::with_fixture(|| catch(false, build)))?;
             lock(&self.built).push((index, value));
             Ok(())
         };
@@ -263,7 +259,7 @@ impl Store {
         value.ok_or_else(|| self.error(index, "has been torn down"))
     }
 
-    /// Tears down and drops what was built, last first.
+    /// Tears down and drops what was built, in the reverse order of building.
     pub fn close(&self, trace: &mut Trace) {
         self.is_closed.store(true, Ordering::SeqCst);
         let built = std::mem::take(&mut *lock(&self.built));

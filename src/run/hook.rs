@@ -2,14 +2,15 @@
 
 use std::panic::Location;
 
-use super::activity::Activity;
-use super::evidence::collect_evidence;
+use super::attempt_state::{AttemptState, Scope};
+use super::executor::block_on;
 use super::metadata::{Feature, Outcome, Scenario, Step};
-use super::panic::catch;
+use super::runner::RunSettings;
+use super::this_thread;
+use super::thread_facts::with_tag;
 use super::trace::{Stage, Trace};
 use crate::feature::TagExpression;
-use crate::result::{HookKind, Timing};
-use crate::step::executor::{block_on, shielded};
+use crate::result::HookKind;
 use crate::step::{Async, Blocking, CallError, Place, StepResult, World, downcast_world};
 
 type Called = Result<(), CallError>;
@@ -92,6 +93,7 @@ impl<F: AsyncFnOnce() -> R + Send + 'static, R: StepResult> Cleanup<(Async, R)> 
     }
 }
 
+/// A hook, with the place where the suite added it.
 pub(crate) struct Registered<Signature: Erased> {
     pub(super) function: Box<Signature::Function>,
     pub(super) stage: Stage,
@@ -120,21 +122,22 @@ impl<Signature: Erased> Registered<Signature> {
     }
 }
 
+/// Calls a hook of the feature or the process, and adds what happened to `trace`.
 pub(super) fn call_outside_scenario(
     stage: Stage,
     trace: &mut Trace,
     work: impl FnOnce() -> Called,
 ) {
-    let (activity, clock) = (Activity::current().unwrap_or_default(), Timing::start());
-    activity.set_outer_hook(Some(stage));
-    let mut result = Ok(());
-    collect_evidence(stage, trace, || {
-        let is_teardown = matches!(stage, Stage::Hook(kind, _) if kind >= HookKind::AfterStep);
-        result = if is_teardown { shielded(|| catch(true, work)) } else { catch(true, work) };
-    });
-    activity.set_outer_hook(None);
-    trace.calls.push((stage, clock()));
-    trace.later_failures.extend(result.err().map(|failure| (stage, failure)));
+    let activity = this_thread::activity().unwrap_or_default();
+    let settings = RunSettings { is_detailed: true, has_backtraces: true, ..Default::default() };
+    let state = AttemptState::new(Scope::Shared, settings, &activity);
+    state.lock().trace = std::mem::take(trace);
+    let mut work = Some(work);
+    let call = || state.call_hook(stage, &mut || work.take().map_or(Ok(()), |work| work()));
+    // A thread that the hook starts serves many trials, and is not this one's.
+    let result = with_tag(None, || state.enter(call));
+    *trace = std::mem::take(&mut state.lock().trace);
+    trace.later_failures.extend(result.err().map(|failed| *failed));
 }
 
 // The world's type is erased, so any type serves to name the signatures.

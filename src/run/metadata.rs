@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fixture::{Asker, GlobalFixtures, Store};
+use super::fixture::{Asker, FixtureStore, GlobalFixtures};
 use crate::feature::Document;
 use crate::plan::Case;
 use crate::step::Error;
@@ -14,8 +14,8 @@ use crate::step::Error;
 /// A feature file, as its hooks and fixtures see it.
 pub struct Feature {
     pub(super) document: Arc<Document>,
-    pub(super) globals: Arc<Store>,
-    pub(super) fixtures: Store,
+    pub(super) globals: Arc<FixtureStore>,
+    pub(super) fixtures: FixtureStore,
 }
 
 impl Feature {
@@ -63,9 +63,10 @@ impl Scenario {
         Self { case: case.clone(), name: case.title(), feature }
     }
 
-    /// For deciding what is ignored, which may build no fixture.
+    /// Makes the scenario that `ignore_if` sees, which cannot build a fixture.
     pub(crate) fn for_listing(case: &Case) -> Self {
-        let (globals, fixtures) = (Arc::new(Store::for_listing()), Store::for_listing());
+        let globals = Arc::new(FixtureStore::for_listing());
+        let fixtures = FixtureStore::for_listing();
         Self::new(
             case,
             Arc::new(Feature { document: Arc::clone(&case.document), globals, fixtures }),

@@ -1,41 +1,147 @@
 //! Catches panics, so that each is reported once and under its step.
+//!
+//! Catching a panic gives only its payload. Its place and backtrace are known only to the panic
+//! hook, which leaves them with the trial for the catcher to pick up.
 
 use std::any::Any;
 use std::backtrace::{Backtrace, BacktraceStatus};
-use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::sync::Once;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, ThreadId};
 
-use super::activity::Activity;
-use super::runtime::in_runtime;
-use crate::diagnostic::Problem;
-use crate::interrupt;
+use super::backtrace::users_frames;
+use super::deadline::off_the_clock;
+use super::runtime::{self, in_runtime};
+use super::stray;
+use super::this_thread::{self, Catching};
+use crate::interrupt::{self, Cause};
 use crate::result::{Failure, FailureKind};
 use crate::step::CallError;
-use crate::step::executor::off_the_clock;
+use crate::sync::lock;
 
-/// Users' code may catch any number of panics itself.
-const PANICS_KEPT: usize = 4;
+/// The user's code may catch any number of panics itself, so a trial keeps only the latest.
+const MAX_SEEN_PANICS: usize = 16;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Catching {
-    No,
-    Message,
-    WithBacktrace,
-    /// The run cannot go on, and waiting for the unwinding would let further trials start.
-    ToEndTheRun,
+type Hook = dyn Fn(&PanicHookInfo) + Send + Sync;
+
+/// Our panic hook, while any run needs it.
+static INSTALLED: Mutex<Option<Installation>> = Mutex::new(None);
+
+struct Installation {
+    runs: usize,
+    previous: Arc<Box<Hook>>,
+    /// Tells our hook from one that the code under test has set since.
+    address: usize,
 }
 
-thread_local! {
-    static CATCHING: Cell<Catching> = const { Cell::new(Catching::No) };
-    /// The latest panics of this thread that have not been reported.
-    static SEEN: RefCell<Vec<(Failure, Option<Backtrace>)>> = const { RefCell::new(Vec::new()) };
+/// Keeps our panic hook installed. Panics that we do not report still reach the previous hook.
+pub(crate) struct PanicHook(());
+
+impl PanicHook {
+    pub fn install() -> Self {
+        let install = || {
+            let previous = Arc::new(panic::take_hook());
+            let next = Arc::clone(&previous);
+            let hook: Box<Hook> = Box::new(move |info| on_panic(info, &**next));
+            let address = address_of(&*hook);
+            panic::set_hook(hook);
+            Installation { runs: 0, previous, address }
+        };
+        lock(&INSTALLED).get_or_insert_with(install).runs += 1;
+        Self(())
+    }
 }
 
-/// Leaves users' code without a panic's message or backtrace, as `assume` and `skip` do.
+impl Drop for PanicHook {
+    fn drop(&mut self) {
+        let mut installed = lock(&INSTALLED);
+        installed.iter_mut().for_each(|installation| installation.runs -= 1);
+        // A thread that is unwinding may not change the hook.
+        let Some(ours) = installed.take_if(|it| it.runs == 0 && !thread::panicking()) else {
+            return;
+        };
+        let present = panic::take_hook();
+        if address_of(&*present) != ours.address {
+            return panic::set_hook(present);
+        }
+        drop(present);
+        Arc::into_inner(ours.previous).into_iter().for_each(panic::set_hook);
+    }
+}
+
+fn address_of(hook: &Hook) -> usize {
+    std::ptr::from_ref(hook).addr()
+}
+
+fn on_panic(info: &PanicHookInfo, previous: &Hook) {
+    let mut failure = Failure::new(FailureKind::Failed, message(info.payload()));
+    failure.place = info.location().map(ToString::to_string);
+    match (this_thread::catching(), this_thread::activity()) {
+        (Catching::ForReport { wants_backtrace }, Some(activity)) => {
+            let backtrace = wants_backtrace.then(Backtrace::capture);
+            let backtrace = backtrace.filter(|trace| trace.status() == BacktraceStatus::Captured);
+            activity.panics.add(SeenPanic { thread: thread::current().id(), failure, backtrace });
+            // Nothing catches it then, and on Windows no signal lets us report it.
+            if cfg!(panic = "abort") {
+                previous(info);
+            }
+        }
+        (Catching::ForReport { .. }, None) => previous(info),
+        // Waiting for the unwinding to end would let further trials start.
+        (Catching::ToEndTheRun, _) => interrupt::request(Cause::RunnerFailed(failure.summary())),
+        (Catching::Nothing, _) => {
+            previous(info);
+            if lock(&INSTALLED).is_some() {
+                stray::observe(&failure);
+            }
+        }
+    }
+}
+
+struct SeenPanic {
+    thread: ThreadId,
+    failure: Failure,
+    backtrace: Option<Backtrace>,
+}
+
+/// The panics of one trial that the hook has seen, and that have not been reported.
+#[derive(Default)]
+pub(super) struct SeenPanics(Mutex<Vec<SeenPanic>>);
+
+impl SeenPanics {
+    fn add(&self, panic: SeenPanic) {
+        let mut seen = lock(&self.0);
+        if seen.len() == MAX_SEEN_PANICS {
+            seen.remove(0);
+        }
+        seen.push(panic);
+    }
+
+    /// Removes this thread's panics, and returns the last that has `message`. The others are panics
+    /// that the step caught itself.
+    fn take(&self, message: &str) -> Option<SeenPanic> {
+        let thread = thread::current().id();
+        let mut seen = lock(&self.0);
+        let own = seen.extract_if(.., |panic| panic.thread == thread);
+        own.filter(|panic| panic.failure.message == message).last()
+    }
+
+    /// It does not wait for the lock, which a thread that has aborted may hold.
+    pub fn summaries(&self) -> Vec<String> {
+        let Ok(seen) = self.0.try_lock() else { return Vec::new() };
+        seen.iter().map(|panic| panic.failure.summary()).collect()
+    }
+}
+
+fn message(payload: &(dyn Any + Send)) -> &str {
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic without a message")
+}
+
+/// Leaves the user's code without a panic's message or backtrace, as `assume` and `skip` do.
 #[track_caller]
 pub(super) fn leave(failure: Failure) -> ! {
-    let can_be_caught = cfg!(panic = "unwind") && CATCHING.get() != Catching::No;
+    let can_be_caught = cfg!(panic = "unwind") && this_thread::catching() != Catching::Nothing;
     assert!(
         can_be_caught,
         "{}; a step or hook can be left only on its own thread, and not with `panic = \"abort\"`",
@@ -44,95 +150,12 @@ pub(super) fn leave(failure: Failure) -> ! {
     panic::resume_unwind(Box::new(failure))
 }
 
-/// Panics outside [`catch`] still reach the hook that was there before.
-///
-/// `before_abort` is told the cause when the process is about to abort, and may take its time.
-pub(crate) fn install_panic_hook(before_abort: fn(String)) {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        let previous = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            let mut failure = Failure::new(FailureKind::Failed, message(info.payload()));
-            failure.place = info.location().map(ToString::to_string);
-            match CATCHING.get() {
-                _ if will_abort(info) => {
-                    before_abort(cause_of_abort(failure));
-                    previous(info);
-                }
-                Catching::No => {
-                    warn_of_stray(&failure);
-                    previous(info);
-                }
-                Catching::ToEndTheRun => interrupt::request(cause_of_ending(&failure)),
-                catching => keep(failure, catching == Catching::WithBacktrace),
-            }
-        }));
-    });
-}
-
-fn keep(failure: Failure, wants_backtrace: bool) {
-    let backtrace = wants_backtrace.then(Backtrace::capture);
-    let backtrace = backtrace.filter(|trace| trace.status() == BacktraceStatus::Captured);
-    let kept = SEEN.try_with(|seen| {
-        let mut seen = seen.borrow_mut();
-        if seen.len() == PANICS_KEPT {
-            seen.remove(0);
-        }
-        seen.push((failure, backtrace));
-    });
-    kept.ok();
-}
-
-/// No report follows such a panic unless it is made now. `can_unwind` is not stable.
-fn will_abort(info: &PanicHookInfo) -> bool {
-    let signs = [
-        "panic in a destructor",
-        "panic in a function that cannot",
-        "unsafe precondition",
-        "misaligned pointer dereference",
-        "null pointer dereference",
-    ];
-    let message = message(info.payload());
-    cfg!(panic = "abort") || signs.iter().any(|sign| message.starts_with(sign))
-}
-
-fn cause_of_abort(last: Failure) -> String {
-    let earlier = SEEN.try_with(RefCell::take).unwrap_or_default();
-    let panics = earlier.into_iter().map(|(failure, _)| failure).chain([last]);
-    let lines: String = panics.map(|failure| format!("\n{}", failure.summary())).collect();
-    format!("a panic aborts the process; first to last, its thread panicked with{lines}")
-}
-
-fn cause_of_ending(failure: &Failure) -> String {
-    if failure.message.contains("BrokenPipe") {
-        return "standard output was closed".into();
-    }
-    format!("the test runner failed: {}", failure.summary())
-}
-
-fn warn_of_stray(failure: &Failure) {
-    let suspects = Activity::suspects();
-    let thread = match suspects.len() {
-        1 => "a thread that this trial started",
-        _ => "a thread that this trial or one beside it started",
-    };
-    let warning = Problem::new(format!("{thread} panicked: {}", failure.summary()))
-        .help("join the thread and unwrap its result, so that its panic fails the step");
-    suspects.iter().for_each(|suspect| suspect.add_stray_panic(warning.clone()));
-}
-
-fn message(payload: &(dyn Any + Send)) -> &str {
-    let owned = payload.downcast_ref::<String>().map(String::as_str);
-    owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic without a message")
-}
-
-/// Calls users' code. With `wants_backtrace`, a panic has one if `RUST_BACKTRACE` asks for it.
+/// Calls the user's code. With `wants_backtrace`, a panic has one if `RUST_BACKTRACE` asks for it.
 pub(crate) fn catch<T>(
     wants_backtrace: bool,
     work: impl FnOnce() -> Result<T, CallError>,
 ) -> Result<T, Failure> {
-    let mode = if wants_backtrace { Catching::WithBacktrace } else { Catching::Message };
-    match catching(mode, || in_runtime(work)) {
+    match catching(Catching::ForReport { wants_backtrace }, || in_runtime(work)) {
         Ok(Ok(output)) => Ok(output),
         Ok(Err(CallError::Returned(message))) => Err(Failure::new(FailureKind::Failed, message)),
         Ok(Err(CallError::Unfit(message))) => Err(Failure::new(FailureKind::Unfit, message)),
@@ -145,32 +168,27 @@ pub(crate) fn catch<T>(
 
 /// Calls our own code, whose panic is an error of the trial and no fault of the code under test.
 pub(crate) fn catch_own<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
-    catching(Catching::WithBacktrace, work).map_err(|failure| {
+    catching(Catching::ForReport { wants_backtrace: true }, work).map_err(|failure| {
         let message = format!("a panic outside any step or hook: {}", failure.message);
         Failure { kind: FailureKind::Unfit, message, ..*failure }
     })
 }
 
-/// Calls the test runner, whose panic cuts the run short. It panics when it cannot print.
+/// Calls the test runner, whose panic cuts the run short.
 pub(crate) fn catch_runner(work: impl FnOnce()) {
     if let Err(failure) = catching(Catching::ToEndTheRun, work) {
-        interrupt::request(cause_of_ending(&failure));
+        interrupt::request(Cause::RunnerFailed(failure.summary()));
     }
 }
 
-fn catching<T>(mode: Catching, work: impl FnOnce() -> T) -> Result<T, Box<Failure>> {
-    CATCHING.with(|catching| {
-        let outer = catching.replace(mode);
-        let result = match panic::catch_unwind(AssertUnwindSafe(work)) {
-            Ok(output) => Ok(output),
-            Err(payload) => Err(Box::new(failure_of(payload))),
-        };
-        catching.set(outer);
-        result
+fn catching<T>(catching: Catching, work: impl FnOnce() -> T) -> Result<T, Box<Failure>> {
+    this_thread::with_catching(catching, || match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(output) => Ok(output),
+        Err(payload) => Err(Box::new(failure_of(payload))),
     })
 }
 
-/// The failure of whatever would start now, if the run is being cut short.
+/// If the run is being cut short, returns the failure of whatever would start now.
 pub(super) fn interruption() -> Option<Failure> {
     let cause = interrupt::cause()?;
     Some(Failure::new(FailureKind::Interrupted, format!("the run was cut short: {cause}")))
@@ -182,39 +200,15 @@ fn failure_of(payload: Box<dyn Any + Send>) -> Failure {
         Err(payload) => payload,
     };
     let message = message(&*payload).to_owned();
-    // The hook also saw the panics that the step caught itself.
-    let seen = SEEN.take().into_iter().rfind(|(failure, _)| failure.message == message);
-    // A payload is users' code too, and may panic when it is dropped.
+    // A payload is the user's code too, and may panic when it is dropped.
     panic::catch_unwind(AssertUnwindSafe(|| drop(payload))).unwrap_or_else(std::mem::forget);
-    let Some((mut failure, backtrace)) = seen else {
+    let seen = this_thread::activity().and_then(|activity| activity.panics.take(&message));
+    let Some(SeenPanic { mut failure, backtrace, .. }) = seen else {
         return Failure::new(FailureKind::Failed, message);
     };
     // Looking up the names of the frames is slow.
     let frames = backtrace.map(|backtrace| off_the_clock(|| users_frames(&backtrace)));
     failure.backtrace = frames.filter(|frames| !frames.is_empty());
-    if !cfg!(feature = "tokio") && failure.message.contains("context of a Tokio") {
-        failure.message += "\nhelp: turn on the cargo feature `tokio` of gherkin-trials; steps do \
-                            not run inside a `#[tokio::main]`";
-    }
+    runtime::add_hint(&mut failure);
     failure
-}
-
-/// The frames between the panic and the runner; all of them for `RUST_BACKTRACE=full`.
-fn users_frames(backtrace: &Backtrace) -> String {
-    let text = backtrace.to_string();
-    let lines: Vec<_> = text.lines().collect();
-    if std::env::var_os("RUST_BACKTRACE").is_some_and(|style| style == "full") {
-        return lines.join("\n");
-    }
-    let is_frame = |line: &&str| !line.trim_start().starts_with("at ");
-    let of = |names: &[&str], line: &&str| {
-        is_frame(line) && names.iter().any(|name| line.contains(name))
-    };
-    let panicking = ["rust_begin_unwind", "core::panicking::", "panicking::begin_panic"];
-    let lines = lines.into_iter().skip_while(|line| !of(&panicking, line));
-    let lines = lines.skip_while(|line| !is_frame(line) || of(&panicking, line));
-    lines
-        .take_while(|line| !of(&["gherkin_trials::", "__INVENTORY"], line))
-        .collect::<Vec<_>>()
-        .join("\n")
 }

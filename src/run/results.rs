@@ -19,26 +19,26 @@ fn test_steps(trace: &Trace, scenario: &BoundScenario, script: &Script) -> Vec<T
     let positions = script.positions(0..script.groups.len());
     let positions = positions.filter(|at| !trace.skipped_groups.contains(&at.group));
     let steps = positions.map(|at| (at, step(at, trace, scenario, script)));
-    let mut entries = Entries { steps: steps.collect(), hooks: Vec::new() };
-    entries.fill(trace);
-    entries.hooks.sort_by_key(|(_, entry)| entry.hook().map(|hook| hook.kind));
+    let mut results = StageResults { steps: steps.collect(), hooks: Vec::new() };
+    results.fill(trace);
+    results.hooks.sort_by_key(|(_, entry)| entry.hook().map(|hook| hook.kind));
     let ran_first = |(stage, _): &(Stage, TestStepResult)| match stage {
         Stage::Hook(HookKind::BeforeStep, _) => trace.reached.is_none(),
         Stage::Hook(kind, _) => *kind < HookKind::BeforeStep,
         Stage::Step(_) => false,
     };
-    let (before, after): (Vec<_>, Vec<_>) = entries.hooks.into_iter().partition(ran_first);
+    let (before, after): (Vec<_>, Vec<_>) = results.hooks.into_iter().partition(ran_first);
     let mut all: Vec<_> = before.into_iter().map(|(_, hook)| hook).collect();
-    all.extend(entries.steps.into_iter().map(|(_, step)| step));
+    all.extend(results.steps.into_iter().map(|(_, step)| step));
     all.extend(after.into_iter().map(|(_, hook)| hook));
     all
 }
 
-/// The hooks of a trace that has no steps.
+/// Returns the results of a trace that has only hooks.
 pub(super) fn hooks(trace: &Trace) -> Vec<TestStepResult> {
-    let mut entries = Entries { steps: Vec::new(), hooks: Vec::new() };
-    entries.fill(trace);
-    entries.hooks.into_iter().map(|(_, hook)| hook).collect()
+    let mut results = StageResults { steps: Vec::new(), hooks: Vec::new() };
+    results.fill(trace);
+    results.hooks.into_iter().map(|(_, hook)| hook).collect()
 }
 
 fn step(at: Position, trace: &Trace, scenario: &BoundScenario, script: &Script) -> TestStepResult {
@@ -55,13 +55,14 @@ fn step(at: Position, trace: &Trace, scenario: &BoundScenario, script: &Script) 
     TestStepResult::new(TestStep::Step(info), status)
 }
 
-struct Entries {
-    /// In the order of their positions.
+/// A result for each step and hook of one trace.
+struct StageResults {
+    /// The steps are in the order of their positions.
     steps: Vec<(Position, TestStepResult)>,
     hooks: Vec<(Stage, TestStepResult)>,
 }
 
-impl Entries {
+impl StageResults {
     fn fill(&mut self, trace: &Trace) {
         for (stage, timing) in &trace.calls {
             self.edit(*stage, |entry| entry.timing = Some(*timing));

@@ -5,25 +5,26 @@ use std::time::Duration;
 
 use super::activity::{Activity, SampleWitness};
 use super::attempt::Attempt;
-use super::attempt_state::AttemptState;
+use super::attempt_state::{AttemptState, Scope};
 use super::factory::WorldFactory;
 use super::fixture::Fixtures;
 use super::hook::Hooks;
 use super::metadata::Scenario;
 use super::script::{BoundScenario, Script};
+use super::this_thread::{self, while_waiting};
 use super::tier::FeatureTier;
 use super::trace::{Run, Trace};
 use super::watchdog::watch;
 use crate::feature::Conventions;
 use crate::plan::{Attempts, Case};
-use crate::step::{Registry, baton};
+use crate::step::Registry;
 
 /// All of a suite's own code.
 pub(crate) struct Engine {
     pub conventions: Conventions,
     pub registry: Registry,
     pub world: WorldFactory,
-    /// Whether dropping a world runs any code.
+    /// Says whether dropping a world runs any code.
     pub world_needs_drop: bool,
     pub hooks: Hooks,
     pub fixtures: Arc<Fixtures>,
@@ -60,11 +61,11 @@ impl Runner {
         settings: RunSettings,
     ) -> Self {
         let scenario = Arc::new(Scenario::new(case, Arc::clone(&tier.feature)));
-        let activity = Activity::current().unwrap_or_default();
+        let activity = this_thread::activity().unwrap_or_default();
         Self { engine: Arc::clone(tier.engine()), bound, scenario, settings, activity }
     }
 
-    /// Whether a report shows the steps of a pass.
+    /// Says whether a report shows the steps of a pass.
     pub fn is_detailed(&self) -> bool {
         self.settings.is_detailed
     }
@@ -74,13 +75,13 @@ impl Runner {
         self.activity.set_witness(witness);
     }
 
-    /// A runner that spends nothing on what only a report would show.
+    /// Returns a runner that spends nothing on what only a report would show.
     pub fn for_sampling(&self) -> Self {
         let settings = RunSettings { is_detailed: false, has_backtraces: false, ..self.settings };
         Self { settings, ..self.clone() }
     }
 
-    /// The scenario's own timeout wins.
+    /// Returns a runner with `timeout`, unless the scenario has a timeout of its own.
     pub fn or_with_timeout(&self, timeout: Option<Duration>) -> Self {
         let settings = RunSettings { timeout: self.settings.timeout.or(timeout), ..self.settings };
         Self { settings, ..self.clone() }
@@ -95,7 +96,7 @@ impl Runner {
                     if run.attempts < most && self.is_worth_a_retry(&run.trace) =>
                 {
                     run.retried.push(std::mem::take(&mut run.trace));
-                    baton::while_waiting(|| std::thread::sleep(self.settings.retry_delay));
+                    while_waiting(|| std::thread::sleep(self.settings.retry_delay));
                 }
                 Attempts::AllMustPass(all) if run.attempts < all && run.trace.is_pass() => {}
                 _ => return run,
@@ -112,9 +113,9 @@ impl Runner {
         trace.only_failed_step().is_some()
     }
 
-    /// One attempt, whatever the tags say.
+    /// Makes one attempt, whatever the tags say.
     pub fn attempt(&self, script: &Script) -> Trace {
-        let state = AttemptState::new(self.settings, &self.activity);
+        let state = AttemptState::new(Scope::Scenario, self.settings, &self.activity);
         if self.settings.timeout.is_none() {
             state.enter(|| Attempt { runner: self, script, state: &state }.perform());
             return std::mem::take(&mut state.lock().trace);

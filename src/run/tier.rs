@@ -1,11 +1,12 @@
-//! The life of the two outer tiers: opened by the first trial that runs, closed by the last.
+//! The two tiers around a scenario, which are the process and the feature file.
 //!
-//! Closing inside a trial lets a teardown error show in every runner's own results.
+//! Each has hooks and fixtures. The first of its trials to run opens it, and the last closes it.
+//! Closing it inside a trial lets an error in its teardown show in every test runner's results.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::fixture::Store;
+use super::fixture::FixtureStore;
 use super::hook::Hooks;
 use super::metadata::{Feature, Outcome};
 use super::results::hooks;
@@ -16,18 +17,18 @@ use crate::result::TestStepResult;
 
 #[derive(Default)]
 struct Lifetime {
-    /// Selected trials that have not ended.
+    /// Counts the selected trials that have not ended.
     pending: AtomicUsize,
     failed: AtomicUsize,
     has_begun_to_open: AtomicBool,
-    /// The before-hook that failed or skipped, if one did, once they have run.
+    /// It is set once the before-hooks have run, and holds the one that failed or skipped, if any.
     opened: OnceLock<Vec<TestStepResult>>,
 }
 
 impl Lifetime {
     /// Runs the before-hooks once, up to one that fails, and says whether all passed.
     ///
-    /// `results` gets all that ran from the trial that ran them, and a failure from every trial.
+    /// The trial that runs the hooks gets all their results. Every later trial gets only a failure.
     fn open<Hook>(
         &self,
         before_hooks: &[Hook],
@@ -51,7 +52,7 @@ impl Lifetime {
         failed.is_empty()
     }
 
-    /// The tier's outcome, if this was its last trial and the tier was ever opened.
+    /// Returns the tier's outcome, if this was its last trial and the tier was ever opened.
     fn end_trial(&self, has_failed: bool) -> Option<Outcome> {
         self.failed.fetch_add(usize::from(has_failed), Ordering::SeqCst);
         if self.pending.fetch_sub(1, Ordering::SeqCst) > 1 {
@@ -68,13 +69,13 @@ impl Lifetime {
 
 pub(crate) struct GlobalTier {
     engine: Arc<Engine>,
-    fixtures: Arc<Store>,
+    fixtures: Arc<FixtureStore>,
     lifetime: Lifetime,
 }
 
 impl GlobalTier {
     pub fn new(engine: &Arc<Engine>) -> Arc<Self> {
-        let fixtures = Arc::new(Store::new(&engine.fixtures));
+        let fixtures = Arc::new(FixtureStore::new(&engine.fixtures));
         Arc::new(Self { engine: Arc::clone(engine), fixtures, lifetime: Lifetime::default() })
     }
 
@@ -105,7 +106,7 @@ impl FeatureTier {
         let feature = Arc::new(Feature {
             document: Arc::clone(document),
             globals: Arc::clone(&global.fixtures),
-            fixtures: Store::new(&global.engine.fixtures),
+            fixtures: FixtureStore::new(&global.engine.fixtures),
         });
         Arc::new(Self { global: Arc::clone(global), feature, lifetime: Lifetime::default() })
     }

@@ -8,17 +8,21 @@ use crate::step::Place;
 use super::logs::Logs;
 use super::script::Position;
 
-/// Which piece of users' code was running.
+/// Which piece of the user's code was running.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stage {
     Step(Position),
-    /// With the place where it was registered.
+    /// A hook is known by its kind and the place where it was registered.
     Hook(HookKind, Option<Place>),
 }
 
 impl Stage {
     pub const WORLD_FACTORY: Self = Self::Hook(HookKind::WorldFactory, None);
     pub const WORLD_DROP: Self = Self::Hook(HookKind::WorldDrop, None);
+
+    pub fn is_teardown(self) -> bool {
+        matches!(self, Self::Hook(kind, _) if kind >= HookKind::AfterStep)
+    }
 
     pub fn position(self) -> Option<Position> {
         match self {
@@ -37,10 +41,10 @@ impl Stage {
     }
 }
 
-/// Boxed, since every call of a step returns room for one.
+/// It is boxed to keep small the result that every call of a step returns.
 pub(crate) type FailureAt = Box<(Stage, Failure)>;
 
-/// What users' code said, and what was seen of it, in one attempt.
+/// What the user's code said, and what was seen of it, in one attempt.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trace {
     /// What ended the steps early. A discarded sample has one too.
@@ -52,10 +56,10 @@ pub(crate) struct Trace {
     pub notes: Vec<(Stage, String)>,
     pub observations: Vec<(Stage, String)>,
     pub attachments: Vec<(Stage, Attachment)>,
-    /// Made by the first line, so that a sample without one pays nothing.
+    /// The first line makes it, so that a sample without one pays nothing.
     pub logs: Option<Box<Logs>>,
     pub labels: Vec<String>,
-    /// The percentage of samples that must have a label.
+    /// Each pair is a label and the percentage of samples that must have it.
     pub coverage: Vec<(String, f64)>,
     /// Commands whose precondition was false, or whose pool was empty.
     pub skipped_groups: Vec<usize>,
@@ -85,13 +89,13 @@ impl Trace {
         all.filter(|(_, failure)| failure.kind != FailureKind::Discarded)
     }
 
-    /// The step that ran and failed; `None` for a mistake in the set-up or the teardown.
+    /// Returns the step that ran and failed. A mistake in the set-up or the teardown has none.
     fn failed_step(&self) -> Option<Position> {
         let (stage, failure) = self.failure.as_deref()?;
         stage.position().filter(|_| failure.is_of_the_code())
     }
 
-    /// The step that failed, when nothing else did.
+    /// Returns the step that failed, if nothing else did.
     pub fn only_failed_step(&self) -> Option<Position> {
         self.failed_step().filter(|_| self.later_failures.is_empty())
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::attempt_state::AttemptState;
+use super::attempt_state::{AttemptState, Scope};
 use super::panic::catch_own;
 use super::runner::RunSettings;
 use super::threads::thread_builder;
@@ -36,7 +36,7 @@ pub(super) fn watch(
         if let Err(error) = &spawned {
             break unfit(format!("cannot start a thread for the attempt: {error}"));
         }
-        let wait = state.deadline.as_ref().map_or(Some(Duration::MAX), |it| it.wait(GRACE));
+        let wait = state.deadline.as_ref().map_or(Some(Duration::MAX), |it| it.time_left(GRACE));
         match reported.recv_timeout(wait.unwrap_or(BETWEEN_CALLS)) {
             Ok(result) => break result,
             Err(RecvTimeoutError::Disconnected) => {
@@ -49,46 +49,47 @@ pub(super) fn watch(
         }
     };
     if let Err(failure) = result {
-        state.fail_where_it_stands(failure);
+        state.fail_at_latest_call(failure);
     }
     std::mem::take(&mut state.lock().trace)
 }
 
 fn abandon_if_hung(state: &AttemptState) -> Option<Trace> {
-    let deadline = state.deadline.as_ref().filter(|deadline| deadline.wait(GRACE).is_none())?;
-    let mut shared = state.lock();
-    let stage: Stage = *shared.running.first()?;
+    let deadline =
+        state.deadline.as_ref().filter(|deadline| deadline.time_left(GRACE).is_none())?;
+    let mut record = state.lock();
+    let stage: Stage = *record.running.first()?;
     let message = format!(
         "timed out after {}; it cannot be cancelled, so its thread keeps the world and no further \
          after-scenario hook runs",
         humantime::format_duration(deadline.limit)
     );
-    shared.fail(Box::new((stage, Failure::new(FailureKind::Hung, message))));
-    shared.is_abandoned = true;
-    let mut trace = std::mem::take(&mut shared.trace);
-    drop(shared);
+    record.fail(Box::new((stage, Failure::new(FailureKind::Hung, message))));
+    record.is_abandoned = true;
+    let mut trace = std::mem::take(&mut record.trace);
+    drop(record);
     state.activity.note_abandoned_step();
-    let tidied = clean_up_elsewhere(state);
-    trace.later_failures.extend(tidied.later_failures);
-    trace.notes.extend(tidied.notes);
-    trace.attachments.extend(tidied.attachments);
-    trace.calls.extend(tidied.calls);
+    let cleaned = clean_up_elsewhere(state);
+    trace.later_failures.extend(cleaned.later_failures);
+    trace.notes.extend(cleaned.notes);
+    trace.attachments.extend(cleaned.attachments);
+    trace.calls.extend(cleaned.calls);
     Some(trace)
 }
 
 /// Gives up on an attempt's thread, and runs what it deferred on another.
 pub(super) fn clean_up_elsewhere(state: &AttemptState) -> Trace {
     let deferred = {
-        let mut shared = state.lock();
-        shared.is_abandoned = true;
-        std::mem::take(&mut shared.deferred)
+        let mut record = state.lock();
+        record.is_abandoned = true;
+        std::mem::take(&mut record.deferred)
     };
     if deferred.is_empty() {
         return Trace::default();
     }
     let settings = RunSettings { has_backtraces: true, ..state.settings };
-    let tidying = AttemptState::new(settings, &state.activity);
-    tidying.lock().deferred = deferred;
-    tidying.lock().is_tearing_down = true;
-    watch(tidying, |state| state.clean_up())
+    let cleaning = AttemptState::new(Scope::Scenario, settings, &state.activity);
+    cleaning.lock().deferred = deferred;
+    cleaning.lock().is_tearing_down = true;
+    watch(cleaning, |state| state.clean_up())
 }

@@ -4,11 +4,11 @@
 
 use std::any::{Any, TypeId};
 use std::fmt::{Debug, Display};
+use std::pin::{Pin, pin};
 use std::str::FromStr;
 
 use super::argument::{ArgumentKind, DocString, Inputs, Required, StepArgument};
 use super::error::CallError;
-use super::executor::block_on;
 use super::table::Table;
 
 /// What a step, hook or clean-up may return: `()`, or `Result<(), E>` where `E: Display`.
@@ -78,9 +78,22 @@ pub(crate) type World = dyn Any;
 /// Proves that the world can be shared between threads.
 pub(crate) type ShareWorld = fn(&World) -> &(dyn Any + Sync);
 
+/// Polls a future on the calling thread, until it ends or its step is cancelled.
+pub(crate) type Executor = fn(Pin<&mut dyn Future<Output = ()>>);
+
+fn finish_async<T>(future: impl Future<Output = T>, executor: Executor) -> Result<T, CallError> {
+    let mut output = None;
+    executor(pin!(async { output = Some(future.await) }));
+    output.ok_or(CallError::TimedOut)
+}
+
+fn finish_blocking<T>(output: T, _: Executor) -> Result<T, CallError> {
+    Ok(output)
+}
+
 type Called = Result<(), CallError>;
-type ExclusiveBody = dyn Fn(&mut World, &Inputs) -> Called + Send + Sync;
-type SharedBody = dyn Fn(&World, &Inputs) -> Called + Send + Sync;
+type ExclusiveBody = dyn Fn(&mut World, &Inputs, Executor) -> Called + Send + Sync;
+type SharedBody = dyn Fn(&World, &Inputs, Executor) -> Called + Send + Sync;
 
 #[doc(hidden)]
 pub struct Function {
@@ -101,7 +114,7 @@ impl Function {
             let below = [Argument::of::<Table, _>(), Argument::of::<DocString, _>()];
             arguments.extend(below.map(|it| Argument { check: |_, _| Ok(()), ..it }));
         }
-        let body = move |world: &mut World, inputs: &Inputs| body(downcast_world(world), inputs);
+        let body = move |world: &mut World, inputs: &Inputs, _| body(downcast_world(world), inputs);
         Self { arguments, body: Body::Exclusive(Box::new(body)), identity: None }
     }
 }
@@ -156,8 +169,8 @@ pub struct Shared;
 
 macro_rules! step_fn {
     ($($index:tt $A:ident $M:ident)*) => {
-        step_fn!(@style Blocking Fn Ok, $($index $A $M)*);
-        step_fn!(@style Async AsyncFn block_on, $($index $A $M)*);
+        step_fn!(@style Blocking Fn finish_blocking, $($index $A $M)*);
+        step_fn!(@style Async AsyncFn finish_async, $($index $A $M)*);
     };
     (@style $Style:ident $Fn:ident $finish:ident, $($index:tt $A:ident $M:ident)*) => {
         impl<W: 'static, F, R: StepResult, $($A: StepArgument<$M>, $M,)*>
@@ -168,12 +181,12 @@ macro_rules! step_fn {
             const ARE_PARAMETERS: &[bool] = &[$($A::IS_PARAMETER),*];
 
             fn erase(self) -> Function {
-                let body = move |world: &mut World, _inputs: &Inputs| -> Called {
+                let body = move |world: &mut World, _inputs: &Inputs, executor| -> Called {
                     let output = self(
                         downcast_world(world),
                         $($A::extract(_inputs, $index).map_err(CallError::Unfit)?),*
                     );
-                    $finish(output)?.into_result()
+                    $finish(output, executor)?.into_result()
                 };
                 Function {
                     arguments: vec![$(Argument::of::<$A, $M>()),*],
@@ -191,12 +204,12 @@ macro_rules! step_fn {
             const ARE_PARAMETERS: &[bool] = &[$($A::IS_PARAMETER),*];
 
             fn erase(self) -> Function {
-                let body = move |world: &World, _inputs: &Inputs| -> Called {
+                let body = move |world: &World, _inputs: &Inputs, executor| -> Called {
                     let output = self(
                         shared_world(world),
                         $($A::extract(_inputs, $index).map_err(CallError::Unfit)?),*
                     );
-                    $finish(output)?.into_result()
+                    $finish(output, executor)?.into_result()
                 };
                 Function {
                     arguments: vec![$(Argument::of::<$A, $M>()),*],

@@ -4,11 +4,9 @@ mod argument;
 #[cfg(feature = "macros")]
 mod attribute;
 mod backtrack;
-pub(crate) mod baton;
 mod binding;
 mod cell;
 mod error;
-pub(crate) mod executor;
 mod expression;
 mod function;
 mod generated_table;

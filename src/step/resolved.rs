@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::argument::{Capture, Inputs};
 use super::binding::BoundStep;
 use super::error::CallError;
-use super::function::{Body, World};
+use super::function::{Body, Executor, World};
 use super::set::Definition;
 use crate::feature::{Source, Step};
 
@@ -59,16 +59,16 @@ impl Resolved<'_> {
             .map_err(CallError::Unfit)
     }
 
-    pub fn call(&self, world: &mut World) -> Result<(), CallError> {
+    pub fn call(&self, world: &mut World, executor: Executor) -> Result<(), CallError> {
         match &self.definition.function.body {
-            Body::Exclusive(body) => body(world, &self.inputs()),
-            Body::Shared(..) => self.call_shared(world),
+            Body::Exclusive(body) => body(world, &self.inputs(), executor),
+            Body::Shared(..) => self.call_shared(world, executor),
         }
     }
 
-    pub fn call_shared(&self, world: &World) -> Result<(), CallError> {
+    pub fn call_shared(&self, world: &World, executor: Executor) -> Result<(), CallError> {
         match &self.definition.function.body {
-            Body::Shared(body, _) => body(world, &self.inputs()),
+            Body::Shared(body, _) => body(world, &self.inputs(), executor),
             Body::Exclusive(_) => Err(CallError::Unfit("the step must take `&World` here".into())),
         }
     }

@@ -68,7 +68,7 @@ impl<W: 'static> Suite<W> {
 
     /// Adds another folder or file of features.
     pub fn features(mut self, path: impl AsRef<Path>) -> Self {
-        self.settings.features.push(path.as_ref().to_owned());
+        self.settings.sources.features.push(path.as_ref().to_owned());
         self
     }
 
@@ -298,7 +298,7 @@ impl<W: 'static> Suite<W> {
 impl<W> fmt::Debug for Suite<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Suite");
-        fields.field("features", &self.settings.features).field("steps", &self.steps);
+        fields.field("features", &self.settings.sources.features).field("steps", &self.steps);
         fields.finish_non_exhaustive()
     }
 }

@@ -22,7 +22,7 @@ impl<W: 'static> Suite<W> {
     /// Declare it at the root of the test target under its own name: `mod scenarios;` for
     /// `tests/bdd/scenarios.rs`. A run rewrites a stale file, or fails if `CI` is set.
     pub fn ide_index(mut self, path: impl AsRef<Path>) -> Self {
-        self.settings.ide_index = Some(path.as_ref().to_owned());
+        self.settings.sources.ide_index = Some(path.as_ref().to_owned());
         self
     }
 
@@ -100,20 +100,20 @@ impl<W: 'static> Suite<W> {
     /// Runs the scenarios that match a tag expression, such as `"not (@slow or @wip)"`.
     #[track_caller]
     pub fn tags(mut self, expression: &str) -> Self {
-        self.settings.criteria.tags = self.accept(TagExpression::parse(expression));
+        self.settings.sources.criteria.tags = self.accept(TagExpression::parse(expression));
         self
     }
 
     /// Runs the scenarios that have one of these tags. The `@` is optional.
     pub fn include_tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        let known = self.settings.criteria.include_tags.get_or_insert_default();
+        let known = self.settings.sources.criteria.include_tags.get_or_insert_default();
         known.extend(tags.into_iter().map(Into::into));
         self
     }
 
     /// Runs the scenarios that have none of these tags. The `@` is optional.
     pub fn exclude_tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
-        let known = self.settings.criteria.exclude_tags.get_or_insert_default();
+        let known = self.settings.sources.criteria.exclude_tags.get_or_insert_default();
         known.extend(tags.into_iter().map(Into::into));
         self
     }
@@ -134,13 +134,13 @@ impl<W: 'static> Suite<W> {
         mut self,
         reason: impl Fn(&Scenario) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
-        self.settings.ignore_if.push(Box::new(reason));
+        self.settings.sources.ignore_if.push(Box::new(reason));
         self
     }
 
     /// Runs the scenarios whose whole title matches `glob`, which may hold `*` and `?`.
     pub fn scenario_name(mut self, glob: impl Into<String>) -> Self {
-        self.settings.criteria.scenario_name = Some(glob.into());
+        self.settings.sources.criteria.scenario_name = Some(glob.into());
         self
     }
 }

@@ -23,6 +23,7 @@ mod properties;
 mod replay;
 mod reports;
 mod selection;
+mod serial;
 mod shrinking;
 mod skipping;
 mod stateful;

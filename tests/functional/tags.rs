@@ -1,6 +1,5 @@
 //! Retries, expected failures, timeouts and `@serial`.
 
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::process::faults;
@@ -94,12 +93,17 @@ fn a_timeout_in_a_property_shows_the_samples_values() {
 }
 
 #[test]
-fn serial_trials_exclude_each_other_across_threads_and_processes() {
-    let scenario = |tag| format!("{tag}\nScenario: S\n* I hold lease alone\n");
-    let package =
-        Package::with(&["@serial(db)", "@serial(db)", "@serial", "@serial"].map(scenario).concat());
-    for ran in package.run_at_once(3, &["--test-threads=4"]) {
-        ran.passes();
+fn a_serial_trial_waits_on_its_thread_while_a_later_trial_runs() {
+    // Trials start in order, so the second has started by the time that the third frees the first.
+    for (first, second) in [("@serial(db)", "@serial(db)"), ("@serial", "@serial(db)")] {
+        let package = faults(&format!(
+            "{first}\nScenario: A\n* I wait for the file other\n* I say A\n\
+             {second}\nScenario: B\n* I say B\n\
+             Scenario: C\n* I run as C for 100 ms\n* I create the folder other"
+        ));
+        let ran = package.run(&["--test-threads=3"]).passes();
+        let said: Vec<_> = ran.said().into_iter().filter(|it| ["A", "B"].contains(it)).collect();
+        assert_eq!(said, ["A", "B"]);
     }
 }
 
@@ -138,37 +142,6 @@ fn an_exclusive_trial_runs_beside_no_other() {
             company(&ran).into_iter().skip_while(|it| !it.starts_with("alone"));
         assert_eq!(from_its_start.next(), Some("alone beside 0"));
         assert_eq!(from_its_start.next().unwrap_or("plain beside 0"), "plain beside 0");
-    }
-}
-
-#[test]
-fn an_exclusive_trial_waits_for_the_other_processes_of_nextest() {
-    let package =
-        Package::with("@exclusive\nScenario: S\n* I hold lease alone").env("NEXTEST", "1");
-    for ran in package.run_at_once(4, &["--exact", "x::S"]) {
-        ran.passes();
-    }
-}
-
-#[test]
-#[cfg(unix)]
-fn serial_holds_between_binaries_in_any_folders_of_one_workspace() {
-    let feature =
-        format!("Feature: X\n{}", "@serial(db)\nScenario: S\n* I hold lease alone\n".repeat(3));
-    let workspace = Package::empty().file("Cargo.toml", "[workspace]");
-    let original = workspace.command(&[]).get_program().to_owned();
-    let members = ["a", "b"].map(|member| {
-        workspace.write(format!("{member}/features/x.feature"), &feature);
-        // A copy is written by another process, so that no thread here has it open to write.
-        let binary = workspace.path(member).join("specimen");
-        assert!(Command::new("cp").arg(&original).arg(&binary).status().unwrap().success());
-        let mut command = Command::new(binary);
-        command.env_clear().env("TMPDIR", workspace.path("")).stdout(Stdio::piped());
-        command.env("CARGO_MANIFEST_DIR", workspace.path(member));
-        command
-    });
-    for child in members.map(|mut command| command.spawn().unwrap()) {
-        Ran::from(child.wait_with_output().unwrap()).passes();
     }
 }
 

@@ -9,7 +9,7 @@ use std::{env, fs, process, thread};
 use gherkin_trials::{Error, GlobalFixtures, Outcome, Scenario, Suite};
 use gherkin_trials::{attach, defer, observe, pending, skip};
 
-use crate::general::say;
+use crate::general::{panic_on_detached_thread, say};
 
 #[derive(Default)]
 pub struct World;
@@ -84,7 +84,7 @@ fn steps(suite: Suite<World>) -> Suite<World> {
         .step("I defer", |_: &mut World| defer(|| reach("deferred")))
         .step("I exit with {int}", |_: &mut World, code: i32| process::exit(code))
         .step("a thread exits", |_: &mut World| drop(thread::spawn(|| process::exit(0)).join()))
-        .step("a thread panics", |_: &mut World| drop(thread::spawn(|| panic!("aside")).join()))
+        .step("a thread panics", |_: &mut World| panic_on_detached_thread("aside"))
         .step("a drop panics while unwinding", |_: &mut World| {
             let _fuse = Fuse;
             panic!("the first panic");
@@ -119,6 +119,7 @@ fn steps(suite: Suite<World>) -> Suite<World> {
             }
         })
         .step("I use {int} KiB of stack", |_: &World, levels: u32| observe(recurse(levels)))
+        .step("I create the folder {word}", |_: &mut World, path: String| fs::create_dir(path))
         .step("I enter another folder", |_: &mut World| {
             fs::create_dir_all("other").and_then(|()| env::set_current_dir("other"))
         })

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use gherkin_trials::proptest::collection::vec;
@@ -50,9 +51,7 @@ pub fn suite() -> Suite<World> {
         .step("an async step returns an error", async |_: &mut World| Err("it was refused later"))
         .step("a step hangs", |_: &mut World| std::thread::sleep(Duration::from_secs(600)))
         .step("an async step hangs", async |_: &mut World| smol::future::pending::<()>().await)
-        .step("another thread panics", |_: &mut World| {
-            drop(std::thread::spawn(|| panic!("elsewhere")).join())
-        })
+        .step("another thread panics", |_: &mut World| panic_on_detached_thread("elsewhere"))
         .step("I say {string}", |_: &mut World, text: String| say(text))
         .step("I say the metadata", |world: &mut World| say(&world.metadata))
         .step("I count my steps", |world: &mut World| {
@@ -108,6 +107,19 @@ pub fn suite() -> Suite<World> {
         .named_generator("small", || 0..=5_u32)
         .named_generator("sized", || sized(|size| vec(Just(0), size).prop_map(Json)))
         .column_generator("seven", || Just(7))
+}
+
+/// Starts a thread, lets go of it, and returns once it has panicked.
+pub fn panic_on_detached_thread(message: &'static str) {
+    let (start, started) = mpsc::channel::<()>();
+    let (alive, ended) = mpsc::channel::<()>();
+    drop(std::thread::spawn(move || {
+        let _alive = alive;
+        started.recv().ok();
+        panic!("{message}");
+    }));
+    drop(start);
+    ended.recv().ok();
 }
 
 /// Fails if another thread or process holds the same name meanwhile.

@@ -17,7 +17,7 @@ use super::owner::{attempt_of_this_thread, record};
 use crate::run::attempt_state::AttemptState;
 use crate::text::shorten;
 
-const LONGEST_LINE: usize = 2_000;
+const MAX_LINE_LENGTH: usize = 2_000;
 
 /// Whether a subscriber has our layer, so that records of `log` are worth handing to it.
 static IS_IN_USE: AtomicBool = AtomicBool::new(false);
@@ -85,7 +85,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Capture {
         if let Some(span) = context.span(id)
             && let Some(Opened { fields, .. }) = span.extensions_mut().get_mut()
         {
-            *fields = shorten(format!("{fields} {}", text.finish()).trim(), LONGEST_LINE);
+            *fields = shorten(format!("{fields} {}", text.finish()).trim(), MAX_LINE_LENGTH);
         }
     }
 
@@ -107,7 +107,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Capture {
         let mut text = Text::default();
         event.record(&mut text);
         write!(line, "{}: {}", metadata.target(), text.finish()).ok();
-        record(shorten(&line, LONGEST_LINE), of_span);
+        record(shorten(&line, MAX_LINE_LENGTH), of_span);
     }
 }
 
@@ -125,7 +125,7 @@ struct Text {
 
 impl Text {
     fn finish(self) -> String {
-        shorten((self.message + &self.fields).trim(), LONGEST_LINE)
+        shorten((self.message + &self.fields).trim(), MAX_LINE_LENGTH)
     }
 }
 

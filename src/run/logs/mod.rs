@@ -8,20 +8,42 @@ mod level;
 mod owner;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 #[cfg(feature = "tracing")]
 pub use layer::tracing_layer;
 #[cfg(feature = "tracing")]
 pub(crate) use {layer::capture_logs, level::LogLevel};
 
+use super::attempt_state::AttemptState;
 use super::trace::Stage;
+
+/// Returns the attempt that the calling task works for, if that can be known.
+pub(super) fn owner_of_this_thread() -> Option<Arc<AttemptState>> {
+    #[cfg(feature = "tracing")]
+    return owner::attempt_of_this_thread();
+    #[cfg(not(feature = "tracing"))]
+    None
+}
 
 /// What was logged during one attempt.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Logs {
     pub of_stages: Vec<(Stage, Lines)>,
-    /// By code that belongs to no scenario.
+    /// These lines come from code that belongs to no scenario.
     pub outside: Lines,
+}
+
+impl Logs {
+    #[cfg(feature = "tracing")]
+    pub fn of_stage(&mut self, stage: Stage) -> &mut Lines {
+        let known = self.of_stages.iter().rposition(|(known, _)| *known == stage);
+        let index = known.unwrap_or_else(|| {
+            self.of_stages.push((stage, Lines::default()));
+            self.of_stages.len() - 1
+        });
+        &mut self.of_stages[index].1
+    }
 }
 
 /// The first and the last lines of a log, and the number of those between.

@@ -1,4 +1,4 @@
-//! Runtimes that are lent to one attempt at a time, so that its tasks' logs can be told.
+//! Runtimes that are lent to one attempt at a time, so that we know whose a task is.
 //!
 //! Stable tokio does not say who spawned a task, but a thread knows its runtime. None is ever shut
 //! down. One in which tasks live on, such as a server that a step started for all, is not lent
@@ -8,20 +8,23 @@ use std::cell::Cell;
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::Runtime;
 use tokio::task;
 
-use crate::run::attempt_state::{AttemptState, current};
+use super::with_tokio::builder;
+use crate::run::attempt_state::{AttemptState, Scope};
+use crate::run::this_thread;
 use crate::sync::lock;
 
-/// Past this many, the newest of them is lent again, since each holds threads and open files.
-const MOST_SET_ASIDE: usize = 16;
-const MOST_WORKERS: usize = 4;
+/// Each runtime holds threads and open files. So once this many are set aside for the tasks that
+/// live on in them, the next such runtime is lent again.
+const MAX_SET_ASIDE: usize = 16;
+const MAX_WORKERS: usize = 4;
 
 static LOANS: Mutex<Vec<Loan>> = Mutex::new(Vec::new());
 
 thread_local! {
-    /// On a thread of a runtime, its index in [`LOANS`].
+    /// On a thread of a runtime, this is that runtime's index in [`LOANS`].
     static LOAN: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
@@ -42,9 +45,9 @@ impl Loan {
     }
 }
 
-/// `None` outside an attempt, or if the system has no threads or files to spare.
+/// Returns `None` outside an attempt, or if the system has no threads or files to spare.
 pub(super) fn to_this_attempt() -> Option<&'static Runtime> {
-    let (attempt, _) = current()?;
+    let (attempt, _) = this_thread::call().filter(|(it, _)| it.scope == Scope::Scenario)?;
     let mut loans = lock(&LOANS);
     if let Some(loan) = loans.iter().find(|loan| loan.borrower.as_ptr() == Arc::as_ptr(&attempt)) {
         return Some(loan.runtime);
@@ -61,13 +64,14 @@ pub(super) fn to_this_attempt() -> Option<&'static Runtime> {
 fn free(loans: &[Loan]) -> Option<usize> {
     let over = || (0..loans.len()).filter(|&index| loans[index].is_over());
     let idle = over().find(|&index| !loans[index].has_tasks());
-    idle.or_else(|| over().nth(MOST_SET_ASIDE))
+    idle.or_else(|| over().nth(MAX_SET_ASIDE))
 }
 
 fn add(loans: &mut Vec<Loan>) -> Option<usize> {
-    let (index, cores) = (loans.len(), thread::available_parallelism().map_or(1, usize::from));
-    let mut builder = Builder::new_multi_thread();
-    builder.enable_all().worker_threads(cores.min(MOST_WORKERS));
+    let index = loans.len();
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let mut builder = builder();
+    builder.worker_threads(cores.min(MAX_WORKERS));
     let runtime = builder.on_thread_start(move || LOAN.set(Some(index))).build().ok()?;
     let runtime = Box::leak(Box::new(runtime));
     loans.push(Loan { runtime, borrower: Weak::new(), first_task: 0 });
@@ -75,7 +79,8 @@ fn add(loans: &mut Vec<Loan>) -> Option<usize> {
 }
 
 pub(in crate::run) fn spawner_of_this_task() -> Option<Arc<AttemptState>> {
-    let (index, task) = (LOAN.get()?, number(task::try_id()?));
+    let index = LOAN.get()?;
+    let task = number(task::try_id()?);
     let loans = lock(&LOANS);
     loans.get(index).filter(|loan| task >= loan.first_task)?.borrower.upgrade()
 }

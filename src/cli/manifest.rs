@@ -1,0 +1,42 @@
+//! The few facts that a run needs from a `Cargo.toml`.
+
+use std::fs;
+use std::path::Path;
+
+use toml::de::{DeTable, DeValue};
+
+/// A target as the manifest declares it. One without libtest's harness is always declared.
+pub(super) struct Target {
+    pub name: String,
+    #[cfg(feature = "__drop-in")]
+    pub has_own_main: bool,
+}
+
+pub(super) fn is_workspace_root(folder: &Path) -> bool {
+    read(folder, |manifest| manifest.get("workspace").map(drop)).is_some()
+}
+
+/// Finds the target whose crate is `crate_name`, which has `_` for each `-` of the target's name.
+pub(super) fn target(package: &Path, crate_name: &str) -> Option<Target> {
+    let if_named = |target: &DeValue| {
+        let name = target.get("name")?.get_ref().as_str()?;
+        (name.replace('-', "_") == crate_name).then(|| Target {
+            name: name.to_owned(),
+            #[cfg(feature = "__drop-in")]
+            has_own_main: target.get("harness").and_then(|it| it.get_ref().as_bool())
+                == Some(false),
+        })
+    };
+    read(package, |manifest| {
+        let kinds = ["test", "bench", "example", "bin"].into_iter();
+        let lists = kinds.filter_map(|kind| manifest.get(kind)?.get_ref().as_array());
+        let targets = lists.flat_map(|list| list.iter()).chain(manifest.get("lib"));
+        targets.map(|target| target.get_ref()).find_map(if_named)
+    })
+}
+
+/// A test binary may run far from its source, so a missing manifest is no error.
+fn read<T>(folder: &Path, find: impl FnOnce(&DeTable) -> Option<T>) -> Option<T> {
+    let text = fs::read_to_string(folder.join("Cargo.toml")).ok()?;
+    find(DeTable::parse(&text).ok()?.get_ref())
+}

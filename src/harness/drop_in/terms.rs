@@ -1,0 +1,118 @@
+//! Puts a front end's terms for each scenario into its entry.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::cli::variable;
+use crate::diagnostic::Problem;
+use crate::plan::{Attempts, Case, Directives, Shape};
+use crate::run::Scenario;
+use crate::select::{Query, Subject, TrialEntry};
+use crate::step::Registry;
+use crate::text::{one_line, shorten};
+
+#[doc(hidden)]
+pub const BY_NAME: &str = "--name";
+const MAX_STEP_LENGTH: usize = 100;
+
+#[doc(hidden)]
+pub struct Terms {
+    pub left_out_by: Option<&'static str>,
+    /// With an undefined step it is ignored, and does not fail.
+    pub allows_undefined: bool,
+    pub is_serial: bool,
+    /// The attempts after the first, and the wait before each.
+    pub retries: Option<(usize, Duration)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Policy<'a> {
+    pub terms: &'a dyn Fn(&Scenario) -> Result<Terms, String>,
+    pub most_at_once: Option<usize>,
+}
+
+/// What applying a policy has found out.
+#[derive(Default)]
+pub(super) struct Applied {
+    /// The names of the trials that are ignored because they have an undefined step.
+    pub undefined: Vec<String>,
+    /// The warning that `--name` matches no scenario.
+    pub miss: Option<Problem>,
+}
+
+impl Policy<'_> {
+    pub fn apply(self, entries: &mut [TrialEntry], registry: &Registry, query: &Query) -> Applied {
+        let options = query.options;
+        let lane = self.lane(query);
+        let mut applied = Applied::default();
+        let mut asked = 0;
+        let mut left_out_by_name = 0;
+        for entry in entries {
+            // A run of named trials does not pay for the terms of all the others.
+            let is_named = |name: &String| *name == entry.name || entry.stub.is_some();
+            let is_a_candidate = |name: &String| is_named(name) || name.contains(".feature");
+            if options.names_its_trials() && !query.filters.iter().any(is_a_candidate) {
+                continue;
+            }
+            let Subject::Case { case, .. } = &mut entry.subject else { continue };
+            let terms = match (self.terms)(&Scenario::for_listing(case)) {
+                Ok(terms) => terms,
+                Err(cause) => {
+                    let problem = case.document.source.problem(case.line(), cause);
+                    case.directives = Arc::new(Err(problem));
+                    continue;
+                }
+            };
+            asked += 1;
+            left_out_by_name += usize::from(terms.left_out_by == Some(BY_NAME));
+            if entry.reason_to_ignore.is_none() {
+                // A mistake in the file may be why a step looks undefined.
+                let is_lenient =
+                    terms.allows_undefined && !options.is_strict && case.directives.is_ok();
+                entry.reason_to_ignore = match terms.left_out_by {
+                    Some(cause) => Some(format!("left out by {cause}")),
+                    None => is_lenient.then(|| undefined_step(case, registry)).flatten(),
+                };
+                if terms.left_out_by.is_none() && entry.reason_to_ignore.is_some() {
+                    applied.undefined.push(entry.name.clone());
+                }
+            }
+            if (terms.is_serial || terms.retries.is_some() || lane.is_some())
+                && let Ok(directives) = Arc::make_mut(&mut case.directives)
+            {
+                direct(directives, &terms, lane.as_ref());
+            }
+        }
+        applied.miss = (asked > 0 && left_out_by_name == asked).then(|| {
+            Problem::new(format!("`{BY_NAME}` matches no scenario's title"))
+                .help("`--list --ignored` shows what it leaves out")
+        });
+        applied
+    }
+
+    /// Under nextest each trial is a process. They keep a limit on concurrency by sharing that many
+    /// `@serial` groups, and this returns the group of this process.
+    fn lane(self, Query { options, project, .. }: &Query) -> Option<String> {
+        let most = self.most_at_once.filter(|_| options.host.is_nextest())?;
+        let slot = variable("NEXTEST_TEST_GLOBAL_SLOT").unwrap_or_default();
+        let lane = slot.to_string_lossy().parse::<usize>().unwrap_or(0) % most.max(1);
+        Some(format!("lane {lane} of {} in {}", project.target, project.package.display()))
+    }
+}
+
+fn direct(directives: &mut Directives, terms: &Terms, lane: Option<&String>) {
+    directives.is_exclusive |= terms.is_serial;
+    directives.serial.extend(lane.cloned());
+    if let (Some((retries, delay)), Attempts::One) = (terms.retries, directives.attempts) {
+        let attempts = u32::try_from(retries).unwrap_or(u32::MAX).saturating_add(1);
+        directives.attempts = Attempts::UntilOnePasses(attempts);
+        directives.retry_delay = delay;
+    }
+}
+
+fn undefined_step(case: &Case, registry: &Registry) -> Option<String> {
+    let columns = if let Shape::Property { .. } = case.shape { &case.columns[..] } else { &[] };
+    let step = registry.first_undefined(case.steps(), columns)?.step;
+    let text = one_line(&shorten(&step.text, MAX_STEP_LENGTH));
+    Some(format!("undefined step `{text}` at {}:{}", case.document.source.shown, step.line))
+}

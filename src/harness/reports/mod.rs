@@ -1,0 +1,11 @@
+//! Sets up the reports of a run: their files, their reporters, and what they say of the suite.
+
+pub(super) mod describe;
+mod failed_start;
+mod paths;
+mod reporters;
+
+pub(super) use describe::run_info;
+pub(super) use failed_start::FailedStart;
+pub(super) use paths::{ReportPaths, file_in, of_nextest_listing};
+pub(super) use reporters::open;

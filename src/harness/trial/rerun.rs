@@ -1,0 +1,35 @@
+//! The command that a failure's report gives for running its trial again.
+
+use crate::cli::shell_command;
+use crate::harness::invocation::Invocation;
+use crate::select::TrialEntry;
+
+/// Returns the command that runs `entry` again as it ran now. A property has a `seed`.
+pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invocation) -> String {
+    let options = &invocation.options;
+    if let Some(test) = options.host.test_function() {
+        return shell_command(&["cargo", "test", "--", "--exact", test].map(String::from));
+    }
+    let mut arguments = vec!["--exact".to_owned(), entry.name.clone()];
+    let mut add = |flag: &str, value: Option<String>| {
+        arguments.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
+    };
+    for path in &options.feature_files {
+        add("--features", Some(path.display().to_string()));
+    }
+    add("--timeout", options.timeout.map(|it| humantime::format_duration(it).to_string()));
+    if let Some(seed) = seed {
+        add("--seed", Some(seed.to_owned()));
+        add("--samples", options.samples.map(|samples| samples.to_string()));
+    }
+    // The command does not repeat `--tags` and its like, and they may be what let the trial run.
+    let may_be_ignored = entry.reason_to_ignore.is_some() || options.criteria.is_set();
+    let switches = [
+        (may_be_ignored, "--include-ignored"),
+        (options.no_replay, "--no-replay"),
+        (options.dry_run, "--dry-run"),
+        (options.is_strict, "--strict"),
+    ];
+    arguments.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, it)| it.to_string()));
+    invocation.project.command(&arguments)
+}
