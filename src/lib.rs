@@ -107,7 +107,7 @@ pub use run::{Cleanup, Factory, Feature, GlobalFixtures, Hook, Outcome, Scenario
 pub use run::{
     assume, attach, classify, collect, cover, defer, note, observe, pending, produce, skip,
 };
-pub use sample::generator::sized;
+pub use sample::sized;
 pub use step::{DocString, Error, Json, Pattern, Rows, Steps, Table, regex};
 pub use step::{StepArgument, StepFn, StepResult};
 pub use suite::Suite;

@@ -63,8 +63,8 @@ impl<'a, 't> Search<'a, 't> {
         let next_draw = SampleId { seed, index: 0, samples: FIRST_DRAWS };
         let queue = Queue::default();
         let setbacks = Setbacks::new();
-        let has_text = space.root.has(&Domain::is_text);
-        let has_list = space.root.has(&|domain| matches!(domain, Domain::List(_)));
+        let has_text = space.has(&Domain::is_text);
+        let has_list = space.has(&|domain| matches!(domain, Domain::List(_)));
         Self { space, sampler, tester, corpus, queue, setbacks, next_draw, has_text, has_list }
     }
 

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use super::prepared::PreparedProperty;
 use crate::feature::Row;
 use crate::plan::texts_of;
-use crate::sample::domain::Value;
-use crate::sample::draw::{Guide, Hints};
-use crate::sample::literals::{Literal, Literals};
+use crate::sample::{Guide, Hints, Literal, Literals, Value};
 use crate::step::Registry;
 
 /// Rows past these would hardly get a turn.
-const MOST_ROWS: usize = 200;
-const MOST_OF_THE_SCENARIO: usize = 24;
+const MAX_ROWS: usize = 200;
+/// The steps, and the typed rows, give at most this many hints, so that the source has room.
+const MAX_OF_THE_SCENARIO: usize = 24;
 
 impl PreparedProperty {
     pub fn guide(&self, registry: &Registry, source: Option<&Literals>) -> Guide {
@@ -22,17 +21,17 @@ impl PreparedProperty {
         near.extend(source.map(|source| source.near(&places)).unwrap_or_default());
         let far = source.map(Literals::far).unwrap_or_default();
         let mut starts = Vec::new();
-        for (header, row) in self.typed_rows().take(MOST_ROWS) {
+        for (header, row) in self.typed_rows().take(MAX_ROWS) {
             starts
                 .extend(Some(self.start(header, row)).filter(|it| it.iter().any(Option::is_some)));
-            if starts.len() <= MOST_OF_THE_SCENARIO {
+            if starts.len() <= MAX_OF_THE_SCENARIO {
                 near.extend(row.cells.iter().map(|cell| Literal::of_text(cell)));
             }
         }
         Guide { near: Arc::new(Hints::of(&near)), far, starts, corpus: Arc::default() }
     }
 
-    /// The numbers and the quoted texts that the steps spell out.
+    /// Returns the numbers and the quoted texts that the steps spell out.
     fn literals_of_steps(&self) -> Vec<Literal> {
         let mut literals = Vec::new();
         for text in self.bound.steps.iter().flat_map(|step| texts_of(&step.planned.step)) {
@@ -43,11 +42,12 @@ impl PreparedProperty {
             let quoted = text.split('"').skip(1).step_by(2).filter(|text| !text.contains('<'));
             literals.extend(quoted.map(Literal::of_text));
         }
-        literals.truncate(MOST_OF_THE_SCENARIO);
+        literals.truncate(MAX_OF_THE_SCENARIO);
         literals
     }
 
-    /// Each with its header: the outline's own, then those of outlines that have all its columns.
+    /// Returns each typed row after its header: the outline's own rows, and then those of other
+    /// outlines with the same columns.
     fn typed_rows(&self) -> impl Iterator<Item = (&Row, &Row)> {
         let (own, columns) = (self.case.scenario(), &self.case.columns);
         let others = self.case.document.scenarios.iter().filter(|it| !std::ptr::eq(*it, own));
@@ -61,7 +61,7 @@ impl PreparedProperty {
         tables.flat_map(|(header, rows)| rows.iter().map(move |row| (header, row)))
     }
 
-    /// A value for each field of the space that `row` has a fitting cell for.
+    /// Returns a value for each field of the space that `row` has a fitting cell for.
     fn start(&self, header: &Row, row: &Row) -> Vec<Option<Value>> {
         let fields = self.space.fields().iter().map(|field| {
             let column = header.cells.iter().position(|cell| name_of(cell) == field.name)?;

@@ -4,14 +4,11 @@ use super::columns::{Column, Columns, column_problem};
 use crate::diagnostic::Problem;
 use crate::plan::Case;
 use crate::run::BoundScenario;
-use crate::sample::domain::{Domain, ListForm, Lists};
-use crate::sample::draw::{Guide, Sampler, Slot, Undrawn};
-use crate::sample::space::Space;
+use crate::sample::{Domain, Guide, ListForm, Lists, Obstacle, SampleId, Sampler, Space, Undrawn};
 use crate::step::Registry;
 
-/// These samples have every number at its least, at its greatest, and some between.
-const PROBES: [u64; 10] = [7, 27, 0, 1, 3, 4, 5, 6, 8, 9];
-const SIZE: usize = 20;
+/// The samples that are checked are no larger than this, so that the check is quick.
+const MAX_SIZE: usize = 20;
 
 pub(crate) fn probe(
     case: &Case,
@@ -22,7 +19,7 @@ pub(crate) fn probe(
 ) -> Result<(), Problem> {
     // Text of no stated length may be empty only where its steps allow that; `{word}` does not.
     columns.all.iter_mut().filter_map(free_text).for_each(|text| text.min_len = 1);
-    let space = Space::new(columns.fields(|_| true), max_size.min(SIZE));
+    let space = Space::new(columns.fields(|_| true), max_size.min(MAX_SIZE));
     let mut sampler = Sampler::new(&space, Guide::default());
     // What a pool will hold is not known yet.
     let pooled = columns.all.iter().filter(|column| column.field.domain.has(&Domain::is_pool));
@@ -32,11 +29,10 @@ pub(crate) fn probe(
         false => bound.check(step, values, registry),
     };
     let mut values = vec![String::new(); columns.all.len()];
-    for index in PROBES {
-        let sample = sampler.draw(Slot { seed: 0, index, samples: 10 });
-        let sample = sample.map_err(|undrawn| undrawn.problem(case))?;
+    for id in SampleId::probes() {
+        let sample = sampler.draw(id).map_err(|undrawn| undrawn.problem(case))?;
         for (field, value) in space.fields().iter().zip(sample.values()) {
-            field.domain.overwrite(value, &mut values[field.slot]);
+            values[field.slot] = field.domain.text(value);
         }
         for step in 0..bound.steps.len() {
             check(step, &values).map_err(|problem| {
@@ -64,13 +60,15 @@ fn free_text(column: &mut Column) -> Option<&mut Lists> {
 
 impl Undrawn {
     pub fn problem(&self, case: &Case) -> Problem {
-        match &self.failure {
-            Some(cause) => {
+        match &self.cause {
+            Obstacle::Strategy(cause) => {
                 column_problem(case, self.column, &format!("has a generator that failed: {cause}"))
                     .help("a strategy must not panic, and a filter must let most values through")
             }
-            None => column_problem(case, self.column, "had no value in any of many draws")
-                .help("change the columns that it depends on, so that its range is not empty"),
+            Obstacle::EmptyRange => {
+                column_problem(case, self.column, "had no value in any of many draws")
+                    .help("change the columns that it depends on, so that its range is not empty")
+            }
         }
     }
 }

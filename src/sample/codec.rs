@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::domain::{Copied, Domain, Drawn, Field, Form, Sample, Value, Written};
+use super::domain::{Domain, Drawn, Field, Form, Sample, Value, Written};
 use super::space::Space;
 use super::strategies::Strategies;
 
@@ -132,9 +132,7 @@ impl<'a> Codec<'a> {
             (Stored::Written(written), _) => Value::Written(Box::new(written.clone())),
             (Stored::Text(text), _) => domain.read(text)?,
             (&Stored::Index(index), _) if domain.is_pool() => Value::Int((index as i64).into()),
-            (&Stored::Index(index), Domain::Copy(_)) => {
-                Value::Copy(Box::new(Copied { index: index as usize, ..Copied::default() }))
-            }
+            (&Stored::Index(index), Domain::Copy(_)) => Value::item_of_a_column(index as usize),
             (Stored::List(items), Domain::List(lists)) => {
                 let items = items.iter().map(|item| self.value(&lists.item, item));
                 Value::List(items.collect::<Option<_>>()?)

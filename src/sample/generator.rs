@@ -1,4 +1,4 @@
-//! Users' generators: proptest strategies by type, by name or by column.
+//! Users' generators: the proptest strategies that a suite registers for a type, a name or a column.
 
 use std::any::TypeId;
 use std::cell::Cell;
@@ -47,7 +47,7 @@ impl fmt::Debug for Generator {
 
 /// What a generator is registered for.
 #[derive(PartialEq)]
-pub(crate) enum Key {
+pub(crate) enum GeneratorKey {
     Type(RustType),
     Name(String),
     Column(String),
@@ -55,45 +55,46 @@ pub(crate) enum Key {
 
 #[derive(Default)]
 pub(crate) struct Generators {
-    entries: Vec<(Key, Generator, Place)>,
+    entries: Vec<(GeneratorKey, Generator, Place)>,
 }
 
 impl Generators {
     #[track_caller]
-    pub fn add<S>(&mut self, key: Key, factory: impl Fn() -> S + Send + Sync + 'static)
+    pub fn add<S>(&mut self, key: GeneratorKey, factory: impl Fn() -> S + Send + Sync + 'static)
     where
         S: Strategy<Value: Display + 'static> + 'static,
     {
         self.entries.push((key, Generator::new(factory), Location::caller()));
     }
 
-    pub(crate) fn get(&self, wanted: &Key) -> Option<Generator> {
+    pub(crate) fn get(&self, wanted: &GeneratorKey) -> Option<Generator> {
         self.entries
             .iter()
             .find(|(key, ..)| key == wanted)
             .map(|(_, generator, _)| generator.clone())
     }
 
-    /// The generators that a header can name: those with a name, then those of a type.
+    /// Returns the generators that a header can name: those with a name, then those of a type.
     pub(crate) fn by_name(&self) -> impl Iterator<Item = (String, &Generator)> {
         let named = self.entries.iter().filter_map(|(key, generator, _)| match key {
-            Key::Name(name) => Some((name.clone(), generator)),
+            GeneratorKey::Name(name) => Some((name.clone(), generator)),
             _ => None,
         });
         named.chain(self.entries.iter().filter_map(|(key, generator, _)| match key {
-            Key::Type(rust_type) => Some((rust_type.name(), generator)),
+            GeneratorKey::Type(rust_type) => Some((rust_type.name(), generator)),
             _ => None,
         }))
     }
 
+    /// Returns a problem for each key that has two generators.
     pub fn check(&self) -> Vec<Problem> {
-        let repeat = |(index, (key, _, place)): (usize, &(Key, Generator, Place))| {
+        let repeat = |(index, (key, _, place)): (usize, &(GeneratorKey, Generator, Place))| {
             let (_, _, first) =
                 self.entries[..index].iter().find(|(earlier, ..)| earlier == key)?;
             let subject = match key {
-                Key::Type(rust_type) => format!("the type `{}`", rust_type.name()),
-                Key::Name(name) => format!("the name `{name}`"),
-                Key::Column(column) => format!("the column `{column}`"),
+                GeneratorKey::Type(rust_type) => format!("the type `{}`", rust_type.name()),
+                GeneratorKey::Name(name) => format!("the name `{name}`"),
+                GeneratorKey::Column(column) => format!("the column `{column}`"),
             };
             let message = format!("{subject} has two generators, at {first} and {place}");
             Some(Problem::new(message).help("remove one, or give it a name of its own"))
@@ -103,7 +104,8 @@ impl Generators {
 }
 
 thread_local! {
-    pub(crate) static SIZE: Cell<usize> = const { Cell::new(100) };
+    /// This tells [`sized`] the size, since proptest has no way to pass one to a strategy.
+    pub(super) static SIZE: Cell<usize> = const { Cell::new(100) };
 }
 
 /// A strategy that depends on the size of the current sample.

@@ -1,28 +1,44 @@
-//! Values alone, with no scenario in sight: domains, headers, drawing, shrinking and literals.
+//! Values alone, with no scenario in sight.
+//!
+//! A [`header`] names a generator, and the table of [`kinds`] builds a [`Domain`] for it. The
+//! domains of a property's columns are its [`Space`], and a [`Sample`] is one value of that. The
+//! [`Sampler`] draws samples, leaning on hints such as the [`Literals`] of the source, and
+//! [`shrink()`] makes a failing one simple. Both of them, and the fuzzer, edit a sample through its
+//! [`Part`]s, and the [`Codec`] stores it.
 
-pub(crate) mod builtin;
 mod codec;
-pub(crate) mod domain;
-pub(crate) mod draw;
-pub(crate) mod generator;
-pub(crate) mod header;
-pub(crate) mod literals;
+mod domain;
+mod draw;
+mod generator;
+mod header;
+mod hints;
+mod kinds;
+mod literals;
 mod parts;
-pub(crate) mod shrink;
-pub(crate) mod space;
+mod rng;
+mod shrink;
+mod space;
 mod strategies;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 
+pub use generator::sized;
+
 pub(crate) use codec::{Codec, Purpose, Stored, StoredRow};
-pub(crate) use domain::{
-    Domain, Field, Floats, Form, Ints, ListForm, Lists, Sample, Value, Written,
-};
-pub(crate) use draw::{Guide, Hints, Rng, Sampler, Slot as SampleId, Undrawn};
-pub(crate) use generator::{Generators, Key as GeneratorKey};
+pub(crate) use domain::{Domain, Field, Form, ListForm, Lists, Sample, Value};
+pub(crate) use draw::{Guide, Obstacle, SampleId, Sampler, Undrawn};
+pub(crate) use generator::{GeneratorKey, Generators};
+pub(crate) use header::{Builder, Built, Precision, Remark, Unbuilt};
+pub(crate) use hints::Hints;
+pub(crate) use kinds::built_in;
 pub(crate) use literals::{Literal, Literals};
-pub(crate) use parts::Part;
+pub(crate) use rng::Rng;
 pub(crate) use shrink::shrink;
 pub(crate) use space::Space;
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+pub(crate) use {
+    domain::{Floats, Ints},
+    parts::Part,
+};

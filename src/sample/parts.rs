@@ -41,6 +41,12 @@ impl<'a, D> Part<'a, D> {
         self.path.starts_with(&outer.path)
     }
 
+    /// Says whether it is an item of a list, and not a field.
+    pub fn is_item(&self, sample: &Sample) -> bool {
+        let outer = self.path.split_last().and_then(|(_, outer)| sample.0.at(outer));
+        matches!(outer, Some(Value::List(_)))
+    }
+
     /// Removes it from the list that it is an item of.
     pub fn remove(&self, sample: &mut Sample) -> Option<Value> {
         let (&index, list) = self.path.split_last()?;

@@ -3,11 +3,11 @@
 use super::domain::{Domain, Field, Form, Sample, Scope};
 
 pub(crate) struct Space {
-    /// One row of fields, each after those that it depends on.
-    pub root: Domain,
-    /// What lists, text and `sized` grow to.
+    /// This is one row of fields, each after those that it depends on.
+    pub(super) root: Domain,
+    /// Lists, texts and `sized` strategies grow to this size.
     pub max_size: usize,
-    pub has_dependencies: bool,
+    pub(super) has_dependencies: bool,
 }
 
 impl Space {
@@ -16,12 +16,18 @@ impl Space {
         Self { has_dependencies: root.has_dependencies(), root, max_size }
     }
 
-    /// One for each value of a sample.
+    /// Returns a field for each value of a sample.
     pub fn fields(&self) -> &[Field] {
         match &self.root {
             Domain::Variant(variants) => &variants.rows[0],
             _ => &[],
         }
+    }
+
+    /// Says whether any domain in it passes `test`.
+    #[cfg(all(feature = "fuzz", target_os = "linux"))]
+    pub fn has(&self, test: &impl Fn(&Domain) -> bool) -> bool {
+        self.root.has(test)
     }
 
     /// Returns a copy of `sample` that `edit` has changed, if that still lies in the space.
@@ -35,7 +41,8 @@ impl Space {
         self.fit(&mut copy).then_some(copy)
     }
 
-    /// Whether an edited `sample` lies in the space, once its dependent values have followed.
+    /// Makes the dependent values of an edited `sample` follow, and says whether it lies in the
+    /// space then.
     pub fn fit(&self, sample: &mut Sample) -> bool {
         self.root.contains(&sample.0)
             && (!self.has_dependencies

@@ -6,8 +6,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::domain::Drawn;
-use super::draw::Rng;
 use super::generator::{Generator, SIZE};
+use super::rng::Rng;
 use crate::run::catch;
 use crate::step::CallError;
 
@@ -41,7 +41,7 @@ impl Strategies {
 }
 
 /// Calls into a user's strategy, and returns the message of its panic or its error.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, CallError>) -> Result<T, String> {
+pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T, CallError>) -> Result<T, String> {
     catch(false, work).map_err(|failure| failure.summary())
 }
 

@@ -2,13 +2,13 @@
 
 use serde_json::Value as Json;
 
-use super::header::Builder;
-use super::{Field, Generators, Guide, Hints, Sample, Space};
+use super::domain::Ints;
+use super::{Builder, Domain, Generators, Guide, Hints, Sample, Space};
 
-/// The text of a value, and that of the column `<n>`, which is `1..=9`.
+/// Checks the text of a value, given the value of the column `<n>`, which is `1..=9`.
 pub(crate) type Allows = fn(&str, usize) -> bool;
 
-/// Headers, each with a test of a value that is written without our own types.
+/// Each header has a check of its values that is written without our own types.
 pub(crate) const DOMAINS: &[(&str, Allows)] = &[
     ("18..=120", |text, _| text.parse().is_ok_and(|n: u8| (18..=120).contains(&n))),
     ("-9..-2", |text, _| text.parse().is_ok_and(|n: i8| (-9..-2).contains(&n))),
@@ -55,23 +55,26 @@ fn matches(regex: &str, text: &str) -> bool {
     })
 }
 
-/// `n: 1..=9`, then a column for each header. `None` if one is refused.
+/// Builds `n: 1..=9` and then a column for each header, unless one is refused.
 pub(crate) fn space(headers: &[&str]) -> Option<Space> {
     let names: Vec<_> = (0..=headers.len()).map(|column| "n".repeat(column + 1)).collect();
     let generators = Generators::default();
     let mut builder = Builder::new(&generators, &names, 10);
     for (column, header) in ["1..=9"].iter().chain(headers).enumerate() {
-        let domain = builder.build(header).ok()?;
-        builder.define(column, domain);
+        let built = builder.build(header).ok()?;
+        builder.define(column, built.domain);
     }
-    let slots = builder.slots.into_iter().take(names.len()).enumerate();
-    let fields = slots.map(|(slot, it)| Field {
-        slot,
-        name: names[slot].clone(),
-        is_referred_to: it.is_referred_to,
-        ..it.domain.into()
-    });
-    Some(Space::new(fields.collect(), 10))
+    let fields = (0..names.len()).map(|column| builder.column(column).cloned());
+    Some(Space::new(fields.collect::<Option<_>>()?, 10))
+}
+
+pub(super) fn domain_of(header: &str) -> Domain {
+    space(&[header]).unwrap().fields()[1].domain.clone()
+}
+
+pub(super) fn ints_of(header: &str) -> Ints {
+    let Domain::Int(ints) = domain_of(header) else { panic!("`{header}` gives no integers") };
+    ints
 }
 
 pub(crate) fn guide() -> Guide {
@@ -80,7 +83,7 @@ pub(crate) fn guide() -> Guide {
     Guide { near: hints.into(), ..Guide::default() }
 }
 
-/// The texts of `sample`, each of which its header must allow.
+/// Returns the texts of `sample`, each of which its header must allow.
 pub(crate) fn texts_within(
     columns: &[(&str, Allows)],
     space: &Space,

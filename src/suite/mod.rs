@@ -15,7 +15,7 @@ use crate::harness::Settings;
 use crate::result::HookKind;
 use crate::run::{Factory, Feature, Hook, Outcome, Scenario, Step};
 use crate::run::{Fixtures, Hooks, Registered, WorldFactory, world_factory};
-use crate::sample::generator::Key;
+use crate::sample::GeneratorKey;
 use crate::step::{Pattern, RustType, StepFn, Steps};
 
 /// Feature files, and the code that runs them on a world of type `W`.
@@ -137,7 +137,7 @@ impl<W: 'static> Suite<W> {
     where
         S: Strategy<Value: Display + 'static> + 'static,
     {
-        self.settings.generators.add(Key::Type(RustType::of::<S::Value>()), factory);
+        self.settings.generators.add(GeneratorKey::Type(RustType::of::<S::Value>()), factory);
         self
     }
 
@@ -151,7 +151,7 @@ impl<W: 'static> Suite<W> {
     where
         S: Strategy<Value: Display + 'static> + 'static,
     {
-        self.settings.generators.add(Key::Name(name.into()), factory);
+        self.settings.generators.add(GeneratorKey::Name(name.into()), factory);
         self
     }
 
@@ -165,7 +165,7 @@ impl<W: 'static> Suite<W> {
     where
         S: Strategy<Value: Display + 'static> + 'static,
     {
-        self.settings.generators.add(Key::Column(column.into()), factory);
+        self.settings.generators.add(GeneratorKey::Column(column.into()), factory);
         self
     }
 }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 type Span = RangeInclusive<char>;
 
-/// Every character, by how simply it reads. Those that a table cell cannot hold come late.
-const ORDER: [Span; 14] = [
+/// This orders all characters by how simply they read. Those that a cell cannot hold come late.
+const ORDER: [Span; 15] = [
     '0'..='9',
     'A'..='Z',
     'a'..='z',
@@ -20,21 +20,21 @@ const ORDER: [Span; 14] = [
     '\u{e000}'..=char::MAX,
     '\0'..='\u{8}',
     '\u{b}'..='\u{1f}',
+    '\u{7f}'..='\u{a0}',
 ];
-const LAST: Span = '\u{7f}'..='\u{a0}';
 
 // With `Eq`, two `Arc`s of one alphabet are compared by their address.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Alphabet {
-    /// The first code point of each run, and the number of its first character.
+    /// Each run of consecutive characters has its first code point, and the number of that one.
     runs: Vec<(u32, u32)>,
     len: u32,
-    /// The number of each ASCII character. Looking one up is the inner loop of drawing text.
+    /// This holds the number of each ASCII character, since a class may have hundreds of runs.
     ascii: Vec<Option<u32>>,
 }
 
 impl Alphabet {
-    /// The characters of `spans` in their order. No span may cross the surrogates.
+    /// Numbers the characters of `spans` in their order. No span may cross the surrogates.
     fn in_order(spans: impl IntoIterator<Item = Span>) -> Self {
         let mut alphabet = Self { runs: Vec::new(), len: 0, ascii: vec![None; 128] };
         for span in spans.into_iter().filter(|span| !span.is_empty()) {
@@ -52,23 +52,23 @@ impl Alphabet {
         Self::in_order(chars.chars().map(|c| c..=c))
     }
 
-    /// The class of a regular expression: digits first, then capitals, then small letters.
+    /// Numbers the class of a regular expression: digits first, then capitals, then small letters.
     pub fn of_class(class: &[Span]) -> Self {
         let within = |order: Span| {
             let (first, last) = order.into_inner();
             class.iter().map(move |span| first.max(*span.start())..=last.min(*span.end()))
         };
-        Self::in_order(ORDER.into_iter().chain([LAST]).flat_map(within))
+        Self::in_order(ORDER.into_iter().flat_map(within))
     }
 
-    /// All of Unicode, from `a`.
+    /// Numbers all of Unicode, starting from `a`.
     pub fn any() -> Self {
         let mut order = ORDER;
         order.swap(0, 2);
-        Self::in_order(order.into_iter().chain([LAST]))
+        Self::in_order(order)
     }
 
-    /// Where `c` stands in the order of [`of_class`](Self::of_class).
+    /// Returns where `c` stands in the order of [`of_class`](Self::of_class).
     pub fn rank(c: char) -> u64 {
         let span = ORDER.iter().position(|span| span.contains(&c)).unwrap_or(ORDER.len());
         (span as u64) << 32 | u64::from(c)
@@ -79,13 +79,9 @@ impl Alphabet {
     }
 
     pub fn char_at(&self, number: u32) -> char {
-        // By hand, since the dev profile makes `partition_point` several times slower.
-        let (runs, mut low, mut high) = (&self.runs[..], 0, self.runs.len());
-        while high - low > 1 {
-            let middle = (low + high) / 2;
-            if runs[middle].1 <= number { low = middle } else { high = middle }
-        }
-        char::from_u32(runs[low].0 + number - runs[low].1).unwrap_or_default()
+        let run = self.runs.partition_point(|(_, start)| *start <= number) - 1;
+        let (first, start) = self.runs[run];
+        char::from_u32(first + number - start).unwrap_or_default()
     }
 
     pub fn number_of(&self, c: char) -> Option<u32> {

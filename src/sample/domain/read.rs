@@ -1,4 +1,4 @@
-//! Text as a value of a domain: how a typed row or a literal becomes part of a sample.
+//! Reads text as a value of a domain. That is how a typed row or a hint becomes part of a sample.
 
 use std::collections::HashMap;
 
@@ -8,15 +8,15 @@ use super::{Domain, Field, Form, Ints, Lists, Spelling, Value, Variants};
 use crate::step::cell_text;
 
 /// Splitting a text among parts backtracks. This bounds its time, and so its depth.
-const MOST_STEPS: usize = 1_500;
+const MAX_STEPS: usize = 1_500;
 
 impl Domain {
-    /// The value whose text is `text`, if it has one that is found quickly.
+    /// Returns the value whose text is `text`, if a short search finds one.
     pub fn read(&self, text: &str) -> Option<Value> {
-        Reader { steps_left: MOST_STEPS }.whole(self, text, false)
+        Reader { steps_left: MAX_STEPS }.whole(self, text, false)
     }
 
-    /// The most bytes at the start of `text` that a value could cover.
+    /// Returns the most bytes at the start of `text` that a value could cover.
     fn reach(&self, text: &str) -> usize {
         match self {
             Self::Int(Ints { spelling: Spelling::Char(_), .. }) => {
@@ -40,15 +40,13 @@ struct Reader {
 }
 
 impl Reader {
-    /// A part of a longer text must be spelled just as it is written: `is_exact`.
+    /// Reads all of `text`. With `is_exact` it must be spelled just as we would write it, since it
+    /// is a part of a longer text: `07` is then no way to write 7.
     fn whole(&mut self, domain: &Domain, text: &str, is_exact: bool) -> Option<Value> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         let value = match domain {
-            Domain::Int(ints) => {
-                let (least, most) = ints.spelling.span(text)?;
-                Value::Int(Some(least).filter(|_| least <= most)?)
-            }
-            Domain::Float(floats) => Value::Float(floats.narrow(text.parse().ok()?)),
+            Domain::Int(ints) => Value::Int(ints.spelling.read(text)?),
+            Domain::Float(floats) => Value::Float(floats.read(text)?),
             Domain::List(lists) => Value::List(self.list(lists, text)?),
             Domain::Variant(variants) => return self.variant(variants, text, is_exact),
             Domain::Copy(_) | Domain::Opaque(_) => return None,

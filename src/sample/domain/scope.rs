@@ -1,12 +1,20 @@
-//! Columns that depend on others.
+//! Resolves the values that depend on other columns.
 //!
 //! A row holds its values after those that they refer to, so one walk in order resolves them all.
 //! A column is read through its text, as a step reads it, so any generator can be a bound.
 
 use serde_json::value::RawValue;
 
-use super::{Copied, Domain, Field, Floats, Ints, Lists, Source, Spelling, Value};
+use super::{Copied, Domain, Field, Floats, Ints, Lists, Notation, Plain, Value};
 use crate::step::cell_text;
+
+/// What a value is copied from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reference {
+    pub slot: usize,
+    /// The slot holds a list, and the value is one of its items.
+    pub is_element: bool,
+}
 
 /// Those ends of a range, or of a length, that are other columns.
 #[derive(Debug, PartialEq)]
@@ -30,11 +38,11 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    pub fn clear(&mut self) {
-        self.known.clear();
-    }
-
+    /// Notes the value of `field`, if anything refers to that.
     pub fn remember(&mut self, field: &Field, value: &Value) {
+        if !field.is_referred_to {
+            return;
+        }
         if self.known.len() <= field.slot {
             self.known.resize(field.slot + 1, None);
         }
@@ -50,29 +58,33 @@ impl Scope {
         Some((bound, &self.get(bound.slot)?.0))
     }
 
-    /// `None` if the range is empty, or a bound is no value of its kind.
+    /// Narrows a range to its bounds. Fails if that leaves it empty, or a bound is of another kind.
     fn range(
         &self,
         bounds: &Bounds,
-        spelling: &Spelling,
+        notation: &dyn Notation,
         (mut min, mut max): (i128, i128),
     ) -> Option<(i128, i128)> {
         if let Some((_, text)) = self.bound(&bounds.low) {
-            min = min.max(spelling.span(text)?.0);
+            min = min.max(notation.span(text)?.0);
         }
         if let Some((bound, text)) = self.bound(&bounds.high) {
-            let (least, most) = spelling.span(text)?;
+            let (least, most) = notation.span(text)?;
             max = max.min(if bound.is_inclusive { most } else { least.checked_sub(1)? });
         }
         (min <= max).then_some((min, max))
     }
 
-    pub fn ints(&self, ints: &Ints, bounds: &Bounds) -> Option<Ints> {
-        let (min, max) = self.range(bounds, &ints.spelling, (ints.min, ints.max))?;
+    /// Returns what the other columns leave of `ints`.
+    pub fn ints(&self, ints: &Ints) -> Option<Ints> {
+        let Some(bounds) = &ints.bounds else { return Some(ints.clone()) };
+        let (min, max) = self.range(bounds, ints.notation(), (ints.min, ints.max))?;
         Some(Ints::spelled(ints.spelling.clone(), min, max))
     }
 
-    pub fn floats(&self, floats: &Floats, bounds: &Bounds) -> Option<Floats> {
+    /// Returns what the other columns leave of `floats`.
+    pub fn floats(&self, floats: &Floats) -> Option<Floats> {
+        let Some(bounds) = &floats.bounds else { return Some(floats.clone()) };
         let read = |text: &str| text.parse().ok().filter(|it: &f64| !it.is_nan());
         let (mut min, mut max) = (floats.min, floats.max);
         if let Some((_, text)) = self.bound(&bounds.low) {
@@ -85,25 +97,25 @@ impl Scope {
         (min <= max).then(|| Floats::between(min, max, floats.is_single))
     }
 
-    /// The least and the greatest length.
+    /// Returns the least and the greatest length.
     pub fn lengths(&self, lists: &Lists) -> Option<(usize, Option<usize>)> {
         let (Some(bounds), Some(max_len)) = (&lists.bounds, lists.max_len) else {
             return Some((lists.min_len, lists.max_len));
         };
         let stated = (lists.min_len as i128, max_len as i128);
-        let (min, max) = self.range(bounds, &Spelling::Plain, stated)?;
+        let (min, max) = self.range(bounds, &Plain, stated)?;
         Some((min as usize, Some(max as usize)))
     }
 
     /// Looks `copied` up again. `choose` gives an index below its argument if its item is gone.
     pub fn copy(
         &self,
-        source: &Source,
+        reference: &Reference,
         copied: &mut Copied,
         choose: impl FnOnce(usize) -> usize,
     ) -> Option<()> {
-        let Some((text, json)) = self.get(source.slot) else { return Some(()) };
-        if !source.is_element {
+        let Some((text, json)) = self.get(reference.slot) else { return Some(()) };
+        if !reference.is_element {
             *copied = Copied { index: 0, text: text.clone(), json: json.clone() };
             return Some(());
         }
@@ -121,15 +133,15 @@ impl Scope {
 
     /// Moves each dependent value of an edited sample to the nearest that is in its domain.
     ///
-    /// `None` if one has none. `value` must be [contained](Domain::contains) in `domain`.
+    /// Fails if one has none. `value` must be [contained](Domain::contains) in `domain`.
     pub fn settle(&mut self, domain: &Domain, value: &mut Value) -> Option<()> {
         match (domain, value) {
-            (Domain::Int(ints @ Ints { bounds: Some(bounds), .. }), Value::Int(int)) => {
-                let Ints { min, max, .. } = self.ints(ints, bounds)?;
+            (Domain::Int(ints @ Ints { bounds: Some(_), .. }), Value::Int(int)) => {
+                let Ints { min, max, .. } = self.ints(ints)?;
                 *int = (*int).clamp(min, max);
             }
-            (Domain::Float(floats @ Floats { bounds: Some(bounds), .. }), Value::Float(float)) => {
-                let Floats { min, max, .. } = self.floats(floats, bounds)?;
+            (Domain::Float(floats @ Floats { bounds: Some(_), .. }), Value::Float(float)) => {
+                let Floats { min, max, .. } = self.floats(floats)?;
                 *float = float.clamp(min, max);
             }
             (Domain::List(lists), Value::List(items)) => {
@@ -144,14 +156,12 @@ impl Scope {
             (Domain::Variant(variants), Value::Variant(row, values)) => {
                 for (field, value) in variants.rows[*row].iter().zip(values) {
                     self.settle(&field.domain, value)?;
-                    if field.is_referred_to {
-                        self.remember(field, value);
-                    }
+                    self.remember(field, value);
                 }
             }
-            (Domain::Copy(source), Value::Copy(copied)) => {
+            (Domain::Copy(reference), Value::Copy(copied)) => {
                 let index = copied.index;
-                self.copy(source, copied, |count| index.min(count - 1))?;
+                self.copy(reference, copied, |count| index.min(count - 1))?;
             }
             _ => {}
         }
@@ -160,8 +170,8 @@ impl Scope {
 }
 
 impl Domain {
-    /// Whether any value in it depends on another.
-    pub fn has_dependencies(&self) -> bool {
+    /// Says whether any value in it depends on another.
+    pub(in crate::sample) fn has_dependencies(&self) -> bool {
         self.has(&|domain| match domain {
             Self::Int(Ints { bounds, .. }) | Self::Float(Floats { bounds, .. }) => bounds.is_some(),
             Self::List(lists) => lists.bounds.is_some(),

@@ -4,31 +4,27 @@ use serde::{Deserialize, Serialize};
 
 use crate::run::Pick;
 
-/// The indexes that lead from a sample to one of its values.
-pub(crate) type Path = Vec<usize>;
-
-/// One row of a property's columns; with `@commands`, the set-up's and then the sequences.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One value for each column of a property. With `@commands`, it holds the columns of the set-up
+/// and then the sequences of commands.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sample(pub Value);
 
 /// A value of a [`Domain`](super::Domain), whose shape it has.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
     Int(i128),
-    Float(#[serde(with = "bits")] f64),
+    Float(f64),
     List(Vec<Value>),
-    /// Which row, and its values.
+    /// This holds the index of a row, and the values of its fields.
     Variant(usize, Vec<Value>),
     Copy(Box<Copied>),
     Opaque(Box<Drawn>),
-    /// A column of a failure record. It runs as it was stored, whatever its generator gives now.
+    /// A column from a failure record runs as it was stored, whatever its generator gives now.
     Written(Box<Written>),
 }
 
 /// A strategy's value, with what is needed to build its `ValueTree` again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Drawn {
     pub text: String,
     pub seed: u64,
@@ -36,17 +32,17 @@ pub(crate) struct Drawn {
     pub is_shrunk: bool,
 }
 
-/// What another column gave. [`Scope`](super::Scope) keeps it current.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The value of another column, which [`Scope`](super::Scope) keeps current.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Copied {
-    /// Which item of a list.
+    /// For `element_of`, this says which item of the list it is.
     pub index: usize,
     pub text: String,
-    /// Empty until it is looked up.
+    /// This is empty until the value is looked up.
     pub json: String,
 }
 
-/// What a step gets for a value, less what pools add to it.
+/// The text that a step gets for a value, and the places in it that pools still have to fill.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Written {
     pub text: String,
@@ -64,6 +60,11 @@ impl Sample {
 }
 
 impl Value {
+    /// Makes the value of `element_of` that is the item at `index`, once it is looked up.
+    pub(in crate::sample) fn item_of_a_column(index: usize) -> Self {
+        Self::Copy(Box::new(Copied { index, ..Copied::default() }))
+    }
+
     pub fn children(&self) -> &[Self] {
         match self {
             Self::List(items) | Self::Variant(_, items) => items,
@@ -76,7 +77,7 @@ impl Value {
         test(self) || self.children().iter().any(|child| child.has(test))
     }
 
-    /// `None` when an edit has removed the value.
+    /// Returns the value at `path`, or `None` when an edit has removed it.
     pub fn at(&self, path: &[usize]) -> Option<&Self> {
         path.iter().try_fold(self, |value, &index| value.children().get(index))
     }
@@ -86,18 +87,5 @@ impl Value {
             Self::List(items) | Self::Variant(_, items) => items.get_mut(index),
             _ => None,
         })
-    }
-}
-
-/// JSON has no NaN and no infinities.
-mod bits {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(float: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(float.to_bits())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-        u64::deserialize(deserializer).map(f64::from_bits)
     }
 }

@@ -1,10 +1,8 @@
-//! Values as the text that a step gets.
-
-use std::fmt::Write;
+//! Writes a value as the text that a step gets, or as JSON.
 
 use serde::de::IgnoredAny;
 
-use super::{Domain, Floats, Form, Ints, Spelling, Value, Variants, Written};
+use super::{Domain, Form, Ints, Spelling, Value, Variants, Written};
 use crate::run::{Pick, PoolUse, escaped};
 
 impl Domain {
@@ -18,35 +16,18 @@ impl Domain {
         self.written(value).text
     }
 
-    /// `value` as an item of a list.
+    /// Writes `value` as it stands inside JSON, where text has quotes.
     pub fn json(&self, value: &Value) -> String {
         let mut writer = Writer::default();
         writer.json(self, value);
         writer.written.text
-    }
-
-    /// Replaces `text` with that of `value`, in the same memory.
-    pub fn overwrite(&self, value: &Value, text: &mut String) {
-        text.clear();
-        if let (Self::Int(ints), Value::Int(int)) = (self, value) {
-            return ints.spelling.write(*int, text);
-        }
-        let mut writer = Writer::default();
-        writer.written.text = std::mem::take(text);
-        writer.text(self, value);
-        *text = writer.written.text;
-    }
-
-    fn pool(&self) -> Option<&PoolUse> {
-        let Self::Int(Ints { spelling: Spelling::Pool(pool), .. }) = self else { return None };
-        Some(pool)
     }
 }
 
 #[derive(Default)]
 struct Writer {
     written: Written,
-    /// The number of JSON strings that are open.
+    /// This counts the JSON strings that are open. Each escapes what is written once more.
     escapes: u8,
 }
 
@@ -62,9 +43,13 @@ impl Writer {
         match (domain, value) {
             (_, Value::Written(written)) => self.written.clone_from(written),
             (Domain::Int(Ints { spelling: Spelling::Pool(pool), .. }), &Value::Int(index)) => {
-                let (at, escapes) = (self.written.text.len(), self.escapes);
-                let (from, index) = (vec![PoolUse::clone(pool)], index as i64);
-                self.written.picks.push(Pick { at, from, index, is_json: false, escapes });
+                self.written.picks.push(Pick {
+                    at: self.written.text.len(),
+                    from: vec![PoolUse::clone(pool)],
+                    index: index as i64,
+                    is_json: false,
+                    escapes: self.escapes,
+                });
             }
             (Domain::Int(ints), &Value::Int(int)) if self.escapes == 0 => {
                 ints.spelling.write(int, &mut self.written.text);
@@ -74,13 +59,7 @@ impl Writer {
                 ints.spelling.write(int, &mut text);
                 self.push(&text);
             }
-            // `Debug` gives `1e300` where `Display` gives three hundred digits.
-            (Domain::Float(Floats { is_single: true, .. }), &Value::Float(float)) => {
-                write!(self.written.text, "{:?}", float as f32).ok();
-            }
-            (_, Value::Float(float)) => {
-                write!(self.written.text, "{float:?}").ok();
-            }
+            (Domain::Float(floats), &Value::Float(float)) => self.push(&floats.text(float)),
             (Domain::List(lists), Value::List(items)) if lists.is_text() => {
                 items.iter().for_each(|item| self.text(&lists.item, item));
             }
@@ -119,7 +98,10 @@ impl Writer {
             && let Some(pick) = self.written.picks.last_mut()
         {
             let others = variants.rows.iter().flatten().filter(|other| *other != chosen);
-            pick.from.extend(others.filter_map(|other| other.domain.pool()).cloned());
+            pick.from.extend(others.filter_map(|other| match &other.domain {
+                Domain::Int(ints) => ints.pool().cloned(),
+                _ => None,
+            }));
         }
     }
 
@@ -135,17 +117,12 @@ impl Writer {
 
     fn json(&mut self, domain: &Domain, value: &Value) {
         let is_json_already = match (domain, value) {
-            (Domain::Int(ints), _) => match ints.spelling {
-                Spelling::Plain | Spelling::Unsigned => true,
-                Spelling::Decimal { is_quoted, .. } => !is_quoted,
-                Spelling::Words { are_json, .. } => are_json,
-                Spelling::Pool(_) => {
-                    self.text(domain, value);
-                    self.written.picks.last_mut().into_iter().for_each(|it| it.is_json = true);
-                    return;
-                }
-                _ => false,
-            },
+            _ if domain.is_pool() => {
+                self.text(domain, value);
+                self.written.picks.last_mut().into_iter().for_each(|pick| pick.is_json = true);
+                return;
+            }
+            (Domain::Int(ints), _) => ints.spelling.is_json(),
             (Domain::List(lists), _) => !lists.is_text(),
             (Domain::Variant(variants), Value::Variant(row, values)) => match variants.form {
                 Form::Either if values.is_empty() => return self.push("null"),
@@ -175,6 +152,6 @@ impl Writer {
     }
 }
 
-pub(crate) fn is_json(text: &str) -> bool {
+pub(in crate::sample) fn is_json(text: &str) -> bool {
     serde_json::from_str::<IgnoredAny>(text).is_ok()
 }

@@ -1,205 +1,309 @@
-//! Integers, and so decimals and dates: uniform, at an edge, round, or near a hint.
+//! Draws integers, and so decimals and dates: uniform, at an edge, round, or near a hint.
 
-use super::hints::likely;
-use super::{Hints, Sampler, Theme, times};
+use super::chooser::Chooser;
+use super::{Theme, numbers, texts};
 use crate::sample::domain::{Ints, Spelling};
+use crate::sample::hints::Hints;
+use crate::sample::rng::{Rng, Weighted};
 
-/// A range this narrow is covered quickly without leaning to its edges.
-pub(super) const NARROW: u128 = 16;
-/// The bits of the narrower types, and of the whole numbers that a float holds.
-const LIMITS: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
-/// A bound, the origin, or a number next to that.
+/// Chance covers a range of this width quickly, with no leaning.
+const NARROW: u128 = 16;
+/// These are the bits of the narrower types, and of the whole numbers that a float holds.
+const BITS_OF_TYPES: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
+/// A range has five edges: its bounds, its origin, and the numbers beside that.
 const EDGES: usize = 5;
-const MOST_COLUMNS_OF_A_CORNER: usize = 3;
-/// The turns that limits and landmarks can take.
-const TURNS_WITHOUT_HINTS: usize = 45;
+const MAX_COLUMNS_OF_A_CORNER: usize = 3;
 
-impl Sampler<'_> {
-    pub(super) fn int(&mut self, ints: &Ints) -> i128 {
-        let &Ints { min, max, .. } = ints;
-        match (&ints.spelling, self.theme) {
-            (Spelling::Char(alphabet), _) => self.char(alphabet).into(),
-            (Spelling::Words { .. }, _) => self.in_swarm(max as usize + 1) as i128,
-            (Spelling::Pool(_), _) => {
-                let most = self.rng.pick(&[0, 3, 3, 11, 11, 59, 59, max]);
-                self.rng.between(min, most)
-            }
-            (_, Theme::Plain) => self.rng.between(min, max),
-            (_, Theme::Least) => min,
-            (_, Theme::Greatest) => max,
-            (Spelling::Plain, Theme::Edges) if self.corner.is_some() => self.next_corner(ints),
-            (Spelling::Plain | Spelling::Padded(_), Theme::Literal) => {
-                let hint = self.guide.near.int_between(min, max, &mut self.rng);
-                hint.unwrap_or_else(|| self.rng.between(min, max))
-            }
-            _ => {
-                let int = match self.leaning_int(ints) {
-                    Some(int) if min <= int && int <= max => int,
-                    _ => self.rng.between(min, max),
-                };
-                self.last_int = Some(int);
-                int
-            }
+pub(super) fn is_narrow(ints: &Ints) -> bool {
+    ints.max.abs_diff(ints.min) <= NARROW
+}
+
+pub(super) fn draw(chooser: &mut Chooser, ints: &Ints) -> i128 {
+    let &Ints { min, max, .. } = ints;
+    let int = match (&ints.spelling, chooser.theme) {
+        (Spelling::Char(alphabet), _) => Some(texts::char(chooser, alphabet).into()),
+        (Spelling::Words { .. }, _) => Some(chooser.in_swarm(max as usize + 1) as i128),
+        (Spelling::Pool(_), _) => {
+            // Small indexes come back to the same few values, however large the pool grows.
+            let reach = chooser.rng.pick(&[0, 3, 3, 11, 11, 59, 59, max]);
+            Some(chooser.rng.between(min, reach))
         }
-    }
-
-    /// The sample's theme for most values, and any leaning for the others.
-    pub(super) fn leaning(&mut self) -> Theme {
-        use Theme::*;
-        match self.theme {
-            Edges | Round | Hinted | Related if !self.rng.one_in(6) => self.theme,
-            Literal => Hinted,
-            Ranked if self.rng.one_in(2) => Hinted,
-            _ => self.rng.pick(&[Plain, Related, Related, Edges, Edges, Round, Hinted, Mixed]),
+        (_, Theme::Plain) => None,
+        (_, Theme::Least) => Some(min),
+        (_, Theme::Greatest) => Some(max),
+        (Spelling::Plain, Theme::Edges) if chooser.corner.is_some() => next_corner(chooser, ints),
+        (_, Theme::Literal) if is_written_as_counted(ints) => {
+            chooser.near_hints().int_between(min, max, chooser.rng)
         }
-    }
-
-    fn leaning_int(&mut self, ints: &Ints) -> Option<i128> {
-        let span = ints.max.abs_diff(ints.min);
-        if matches!(ints.spelling, Spelling::Unsigned) && ints.min < 0 && self.rng.one_in(2) {
-            let unbiased = |int: i128| int.min(-1) - i128::MIN;
-            let int = self.leaning_int(&Ints::between(unbiased(ints.min), unbiased(ints.max)))?;
-            return int.checked_add(i128::MIN);
+        _ => {
+            let int = leaning(chooser, ints).filter(|int| ints.contains(*int));
+            chooser.last_int = Some(int.unwrap_or_else(|| chooser.rng.between(min, max)));
+            chooser.last_int
         }
-        if let Some(turn) = self.turn.take()
-            && let Some(int) = ranked(&self.guide.near, ints, turn)
-        {
-            return Some(int);
-        }
-        match self.leaning() {
-            Theme::Hinted => self.hinted_int(ints),
-            _ if span <= NARROW => None,
-            Theme::Edges | Theme::Round if ints.spelling.is_time() && !self.rng.one_in(4) => {
-                self.landmark(ints)
-            }
-            Theme::Edges => Some(self.edge(ints)),
-            Theme::Round => self.round(ints),
-            // Uniform values of a whole type nearly all have the most digits.
-            Theme::Related if span >> 31 > 0 || self.rng.one_in(2) => Some(self.of_any_size(ints)),
-            Theme::Mixed => self.last_int?.checked_add(self.rng.pick(&[0, 0, 0, 0, 1, -1, 2, -2])),
-            _ => None,
-        }
-    }
+    };
+    int.unwrap_or_else(|| chooser.rng.between(min, max))
+}
 
-    fn edge(&mut self, &Ints { min, max, origin, .. }: &Ints) -> i128 {
-        let (edge, inward) = self.rng.pick(&[(origin, 1), (origin, -1), (min, 1), (max, -1)]);
-        edge.saturating_add(inward * self.rng.pick(&[0, 0, 0, 1, 1, 2])).clamp(min, max)
-    }
+fn is_written_as_counted(ints: &Ints) -> bool {
+    let notation = ints.notation();
+    notation.unit() == 1 && notation.zero() == 0 && notation.cycles().is_none()
+}
 
-    fn next_corner(&mut self, &Ints { min, max, origin, .. }: &Ints) -> i128 {
-        let digits = self.corner.unwrap_or(0);
-        self.corner = Some(digits / EDGES);
-        let below = if origin > min { origin - 1 } else { max.saturating_sub(1) };
-        let edges: [_; EDGES] = [origin, max, min, below, origin.saturating_add(1)];
-        edges[digits % EDGES].clamp(min, max)
+fn leaning(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    // A `u128` does not count from zero, so its round numbers are found as those of an `i128`.
+    let zero = ints.notation().zero();
+    if zero != 0 && ints.min < 0 && chooser.rng.one_in(2) {
+        let as_written = Ints::between(ints.min.min(-1) - zero, ints.max.min(-1) - zero);
+        return leaning(chooser, &as_written)?.checked_add(zero);
     }
-
-    /// Each number of digits is about as likely, the fewer a little more.
-    pub(super) fn of_any_size(&mut self, &Ints { min, max, origin, .. }: &Ints) -> i128 {
-        let is_up = origin == min || (origin < max && self.rng.one_in(2));
-        let room = origin.abs_diff(if is_up { max } else { min });
-        let width = 128 - room.leading_zeros() as usize;
-        let width = if width > 32 && self.rng.one_in(2) { 32 } else { width };
-        let bits = 1 + self.rng.below(width);
-        let distance = self.rng.up_to(room.min(u128::MAX >> (128 - bits))) as i128;
-        if is_up { origin.wrapping_add(distance) } else { origin.wrapping_sub(distance) }
+    if let Some(rank) = chooser.rank.take()
+        && let Some(int) = ranked(chooser.near_hints(), ints, rank)
+    {
+        return Some(int);
     }
-
-    /// Mostly `int` itself; a mistake of one is the next likeliest.
-    fn or_neighbour(&mut self, int: i128) -> i128 {
-        int.saturating_add(self.rng.pick(&[0, 0, 0, 0, 1, -1]))
-    }
-
-    pub(super) fn round(&mut self, ints: &Ints) -> Option<i128> {
-        let near = match self.rng.one_in(2) {
-            true => self.of_any_size(ints),
-            false => self.rng.between(ints.min, ints.max),
-        };
-        let (size, unit) = (near.checked_abs()?.max(1), ints.spelling.unit());
-        let digits = size.ilog10();
-        let round = match self.rng.below(if unit > 1 { 12 } else { 8 }) {
-            0 | 1 => unit.checked_mul(1 << (size / unit).max(1).ilog2())?,
-            2 => 10_i128.pow(digits),
-            3 => size - size % 10_i128.pow(digits),
-            4 => size - size % 10_i128.pow(self.rng.between(1, digits.max(1).into()) as u32),
-            5 => size - size % (1 << self.rng.below(size.ilog2() as usize + 1)),
-            6 => {
-                let fitting = LIMITS.partition_point(|bits| ints.max >> (bits - 1) > 0);
-                (1 << self.rng.choose(&LIMITS[..fitting])?) - self.rng.between(0, 1)
-            }
-            7 => {
-                let quarter = (ints.max.abs_diff(ints.min) / 4) as i128;
-                let part = ints.min.wrapping_add(quarter.wrapping_mul(self.rng.between(1, 3)));
-                return Some(self.or_neighbour(part));
-            }
-            _ => size - size % unit + unit / 4 * self.rng.pick(&[0, 0, 1, 2, 2, 3]),
-        };
-        Some(self.or_neighbour(round * if near < 0 { -1 } else { 1 }))
-    }
-
-    pub(super) fn hinted_int(&mut self, ints: &Ints) -> Option<i128> {
-        let (&Ints { min, max, .. }, unit) = (ints, ints.spelling.unit());
-        let hint = match (&ints.spelling, self.rng.below(8)) {
-            (Spelling::Date | Spelling::DateTime, _) => self.hinted_time(ints)?,
-            (Spelling::Decimal { .. }, 0..=2) => {
-                let float = self.hinted(|hints, rng| likely(&hints.floats, rng).copied());
-                ints.spelling.span(&float?.to_string())?.0
-            }
-            (Spelling::Decimal { .. }, 3..=5) => {
-                unit * self.hinted(|hints, rng| hints.int_between(min / unit, max / unit, rng))?
-            }
-            // A hint is often a divisor, or one factor of a limit.
-            (_, 0) if max > NARROW as i128 => {
-                let factor = self.hinted(|hints, rng| hints.int_between(2, max / 2, rng))?;
-                let other = self.hinted(|hints, rng| hints.int_between(2, max / factor, rng));
-                match other.filter(|_| self.rng.one_in(3)) {
-                    Some(other) => factor * other,
-                    None => factor * self.of_any_size(&Ints::between(1, max / factor)),
-                }
-            }
-            (_, 1) if min < 0 => {
-                -self.hinted(|hints, rng| hints.int_between(0, min.saturating_neg(), rng))?
-            }
-            _ => self.hinted(|hints, rng| hints.int_between(min, max, rng))?,
-        };
-        Some(self.or_neighbour(hint))
+    let leaning = numbers::leaning(chooser);
+    if is_narrow(ints) && !leaning.suits_narrow_ranges {
+        None
+    } else {
+        (leaning.int)(chooser, ints)
     }
 }
 
-/// Which combination of edges a sample has, until the run has had each.
+/// Draws a bound or the origin, or a value one or two inside of that.
+pub(super) fn edge(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    let rng = &mut *chooser.rng;
+    if let Some(cycles) = ints.notation().cycles().filter(|_| !rng.one_in(4)) {
+        return cycles.landmark(ints, rng);
+    }
+    let &Ints { min, max, origin, .. } = ints;
+    let (edge, inward) = rng.pick(&[(origin, 1), (origin, -1), (min, 1), (max, -1)]);
+    Some(edge.saturating_add(inward * rng.pick(&[0, 0, 0, 1, 1, 2])).clamp(min, max))
+}
+
+/// Draws a number of any length, since uniform values of a wide range nearly all have the most
+/// digits.
+pub(super) fn any_size(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    let is_wide = ints.max.abs_diff(ints.min) >> 31 > 0;
+    (is_wide || chooser.rng.one_in(2)).then(|| of_any_length(chooser.rng, ints))
+}
+
+/// Makes each number of bits about as likely, and the first 32 a little more so.
+pub(super) fn of_any_length(rng: &mut Rng, &Ints { min, max, origin, .. }: &Ints) -> i128 {
+    let is_up = origin == min || (origin < max && rng.one_in(2));
+    let room = origin.abs_diff(if is_up { max } else { min });
+    let width = 128 - room.leading_zeros() as usize;
+    let width = if width > 32 && rng.one_in(2) { 32 } else { width };
+    let bits = 1 + rng.below(width);
+    let distance = rng.up_to(room.min(u128::MAX >> (128 - bits))) as i128;
+    if is_up { origin.wrapping_add(distance) } else { origin.wrapping_sub(distance) }
+}
+
+/// Draws the number that was drawn last, or one beside it.
+pub(super) fn near_the_last(chooser: &mut Chooser, _: &Ints) -> Option<i128> {
+    chooser.last_int?.checked_add(chooser.rng.pick(&[0, 0, 0, 0, 1, -1, 2, -2]))
+}
+
+/// Mostly returns `int` itself. A mistake of one is the next likeliest.
+fn or_neighbour(rng: &mut Rng, int: i128) -> i128 {
+    int.saturating_add(rng.pick(&[0, 0, 0, 0, 1, -1]))
+}
+
+pub(super) fn round_or_landmark(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    match ints.notation().cycles().filter(|_| !chooser.rng.one_in(4)) {
+        Some(cycles) => cycles.landmark(ints, chooser.rng),
+        None => round(chooser.rng, ints),
+    }
+}
+
+/// Returns a round number of `ints`, mostly one that is near the given one.
+type Rounding = fn(&mut Rng, &Ints, i128) -> Option<i128>;
+
+const ROUNDINGS: Weighted<Rounding> = &[
+    (2, power_of_two),
+    (1, power_of_ten),
+    (1, one_digit),
+    (1, trailing_zeros),
+    (1, trailing_zero_bits),
+    (1, limit_of_a_type),
+    (1, quarter_of_the_range),
+];
+
+pub(super) fn round(rng: &mut Rng, ints: &Ints) -> Option<i128> {
+    let near =
+        if rng.one_in(2) { of_any_length(rng, ints) } else { rng.between(ints.min, ints.max) };
+    let has_fractions = ints.notation().unit() > 1;
+    let rounding =
+        if has_fractions && rng.one_in(3) { simple_fraction } else { rng.weighted(ROUNDINGS) };
+    let round = rounding(rng, ints, near)?;
+    Some(or_neighbour(rng, round))
+}
+
+/// Rounds the size of `near`, which is at least 1, and puts its sign back.
+fn by_size(near: i128, round: impl FnOnce(i128) -> Option<i128>) -> Option<i128> {
+    Some(round(near.checked_abs()?.max(1))? * if near < 0 { -1 } else { 1 })
+}
+
+fn power_of_two(_: &mut Rng, ints: &Ints, near: i128) -> Option<i128> {
+    let unit = ints.notation().unit();
+    by_size(near, |size| unit.checked_mul(1 << (size / unit).max(1).ilog2()))
+}
+
+fn power_of_ten(_: &mut Rng, _: &Ints, near: i128) -> Option<i128> {
+    by_size(near, |size| Some(10_i128.pow(size.ilog10())))
+}
+
+fn one_digit(_: &mut Rng, _: &Ints, near: i128) -> Option<i128> {
+    by_size(near, |size| Some(size - size % 10_i128.pow(size.ilog10())))
+}
+
+fn trailing_zeros(rng: &mut Rng, _: &Ints, near: i128) -> Option<i128> {
+    by_size(near, |size| {
+        let zeros = rng.between(1, size.ilog10().max(1).into());
+        Some(size - size % 10_i128.pow(zeros as u32))
+    })
+}
+
+fn trailing_zero_bits(rng: &mut Rng, _: &Ints, near: i128) -> Option<i128> {
+    by_size(near, |size| Some(size - size % (1 << rng.below(size.ilog2() as usize + 1))))
+}
+
+fn limit_of_a_type(rng: &mut Rng, ints: &Ints, near: i128) -> Option<i128> {
+    let fitting = BITS_OF_TYPES.partition_point(|bits| ints.max >> (bits - 1) > 0);
+    by_size(near, |_| Some((1 << rng.choose(&BITS_OF_TYPES[..fitting])?) - rng.between(0, 1)))
+}
+
+fn quarter_of_the_range(rng: &mut Rng, ints: &Ints, _: i128) -> Option<i128> {
+    let quarter = (ints.max.abs_diff(ints.min) / 4) as i128;
+    Some(ints.min.wrapping_add(quarter.wrapping_mul(rng.between(1, 3))))
+}
+
+fn simple_fraction(rng: &mut Rng, ints: &Ints, near: i128) -> Option<i128> {
+    let unit = ints.notation().unit();
+    by_size(near, |size| Some(size - size % unit + unit / 4 * rng.pick(&[0, 0, 1, 2, 2, 3])))
+}
+
+type HintUse = fn(&mut Chooser, &Ints) -> Option<i128>;
+
+const USES_OF_A_HINT: Weighted<HintUse> =
+    &[(1, multiple_of_a_hint), (1, negated_hint), (6, hint_itself)];
+
+/// Draws a value that is made from a hint, or its neighbour.
+pub(super) fn hinted(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    let hint = ints.notation().hinted(ints, &mut chooser.hints());
+    let hint = hint.or_else(|| chooser.rng.weighted(USES_OF_A_HINT)(chooser, ints))?;
+    Some(or_neighbour(chooser.rng, hint))
+}
+
+fn hint_itself(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    chooser.hints().int_between(ints.min, ints.max)
+}
+
+/// A hint is often a divisor, or one factor of a limit.
+fn multiple_of_a_hint(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    if ints.max <= NARROW as i128 {
+        return hint_itself(chooser, ints);
+    }
+    let factor = chooser.hints().int_between(2, ints.max / 2)?;
+    let other = chooser.hints().int_between(2, ints.max / factor);
+    let other = other.filter(|_| chooser.rng.one_in(3));
+    let any = |rng| of_any_length(rng, &Ints::between(1, ints.max / factor));
+    Some(factor * other.unwrap_or_else(|| any(chooser.rng)))
+}
+
+fn negated_hint(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    if ints.min >= 0 {
+        return hint_itself(chooser, ints);
+    }
+    Some(-chooser.hints().int_between(0, ints.min.saturating_neg())?)
+}
+
+/// Returns which combination of edges a sample of `columns` has, until the run has had each.
 ///
-/// Some samples' turns go to other themes, so it goes through them twice.
+/// Some of the turns go to other themes, so it goes through the combinations twice.
 pub(super) fn corner(ordinal: usize, columns: usize) -> Option<usize> {
-    let corners =
-        (2..=MOST_COLUMNS_OF_A_CORNER).contains(&columns).then(|| EDGES.pow(columns as u32))?;
+    let has_corners = (2..=MAX_COLUMNS_OF_A_CORNER).contains(&columns);
+    let corners = has_corners.then(|| EDGES.pow(columns as u32))?;
     // A stride that has no factor in common with their number moves every column from the start.
     (ordinal < 2 * corners).then(|| ordinal * 38 % corners)
 }
 
-/// The value for a turn: each hint that fits, then each plus and less one, then the limits.
-pub(super) fn ranked(hints: &Hints, ints: &Ints, turn: usize) -> Option<i128> {
-    if turn
-        > TURNS_WITHOUT_HINTS + 3 * (2 * hints.ints.len() + hints.floats.len() + hints.texts.len())
-    {
+fn next_corner(chooser: &mut Chooser, &Ints { min, max, origin, .. }: &Ints) -> Option<i128> {
+    let digits = chooser.corner?;
+    chooser.corner = Some(digits / EDGES);
+    let below = if origin > min { origin - 1 } else { max.saturating_sub(1) };
+    let edges: [_; EDGES] = [origin, max, min, below, origin.saturating_add(1)];
+    Some(edges[digits % EDGES].clamp(min, max))
+}
+
+/// Returns the value of a rank: each hint that fits, then each plus one and less one, and then
+/// the limits of the narrower types.
+pub(super) fn ranked(hints: &Hints, ints: &Ints, rank: usize) -> Option<i128> {
+    /// Limits and landmarks take no more ranks than this.
+    const MAX_RANKS_WITHOUT_HINTS: usize = 45;
+    let hinted = 2 * hints.ints.len() + hints.floats.len() + hints.texts.len();
+    if rank > MAX_RANKS_WITHOUT_HINTS + 3 * hinted {
         return None;
     }
-    let (read, unit) = (|text: &str| Some(ints.spelling.span(text)?.0), ints.spelling.unit());
-    // Every range leans to 0 and 1 anyway.
-    let whole = hints.ints.iter().copied().filter(|int| !matches!(int, 0 | 1));
-    let mut fitting: Vec<_> = match ints.spelling {
-        Spelling::Date | Spelling::DateTime => {
-            hints.texts.iter().filter_map(|it| read(it)).chain(times::landmarks(ints)).collect()
-        }
-        Spelling::Decimal { .. } => {
-            let floats = hints.floats.iter().filter_map(|float| read(&float.to_string()));
-            floats.chain(whole.flat_map(|it| [it.saturating_mul(unit), it])).collect()
-        }
-        _ => whole.collect(),
-    };
+    let mut fitting = ints.notation().ranked(ints, hints);
     fitting.retain(|int| ints.contains(*int));
     let beside = |apart: i128| fitting.iter().map(move |int| int.saturating_add(apart));
-    let powers = LIMITS.into_iter().map(|bits| 1_i128 << bits).filter(|_| !ints.spelling.is_time());
-    let limits = powers.flat_map(|it| [it, it - 1, -it, -it - 1]);
+    let bits = BITS_OF_TYPES.into_iter().filter(|_| ints.notation().cycles().is_none());
+    let limits = bits.map(|bits| 1_i128 << bits).flat_map(|it| [it, it - 1, -it, -it - 1]);
     let all = [0, 1, -1].into_iter().flat_map(beside).chain(limits);
-    all.filter(|int| ints.contains(*int)).nth(turn)
+    all.filter(|int| ints.contains(*int)).nth(rank)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::super::chooser::draws;
+    use super::*;
+    use crate::sample::testing::ints_of;
+
+    fn drawn(leaning: HintUse) -> Vec<i128> {
+        let all = draws(|chooser| leaning(chooser, &Ints::between(-1_000, 1_000_000)));
+        BTreeSet::from_iter(all).into_iter().collect()
+    }
+
+    fn rounded(rounding: Rounding, header: &str, near: i128) -> Vec<i128> {
+        let ints = ints_of(header);
+        BTreeSet::from_iter(draws(|it| rounding(it.rng, &ints, near))).into_iter().collect()
+    }
+
+    #[test]
+    fn each_leaning_draws_what_it_names() {
+        let edges = [-1_000, -999, -998, -2, -1, 0, 1, 2, 999_998, 999_999, 1_000_000];
+        assert_eq!(drawn(edge), edges);
+        let digits = drawn(any_size).into_iter().map(|int| int.abs().to_string().len());
+        assert_eq!(BTreeSet::from_iter(digits), (1..=6).collect());
+        let after_fifty = |chooser: &mut Chooser, ints: &Ints| {
+            chooser.last_int = Some(50);
+            near_the_last(chooser, ints)
+        };
+        assert_eq!(drawn(after_fifty), [48, 49, 50, 51, 52]);
+        assert_eq!(drawn(hint_itself), [40, 700]);
+        assert_eq!(drawn(negated_hint), [-700, -40]);
+        let multiples = drawn(multiple_of_a_hint);
+        assert!(multiples.contains(&28_000) && multiples.iter().all(|int| int % 20 == 0));
+    }
+
+    #[test]
+    fn each_rounding_draws_what_it_names() {
+        assert_eq!(rounded(power_of_two, "i16", -4_321), [-4_096]);
+        assert_eq!(rounded(power_of_ten, "i16", 4_321), [1_000]);
+        assert_eq!(rounded(one_digit, "i16", 4_321), [4_000]);
+        assert_eq!(rounded(trailing_zeros, "i16", 4_321), [4_000, 4_300, 4_320]);
+        assert_eq!(rounded(trailing_zero_bits, "i16", 0b1011), [0b1000, 0b1010, 0b1011]);
+        assert_eq!(rounded(limit_of_a_type, "0..=300", 1), [127, 128, 255, 256]);
+        assert_eq!(rounded(quarter_of_the_range, "0..=400", 1), [100, 200, 300]);
+        assert_eq!(rounded(simple_fraction, "decimal(0..=9.99)", 317), [300, 325, 350, 375]);
+    }
+
+    #[test]
+    fn ranks_go_through_the_hints_and_then_the_limits() {
+        let hints = Hints::new(vec![40, 700], Vec::new(), Vec::new());
+        let all = (0..).map_while(|rank| ranked(&hints, &Ints::between(0, 255), rank));
+        assert_eq!(Vec::from_iter(all), [40, 41, 39, 128, 127, 255]);
+    }
 }

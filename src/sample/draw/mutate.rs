@@ -1,100 +1,225 @@
-//! Small changes to a sample, as typed values within their generators.
+//! Makes a small edit to a sample, as a typed value within its generator.
+//!
+//! An edit walks down from the whole sample to one part, and changes that. It may leave a
+//! dependent column out of its range, which [`Space::fit`](crate::sample::Space::fit) mends.
 
-use super::{Sampler, Theme};
+use std::ops::Range;
+
+use super::chooser::Chooser;
+use super::composer::Composer;
+use super::{floats, ints, lists, relations, texts};
 use crate::sample::domain::{Domain, Floats, Ints, Lists, Sample, Value};
+use crate::sample::parts::Part;
+use crate::sample::rng::Weighted;
 
-/// A change may leave a dependent column with no value. After this many, the sample stays.
-const TRIES: usize = 8;
-
-impl<'a> Sampler<'a> {
-    /// `sample` with one to three edits, some of which splice in the guide's hints.
-    ///
-    /// `sample` must fit the space, and so does the result.
-    pub fn mutate(&mut self, sample: &Sample) -> Sample {
-        for _ in 0..TRIES {
-            let mut changed = sample.clone();
-            for _ in 0..self.rng.pick(&[1, 1, 1, 2, 3]) {
-                self.begin(Theme::Mixed);
-                if self.rng.one_in(10) {
-                    self.relate(&mut changed);
-                } else {
-                    self.edit(&self.space.root, &mut changed.0);
-                }
-            }
-            if self.space.fit(&mut changed) && changed != *sample {
-                return changed;
-            }
-        }
-        sample.clone()
+pub(super) fn edit(composer: &mut Composer, sample: &mut Sample) {
+    if composer.chooser.rng.one_in(10) {
+        relations::relate(&mut composer.chooser, composer.space, sample);
+    } else {
+        edit_part(composer, Part::root(composer.space), sample);
     }
+}
 
-    fn edit(&mut self, domain: &'a Domain, value: &mut Value) -> Option<()> {
-        match (domain, &mut *value) {
-            _ if domain.is_text() && self.rng.one_in(3) => {
-                *value = self.spliced(domain, value.clone());
-            }
-            (Domain::Int(ints), Value::Int(int)) => {
-                *int = self.edited_int(ints, *int).unwrap_or_else(|| self.int(ints));
-            }
-            (Domain::Float(floats), Value::Float(float)) => {
-                *float = self.edited_float(floats, *float)
-            }
-            (Domain::List(lists), Value::List(items)) => self.edit_list(lists, items)?,
-            (Domain::Variant(variants), Value::Variant(row, values))
-                if !values.is_empty() && (variants.rows.len() == 1 || !self.rng.one_in(3)) =>
-            {
-                let index = self.rng.below(values.len());
-                self.edit(&variants.rows[*row][index].domain, &mut values[index])?;
-            }
-            (Domain::Copy(_), Value::Copy(copied)) => {
-                copied.index = self.rng.below(2 * copied.index + 4);
-                copied.json.clear();
-            }
-            _ => *value = self.fresh(domain)?,
+fn edit_part<'a>(
+    composer: &mut Composer<'_, 'a>,
+    part: Part<'a>,
+    sample: &mut Sample,
+) -> Option<()> {
+    let chooser = &mut composer.chooser;
+    let edited = match (part.domain, part.value(sample)?) {
+        (domain, value) if domain.is_text() && chooser.rng.one_in(3) => {
+            texts::spliced(chooser, texts::Target { domain, size: composer.size }, value.clone())
         }
-        Some(())
-    }
+        (Domain::Int(ints), &Value::Int(int)) => Value::Int(edited_int(chooser, ints, int)),
+        (Domain::Float(floats), &Value::Float(it)) => {
+            Value::Float(edited_float(chooser, floats, it))
+        }
+        (Domain::List(_), _) => return edit_list(composer, part, sample),
+        (Domain::Variant(variants), Value::Variant(_, values))
+            if !values.is_empty() && (variants.rows.len() == 1 || !chooser.rng.one_in(3)) =>
+        {
+            let child = part.child(sample, chooser.rng.below(values.len()))?;
+            return edit_part(composer, child, sample);
+        }
+        (Domain::Copy(_), Value::Copy(copied)) => {
+            Value::item_of_a_column(chooser.rng.below(2 * copied.index + 4))
+        }
+        (domain, _) => composer.value(domain).ok()?,
+    };
+    part.set_value(sample, edited)
+}
 
-    fn edited_int(&mut self, ints: &Ints, int: i128) -> Option<i128> {
-        let sign = self.rng.pick(&[1, -1]);
-        let width = 128 - ints.max.abs_diff(ints.min).leading_zeros() as usize;
-        let edited = match self.rng.below(10) {
-            0 | 1 => int.checked_add(sign),
-            2 => int.checked_add(sign * self.rng.between(1, 16)),
-            _ if !ints.is_number() => None,
-            3 => int.checked_add(sign * ints.spelling.unit().max(10)),
-            4 => self.rng.pick(&[int.checked_mul(2), Some(int / 2), int.checked_neg()]),
-            5 => Some(int ^ 1 << self.rng.below(width)),
-            6..=8 => self.hinted_int(ints),
-            _ => None,
+/// Edits the given integer. With `None`, or a value out of range, a new one is drawn.
+type IntEdit = fn(&mut Chooser, &Ints, i128) -> Option<i128>;
+
+const NUMBER_EDITS: Weighted<IntEdit> = &[
+    (2, add_one),
+    (1, add_a_few),
+    (1, add_a_whole),
+    (1, scale),
+    (1, flip_a_bit),
+    (3, |chooser, ints, _| ints::hinted(chooser, ints)),
+    (1, |_, _, _| None),
+];
+/// Arithmetic on a word or a character means little.
+const INDEX_EDITS: Weighted<IntEdit> = &[(2, add_one), (1, add_a_few), (7, |_, _, _| None)];
+
+fn edited_int(chooser: &mut Chooser, ints: &Ints, int: i128) -> i128 {
+    let edit = chooser.rng.weighted(if ints.is_number() { NUMBER_EDITS } else { INDEX_EDITS });
+    let edited = edit(chooser, ints, int).filter(|edited| ints.contains(*edited));
+    edited.unwrap_or_else(|| ints::draw(chooser, ints))
+}
+
+fn add_one(chooser: &mut Chooser, _: &Ints, int: i128) -> Option<i128> {
+    int.checked_add(chooser.rng.sign())
+}
+
+fn add_a_few(chooser: &mut Chooser, _: &Ints, int: i128) -> Option<i128> {
+    int.checked_add(chooser.rng.sign() * chooser.rng.between(1, 16))
+}
+
+/// Adds a whole one to a decimal, a day to an instant, and ten to anything else.
+fn add_a_whole(chooser: &mut Chooser, ints: &Ints, int: i128) -> Option<i128> {
+    int.checked_add(chooser.rng.sign() * ints.notation().unit().max(10))
+}
+
+fn scale(chooser: &mut Chooser, _: &Ints, int: i128) -> Option<i128> {
+    chooser.rng.pick(&[int.checked_mul(2), Some(int / 2), int.checked_neg()])
+}
+
+fn flip_a_bit(chooser: &mut Chooser, ints: &Ints, int: i128) -> Option<i128> {
+    let width = 128 - ints.max.abs_diff(ints.min).leading_zeros() as usize;
+    Some(int ^ 1 << chooser.rng.below(width))
+}
+
+fn edited_float(chooser: &mut Chooser, floats: &Floats, float: f64) -> f64 {
+    let rng = &mut *chooser.rng;
+    let next = floats.next(float, rng.one_in(2));
+    let step = rng.sign() as f64;
+    let edits = [next, float + step, float + step / 100.0, float * 2.0, float / 2.0, -float];
+    let edited = floats.narrow(rng.pick(&edits));
+    if floats.contains(edited) && rng.one_in(2) { edited } else { floats::draw(chooser, floats) }
+}
+
+/// A list that is being edited, and a place in it that was drawn for that.
+struct EditedList<'l, 'a> {
+    lists: &'a Lists,
+    items: &'l mut Vec<Value>,
+    /// The list may grow by this many items.
+    room: usize,
+    here: usize,
+}
+
+impl EditedList<'_, '_> {
+    /// Draws a stretch of items from its place on.
+    fn stretch(&self, chooser: &mut Chooser) -> Range<usize> {
+        self.here..(self.here + chooser.rng.pick(&[1, 1, 2, 4, 16])).min(self.items.len())
+    }
+}
+
+/// Edits a list as a whole. With `None`, one of its items is edited instead.
+type ListEdit = for<'a> fn(&mut Composer<'_, 'a>, EditedList<'_, 'a>) -> Option<()>;
+
+const LIST_EDITS: Weighted<ListEdit> = &[
+    (2, append),
+    (1, insert),
+    (1, repeat_a_stretch),
+    (2, remove_a_stretch),
+    (1, swap_two),
+    (1, reshape),
+    (4, |_, _| None),
+];
+
+fn edit_list<'a>(
+    composer: &mut Composer<'_, 'a>,
+    part: Part<'a>,
+    sample: &mut Sample,
+) -> Option<()> {
+    let list = part.clone().into_list()?;
+    let lists = list.domain;
+    let items = list.items_mut(sample)?;
+    let room = lists.longest(composer.size).saturating_sub(items.len());
+    composer.size = lists.inner_size(composer.size);
+    let here = composer.chooser.rng.below(items.len());
+    let edit = if items.is_empty() { append } else { composer.chooser.rng.weighted(LIST_EDITS) };
+    edit(composer, EditedList { lists, items, room, here })
+        .or_else(|| edit_part(composer, part.child(sample, here)?, sample))
+}
+
+fn append<'a>(composer: &mut Composer<'_, 'a>, list: EditedList<'_, 'a>) -> Option<()> {
+    insert(composer, EditedList { here: list.items.len(), ..list })
+}
+
+fn insert<'a>(composer: &mut Composer<'_, 'a>, list: EditedList<'_, 'a>) -> Option<()> {
+    let item = (list.room > 0).then(|| composer.value(&list.lists.item).ok())??;
+    list.items.insert(list.here, item);
+    Some(())
+}
+
+fn repeat_a_stretch(composer: &mut Composer, list: EditedList) -> Option<()> {
+    let copy = list.items[list.stretch(&mut composer.chooser)].to_vec();
+    let there = composer.chooser.rng.below(list.items.len());
+    (copy.len() <= list.room).then(|| drop(list.items.splice(there..there, copy)))
+}
+
+fn remove_a_stretch(composer: &mut Composer, list: EditedList) -> Option<()> {
+    let stretch = list.stretch(&mut composer.chooser);
+    let is_allowed = list.items.len() - stretch.len() >= list.lists.min_len;
+    is_allowed.then(|| drop(list.items.drain(stretch)))
+}
+
+fn swap_two(composer: &mut Composer, list: EditedList) -> Option<()> {
+    let there = composer.chooser.rng.below(list.items.len());
+    (there != list.here).then(|| list.items.swap(list.here, there))
+}
+
+fn reshape(composer: &mut Composer, list: EditedList) -> Option<()> {
+    (list.items.len() > 1).then(|| lists::shape(composer.chooser.rng, &list.lists.item, list.items))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::super::chooser::draws;
+    use super::*;
+    use crate::sample::testing::space;
+    use crate::sample::{Guide, Sampler};
+
+    #[test]
+    fn each_edit_of_a_number_is_what_it_names() {
+        let edited = |edit: IntEdit| {
+            let all = draws(|chooser| edit(chooser, &Ints::between(0, 31), 20));
+            Vec::from_iter(BTreeSet::from_iter(all))
         };
-        edited.filter(|edited| ints.contains(*edited))
+        assert_eq!(edited(add_one), [19, 21]);
+        assert_eq!(edited(add_a_few), Vec::from_iter((4..=36).filter(|int| *int != 20)));
+        assert_eq!(edited(add_a_whole), [10, 30]);
+        assert_eq!(edited(scale), [-20, 10, 40]);
+        assert_eq!(edited(flip_a_bit), [4, 16, 21, 22, 28]);
     }
 
-    fn edited_float(&mut self, floats: &Floats, float: f64) -> f64 {
-        let (next, step) = (floats.next(float, self.rng.one_in(2)), self.rng.pick(&[1.0, -1.0]));
-        let edits = [next, float + step, float + step / 100.0, float * 2.0, float / 2.0, -float];
-        let edited = floats.narrow(self.rng.pick(&edits));
-        if floats.contains(edited) && self.rng.one_in(2) { edited } else { self.float(floats) }
-    }
-
-    fn edit_list(&mut self, lists: &'a Lists, items: &mut Vec<Value>) -> Option<()> {
-        let length = items.len();
-        let room = lists.longest(self.size).saturating_sub(length);
-        let spare = length.saturating_sub(lists.min_len);
-        self.size = lists.inner_size(self.size);
-        let (here, there) = (self.rng.below(length), self.rng.below(length));
-        let run = here..(here + self.rng.pick(&[1, 1, 2, 4, 16])).min(length);
-        match self.rng.below(12) {
-            0 | 1 if room > 0 => items.push(self.fresh(&lists.item)?),
-            2 if room > 0 => items.insert(here, self.fresh(&lists.item)?),
-            _ if length == 0 && room > 0 => items.push(self.fresh(&lists.item)?),
-            3 if run.len() <= room => drop(items.splice(there..there, items[run].to_vec())),
-            4 | 5 if run.len() <= spare => drop(items.drain(run)),
-            6 if length > 1 => items.swap(here, there),
-            7 if length > 1 => self.shape(&lists.item, items),
-            _ => self.edit(&lists.item, items.get_mut(here)?)?,
-        }
-        Some(())
+    #[test]
+    fn each_edit_of_a_list_is_what_it_names() {
+        let space = space(&["list(0..=0)"]).unwrap();
+        let domain = &space.fields()[1].domain;
+        let Domain::List(lists) = domain else { unreachable!() };
+        let mut sampler = Sampler::new(&space, Guide::default());
+        let mut edited = |edit: ListEdit| {
+            let texts = (0..200).filter_map(|_| {
+                let mut items = [1, 2, 3].map(Value::Int).to_vec();
+                let list = EditedList { lists, items: &mut items, room: 1, here: 1 };
+                let progress = super::super::Progress::END;
+                edit(&mut sampler.composer(super::super::Theme::Mixed, progress), list)?;
+                Some(domain.text(&Value::List(items)))
+            });
+            Vec::from_iter(BTreeSet::from_iter(texts))
+        };
+        assert_eq!(edited(append), ["[1,2,3,0]"]);
+        assert_eq!(edited(insert), ["[1,0,2,3]"]);
+        assert_eq!(edited(repeat_a_stretch), ["[1,2,2,3]", "[2,1,2,3]"]);
+        assert_eq!(edited(remove_a_stretch), ["[1,3]", "[1]"]);
+        assert_eq!(edited(swap_two), ["[1,3,2]", "[2,1,3]"]);
+        assert!(edited(reshape).contains(&"[3,2,1]".to_owned()));
     }
 }

@@ -1,46 +1,23 @@
-//! The generator after the colon in an Examples header: `age: 18..=120`.
+//! Builds a domain from the generator after the colon in an Examples header: `age: 18..=120`.
 //!
-//! [`syntax`] reads the text. [`Builder`] gives its names their meaning.
+//! [`syntax`] reads the text into a tree. The [`Builder`] looks each name up in the table of
+//! [`kinds`], whose functions call it back for their arguments.
 
 mod ranges;
-mod regex;
+mod slots;
 mod syntax;
 
-use std::sync::Arc;
+pub(super) use ranges::{End, Range};
+pub(super) use syntax::{Argument, Call, Node, Syntax, placeholder};
 
-use self::syntax::{Argument, Kind, Node};
-use super::builtin;
-use super::domain::{Domain, Field, Form, Ints, ListForm, Source, Spelling, is_json};
+use self::slots::Slots;
+use super::domain::{Domain, Field, Reference, is_json};
 use super::generator::Generators;
+use super::kinds;
 use crate::diagnostic::nearest;
-use crate::plan::unquoted;
-use crate::run::PoolUse;
 
-/// The most values and characters that one column may hold.
+/// One column may hold this many values and characters.
 const MAX_WEIGHT: usize = 1_000_000;
-/// An index into a pool wraps around, so -1 is its newest value.
-const POOL_INDEXES: (i128, i128) = (-1, 9_999);
-
-const FORMS: &str = "a generator is a name, `1..=9`, `0.0..1.0`, `/regex/`, `\"quoted text\"` or \
-    one of one_of, either, optional, concat, list, rows, element_of, decimal, date, datetime, \
-    text, pick and take";
-
-/// Each function, with its right form.
-const FUNCTIONS: [(&str, &str); 13] = [
-    ("one_of", "one_of(kg, lb)"),
-    ("either", "either(0..=9, /[a-z]+/, \"n/a\")"),
-    ("optional", "optional(1..=9)"),
-    ("concat", "concat(\"INV-\", 0000..=9999)"),
-    ("list", "list(1..=9, len=0..=20)"),
-    ("rows", "rows(sku: /[A-Z]{3}/, qty: 1..=9, len=0..=20)"),
-    ("element_of", "element_of(<basket>)"),
-    ("decimal", "decimal(0.01..=999.99)"),
-    ("date", "date(2020-01-01..=2030-12-31)"),
-    ("datetime", "datetime(2020-01-01..=2030-12-31)"),
-    ("text", "text(len=1..=20)"),
-    ("pick", "pick(account)"),
-    ("take", "take(account)"),
-];
 
 /// What a step reads a column's floats as, which decides the last value below an open end.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -54,127 +31,144 @@ pub(crate) enum Precision {
 /// Why a generator has no domain.
 #[derive(Debug)]
 pub(crate) enum Unbuilt {
-    Mistake {
-        cause: String,
-        help: String,
-    },
-    /// It refers to this column, which must be built first.
+    Mistake(Remark),
+    /// The generator refers to this column, which must be built first.
     Needs(usize),
 }
 
-/// A column, or a field of a generated table.
-pub(crate) struct Slot {
-    pub domain: Domain,
-    pub weight: usize,
-    pub is_built: bool,
-    pub is_referred_to: bool,
+/// The words of an error or of a warning about a generator.
+#[derive(Debug)]
+pub(crate) struct Remark {
+    pub cause: String,
+    pub help: Option<String>,
 }
 
+impl Remark {
+    pub fn new(cause: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { cause: cause.into(), help: Some(help.into()) }
+    }
+}
+
+impl From<String> for Unbuilt {
+    fn from(cause: String) -> Self {
+        Self::Mistake(Remark { cause, help: None })
+    }
+}
+
+impl Unbuilt {
+    /// Adds `help` to a mistake that has none yet, so that the innermost function's help stays.
+    fn or_help(mut self, help: impl FnOnce() -> Option<String>) -> Self {
+        if let Self::Mistake(remark) = &mut self {
+            remark.help = remark.help.take().or_else(help);
+        }
+        self
+    }
+}
+
+pub(super) type Building = Result<Domain, Unbuilt>;
+
+/// A column's domain, and what was learned while it was built.
+pub(crate) struct Built {
+    pub domain: Domain,
+    /// The generator refers to these columns.
+    pub needs: Vec<usize>,
+    pub warnings: Vec<Remark>,
+}
+
+impl From<Domain> for Built {
+    fn from(domain: Domain) -> Self {
+        Self { domain, needs: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+/// Builds the columns of one header.
 pub(crate) struct Builder<'a> {
     generators: &'a Generators,
-    columns: &'a [String],
-    max_size: usize,
-    /// The columns, then the fields.
-    pub slots: Vec<Slot>,
+    pub(super) slots: Slots<'a>,
+    /// The steps read the floats of the column that is being built with this precision.
     pub precision: Precision,
+    /// Inside JSON a decimal is a string, which keeps it exact, unless this is turned off.
     pub quotes_decimals: bool,
-    /// The columns that the last generator refers to.
-    pub referred_to: Vec<usize>,
-    pub warnings: Vec<(String, String)>,
-    /// The fields that are in sight, with their slots.
-    fields: Vec<(String, usize)>,
-    /// The right form of the innermost function that is being read.
-    form: Option<&'static str>,
-    needed: Option<usize>,
+    pub(super) warnings: Vec<Remark>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(generators: &'a Generators, columns: &'a [String], max_size: usize) -> Self {
-        let unbuilt = |_| Slot {
-            domain: Domain::fixed("", false),
-            weight: 0,
-            is_built: false,
-            is_referred_to: false,
-        };
         Self {
             generators,
-            columns,
-            max_size,
-            slots: columns.iter().map(unbuilt).collect(),
+            slots: Slots::new(columns, max_size),
             precision: Precision::Unknown,
             quotes_decimals: true,
-            referred_to: Vec::new(),
             warnings: Vec::new(),
-            fields: Vec::new(),
-            form: None,
-            needed: None,
         }
     }
 
-    /// The domain of the generator `text`.
-    pub fn build(&mut self, text: &str) -> Result<Domain, Unbuilt> {
-        (self.referred_to, self.warnings, self.fields) = Default::default();
-        self.form = None;
-        let built = match self.of_user(text) {
+    /// Builds the generator `text` of a column.
+    pub fn build(&mut self, text: &str) -> Result<Built, Unbuilt> {
+        self.slots.start_column();
+        self.warnings.clear();
+        // A user may give a generator any name, so the whole text is tried as a name first.
+        let domain = match self.of_user(text) {
             Some(domain) => Ok(domain),
-            None => syntax::parse(text).and_then(|node| self.domain(&node)),
+            None => syntax::parse(text).map_err(Unbuilt::from).and_then(|it| self.domain(&it)),
         };
-        if let Ok(Domain::Int(_) | Domain::Float(_)) = built {
+        let called = text.split_once('(').map(|(name, _)| name.trim());
+        let help = || called.and_then(form_of).or_else(|| Some(all_forms()));
+        let domain = domain.map_err(|unbuilt| unbuilt.or_help(help))?;
+        if matches!(domain, Domain::Int(_) | Domain::Float(_)) {
             self.warn_of_optional_bounds(text);
         }
-        built.map_err(|cause| {
-            let called = text.split_once('(').and_then(|(name, _)| form_of(name.trim()));
-            let help = self.form.or(called).map(|form| format!("the form is `{form}`"));
-            let mistake = Unbuilt::Mistake { cause, help: help.unwrap_or_else(|| FORMS.into()) };
-            self.needed.take().map_or(mistake, Unbuilt::Needs)
-        })
+        let needs = std::mem::take(&mut self.slots.needs);
+        Ok(Built { domain, needs, warnings: std::mem::take(&mut self.warnings) })
     }
 
     /// Without its bound a range is empty, so every sample that lacks one is drawn again.
     fn warn_of_optional_bounds(&mut self, range: &str) {
-        for &column in self.referred_to.iter().filter(|it| self.slots[**it].domain.is_optional()) {
-            let name = &self.columns[column];
-            self.warnings.push((
-                format!("the optional column `{name}` is never absent, since `{range}` needs it"),
-                format!("write `optional({range})`, or make `{name}` not optional"),
-            ));
+        for field in self.slots.needs.iter().filter_map(|column| self.slots.field(*column)) {
+            let name = &field.name;
+            if matches!(&field.domain, Domain::Variant(variants) if variants.is_optional()) {
+                self.warnings.push(Remark::new(
+                    format!(
+                        "the optional column `{name}` is never absent, since `{range}` needs it"
+                    ),
+                    format!("write `optional({range})`, or make `{name}` not optional"),
+                ));
+            }
         }
     }
 
     /// Makes `domain` that of a column, for others to refer to.
     pub fn define(&mut self, column: usize, domain: Domain) {
-        let weight = self.weight(&domain);
-        self.slots[column] = Slot { domain, weight, is_built: true, is_referred_to: false };
+        self.slots.define_column(column, domain);
     }
 
-    fn weight(&self, domain: &Domain) -> usize {
-        domain.weight(self.max_size, &|slot| self.slots[slot].weight)
+    /// Returns a column once it is defined.
+    pub fn column(&self, column: usize) -> Option<&Field> {
+        self.slots.field(column)
     }
 
-    fn domain(&mut self, node: &Node) -> Result<Domain, String> {
-        let domain = match &node.kind {
-            Kind::Word => self.word(node.text)?,
-            Kind::Quoted(text) => Domain::fixed(text, false),
-            Kind::Regex(typed) => regex::matching(typed)?,
-            Kind::OneOf(words) => self.one_of(words)?,
-            Kind::Call { name, arguments, len } => {
-                let outer = std::mem::replace(&mut self.form, form_of(name));
-                let domain = self.call(name, arguments, *len)?;
-                self.form = outer;
-                domain
-            }
+    pub(super) fn domain(&mut self, node: &Node) -> Building {
+        let domain = match &node.syntax {
+            Syntax::Word => self.word(node.text)?,
+            Syntax::Quoted(text) => Domain::fixed(text, false),
+            Syntax::Regex(typed) => kinds::matching(typed)?,
+            Syntax::Call(call) => self.call(call)?,
         };
-        match (self.weight(&domain) > MAX_WEIGHT, &node.kind) {
-            (false, _) => Ok(domain),
-            (true, Kind::Regex(_)) => {
-                Err(format!("`{}` can give more than {MAX_WEIGHT} characters", node.text))
-            }
-            (true, _) => Err(format!(
-                "a column may hold {MAX_WEIGHT} items and characters in all, and `{}` can give \
-                 more; lower a `len`, or `maxSize`",
-                node.text
-            )),
+        if self.slots.weight(&domain) <= MAX_WEIGHT {
+            return Ok(domain);
         }
+        let text = node.text;
+        Err(Unbuilt::from(match node.syntax {
+            Syntax::Regex(_) => format!("`{text}` can give more than {MAX_WEIGHT} characters"),
+            _ => format!(
+                "a column may hold {MAX_WEIGHT} items and characters in all, and `{text}` can \
+                 give more; lower a `len`, or `maxSize`"
+            ),
+        }))
+    }
+
+    pub(super) fn domains(&mut self, arguments: &[Argument]) -> Result<Vec<Domain>, Unbuilt> {
+        arguments.iter().map(|argument| self.domain(&argument.node)).collect()
     }
 
     fn of_user(&self, name: &str) -> Option<Domain> {
@@ -182,199 +176,71 @@ impl<'a> Builder<'a> {
         users.map(|(_, generator)| Domain::Opaque(generator.clone()))
     }
 
-    fn word(&mut self, word: &str) -> Result<Domain, String> {
-        if let Some(domain) = self.of_user(word).or_else(|| builtin::named(word)) {
+    pub(super) fn word(&mut self, word: &str) -> Building {
+        let number = word.replace('_', "");
+        if let Some(domain) = self.of_user(word).or_else(|| kinds::named(word)) {
             Ok(domain)
         } else if word.contains("..") || word.contains("::") {
-            self.bare_range(word)
-        } else if let Some(name) = column_name(word) {
-            Ok(Domain::Copy(Source { slot: self.refer_to(name)?, is_element: false }))
-        } else if word.replace('_', "").parse::<f64>().is_ok_and(f64::is_finite) {
-            Ok(Domain::fixed(&word.replace('_', ""), is_json(&word.replace('_', ""))))
+            kinds::bare_range(self, word)
+        } else if let Some(name) = placeholder(word) {
+            Ok(Domain::Copy(Reference { slot: self.slots.refer_to(name)?, is_element: false }))
+        } else if number.parse::<f64>().is_ok_and(f64::is_finite) {
+            Ok(Domain::fixed(&number, is_json(&number)))
         } else {
-            Err(self.unknown(word))
+            Err(self.unknown_name(word))
         }
     }
 
-    fn unknown(&mut self, name: &str) -> String {
-        if self.columns.iter().any(|column| column == name) && form_of(name).is_none() {
-            return format!("no generator is named `{name}`; did you mean the column `<{name}>`?");
+    fn unknown_name(&self, name: &str) -> Unbuilt {
+        let unknown = format!("no generator is named `{name}`");
+        if self.slots.column_named(name).is_some() && kinds::function(name).is_none() {
+            return format!("{unknown}; did you mean the column `<{name}>`?").into();
         }
         let users = self.generators.by_name().map(|(name, _)| name);
-        let known: Vec<_> = users.chain(builtin::names().map(String::from)).collect();
-        let functions = FUNCTIONS.iter().map(|(name, _)| *name);
-        let Some(near) = nearest(name, known.iter().map(String::as_str).chain(functions)) else {
-            return format!(
-                "no generator is named `{name}`; add it with `.named_generator`, put it in quotes \
-                 if it is text, or use one of {}",
+        let known: Vec<_> = users.chain(kinds::names().map(String::from)).collect();
+        let near = nearest(name, known.iter().map(String::as_str).chain(function_names()));
+        let cause = match near {
+            Some(near) if near == name => format!("`{name}` needs its arguments"),
+            Some(near) => format!("{unknown}; did you mean `{near}`?"),
+            None => format!(
+                "{unknown}; add it with `.named_generator`, put it in quotes if it is text, or \
+                 use one of {}",
                 known.join(", ")
-            );
+            ),
         };
-        self.form = form_of(near);
-        match near == name {
-            true => format!("`{name}` needs its arguments"),
-            false => format!("no generator is named `{name}`; did you mean `{near}`?"),
-        }
+        Unbuilt::Mistake(Remark { cause, help: near.and_then(form_of) })
     }
 
-    fn call(
-        &mut self,
-        name: &str,
-        arguments: &[Argument],
-        len: Option<&str>,
-    ) -> Result<Domain, String> {
-        let nodes: Vec<_> = arguments.iter().map(|argument| &argument.node).collect();
-        let mut all = || nodes.iter().map(|node| self.domain(node)).collect::<Result<Vec<_>, _>>();
-        match (name, &nodes[..], len) {
-            ("either", [_, ..], None) => Ok(Domain::either(all()?)),
-            ("concat", [_, ..], None) => Ok(Domain::sequence(Form::Joined, all()?)),
-            ("optional", [_], None) => {
-                let present = all()?.into_iter().map(Field::from).collect();
-                Ok(Domain::variant(Form::Either, vec![Vec::new(), present]))
-            }
-            ("list", [item], _) => {
-                let item = self.domain(item)?;
-                self.list(ListForm::Json, item, len)
-            }
-            ("rows", [_, ..], _) => {
-                let row = self.row(arguments)?;
-                self.list(ListForm::Json, row, len)
-            }
-            ("text", [], _) => self.list(ListForm::Text, builtin::any_char(), len),
-            (_, [Node { text, kind: Kind::Word }], None) => self.of_word(name, text),
-            _ => Err(self.misused(name)),
-        }
-    }
-
-    /// The functions whose one argument is no generator.
-    fn of_word(&mut self, name: &str, word: &str) -> Result<Domain, String> {
-        match (name, column_name(word)) {
-            ("decimal", _) => self.range(word)?.decimal(self.quotes_decimals),
-            ("date", _) => self.range(word)?.time(&Spelling::Date),
-            ("datetime", _) => self.range(word)?.time(&Spelling::DateTime),
-            ("element_of", Some(column)) => {
-                let slot = self.refer_to(column)?;
-                let may_be_list = |domain: &Domain| match domain {
-                    Domain::List(lists) => !lists.is_text(),
-                    other => matches!(other, Domain::Opaque(_) | Domain::Copy(_)),
-                };
-                if !self.slots[slot].domain.has(&may_be_list) {
-                    return Err(format!("`{word}` is not a list, so it has no elements"));
-                }
-                Ok(Domain::Copy(Source { slot, is_element: true }))
-            }
-            ("pick" | "take", None) => {
-                let pool = Arc::new(PoolUse { pool: word.to_owned(), takes: name == "take" });
-                let (min, max) = POOL_INDEXES;
-                Ok(Domain::Int(Ints::spelled(Spelling::Pool(pool), min, max)))
-            }
-            _ => Err(self.misused(name)),
-        }
-    }
-
-    fn misused(&mut self, name: &str) -> String {
-        if form_of(name).is_some() {
-            return format!("`{name}` does not take these arguments");
-        }
-        let near = nearest(name, FUNCTIONS.iter().map(|(name, _)| *name));
-        self.form = near.and_then(form_of);
-        match near {
-            Some(near) => format!("no generator is named `{name}`; did you mean `{near}`?"),
-            None => format!("no generator named `{name}` takes arguments"),
-        }
-    }
-
-    fn row(&mut self, arguments: &[Argument]) -> Result<Domain, String> {
-        let outer = self.fields.len();
-        for Argument { field, node } in arguments {
-            let name = field.ok_or_else(|| format!("the field `{}` has no name", node.text))?;
-            if self.fields[outer..].iter().any(|(known, _)| known == name) {
-                return Err(format!("the field `{name}` is there twice"));
-            }
-            let domain = self.domain(node)?;
-            let weight = self.weight(&domain);
-            self.fields.push((name.to_owned(), self.slots.len()));
-            self.slots.push(Slot { domain, weight, is_built: true, is_referred_to: false });
-        }
-        let field = |(name, slot): (String, usize)| {
-            let Slot { domain, is_referred_to, .. } = &self.slots[slot];
-            Field { domain: domain.clone(), name, slot, is_referred_to: *is_referred_to }
+    fn call(&mut self, call: &Call) -> Building {
+        let function = kinds::function(call.name).ok_or_else(|| unknown_function(call.name))?;
+        let built = match call.options.iter().find(|(name, _)| !function.options.contains(name)) {
+            Some((option, _)) => Err(format!("`{}` has no option `{option}=`", call.name).into()),
+            None => (function.build)(self, call),
         };
-        let fields = self.fields.split_off(outer).into_iter().map(field).collect();
-        Ok(Domain::variant(Form::Object, vec![fields]))
-    }
-
-    fn names(&self) -> impl Iterator<Item = &str> {
-        self.fields.iter().map(|(name, _)| name).chain(self.columns).map(String::as_str)
-    }
-
-    fn refer_to(&mut self, name: &str) -> Result<usize, String> {
-        let field = self.fields.iter().rfind(|(known, _)| known == name).map(|(_, slot)| *slot);
-        let column = || self.columns.iter().position(|known| known == name);
-        let Some(slot) = field.or_else(column) else {
-            let what = if self.form == form_of("rows") || !self.fields.is_empty() {
-                "no column and no earlier field"
-            } else {
-                "no column"
-            };
-            let near =
-                nearest(name, self.names()).map(|near| format!("; did you mean `<{near}>`?"));
-            return Err(format!("`<{name}>` names {what}{}", near.unwrap_or_default()));
-        };
-        if !self.slots[slot].is_built {
-            self.needed = Some(slot);
-            return Err(format!("`<{name}>` is not built yet"));
-        }
-        if self.slots[slot].domain.has(&Domain::is_pool) {
-            return Err(format!("`<{name}>` comes from a pool, so nothing can depend on it"));
-        }
-        self.slots[slot].is_referred_to = true;
-        self.referred_to.extend(field.is_none().then_some(slot));
-        Ok(slot)
-    }
-
-    fn one_of(&mut self, typed: &[&str]) -> Result<Domain, String> {
-        if typed.is_empty() || typed.contains(&"") {
-            return Err("`one_of` has an empty choice; write the empty text as `\"\"`".into());
-        }
-        // A word such as `<br>` stays a word, unless it is a column or nearly one.
-        let is_column = |word: &&str| {
-            column_name(word).is_some_and(|name| nearest(name, self.names()).is_some())
-        };
-        let (columns, words): (Vec<&str>, Vec<_>) = typed.iter().copied().partition(is_column);
-        if let Some(word) = words.iter().find(|word| looks_generated(word)) {
-            self.warnings.push((
-                format!("`one_of` takes words, so the step gets `{word}` just as it is typed"),
-                "choose among generators with `either(...)`, or put the word in quotes".into(),
-            ));
-        }
-        let are_json = words.iter().all(|word| !word.starts_with('"') && is_json(word));
-        let text = |word: &str| unquoted(word).unwrap_or(word).to_owned();
-        if columns.is_empty() {
-            return Ok(Domain::Int(Ints::words(words.into_iter().map(text).collect(), are_json)));
-        }
-        let choice = |word: &&str| match columns.contains(word) {
-            true => self.word(word),
-            false => Ok(Domain::fixed(&text(word), are_json)),
-        };
-        Ok(Domain::either(typed.iter().map(choice).collect::<Result<Vec<_>, _>>()?))
+        built.map_err(|unbuilt| unbuilt.or_help(|| form_of(call.name)))
     }
 }
 
-fn form_of(function: &str) -> Option<&'static str> {
-    FUNCTIONS.iter().find(|(name, _)| *name == function).map(|(_, form)| *form)
+fn unknown_function(name: &str) -> Unbuilt {
+    let near = nearest(name, function_names());
+    let cause = match near {
+        Some(near) => format!("no generator is named `{name}`; did you mean `{near}`?"),
+        None => format!("no generator named `{name}` takes arguments"),
+    };
+    Unbuilt::Mistake(Remark { cause, help: near.and_then(form_of) })
 }
 
-fn column_name(word: &str) -> Option<&str> {
-    word.strip_prefix('<')?.strip_suffix('>').filter(|name| !name.contains('<'))
+fn function_names<'a>() -> impl Iterator<Item = &'a str> {
+    kinds::functions().map(|function| function.name)
 }
 
-fn looks_generated(word: &str) -> bool {
-    let is_bound = |end: &str| end.parse::<f64>().is_ok() || end.contains(['<', ':']);
-    let is_range = |(start, end): (&str, &str)| is_bound(start) && is_bound(&end.replace('=', ""));
-    let regex = word.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
-    regex.is_some_and(|regex| regex.contains(regex_syntax::is_meta_character))
-        || word.split_once("..").is_some_and(is_range)
-        || word.split_once('(').is_some_and(|(name, _)| form_of(name).is_some())
-        || column_name(word).is_some()
+fn form_of(function: &str) -> Option<String> {
+    Some(format!("the form is `{}`", kinds::function(function)?.example))
+}
+
+fn all_forms() -> String {
+    format!(
+        "a generator is a name, `1..=9`, `0.0..1.0`, `/regex/`, `\"quoted text\"` or one of {}",
+        function_names().collect::<Vec<_>>().join(", ")
+    )
 }

@@ -1,53 +1,92 @@
-//! The grammar of a generator. It knows no names but those that change how to read on.
+//! The grammar of a generator.
 //!
 //! ```text
 //! generator = regex | quoted | call | word
 //! regex     = "/" ... "/"
 //! quoted    = '"' ... '"' | "'" ... "'"
 //! call      = name "(" [ argument { "," argument } [ "," ] ] ")"
-//! argument  = [ "len" "=" | field ":" ] generator        fields only in `rows`
+//! argument  = option "=" word | [ label ":" ] generator
 //! word      = a name, a number, a range or a `<column>`
 //! ```
 //!
-//! The arguments of `one_of` are not generators but words, taken as they are typed.
+//! A colon is also part of a time, so only some functions take labels. The arguments of `one_of`
+//! are not generators but words, which are taken as they are typed.
 
 use crate::plan::split_at_commas;
+use crate::sample::kinds::{self, Takes};
 
 const MAX_DEPTH: usize = 16;
-/// A `/` inside a regular expression may look like its end; this many are tried.
-const MOST_REGEX_ENDS: usize = 32;
+/// A `/` inside a regular expression may look like its end. This many such places are tried.
+const MAX_REGEX_ENDS: usize = 32;
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Node<'a> {
-    /// All of it, as typed.
+pub(in crate::sample) struct Node<'a> {
+    /// This is all of the generator, as it was typed.
     pub text: &'a str,
-    pub kind: Kind<'a>,
+    pub syntax: Syntax<'a>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Kind<'a> {
+pub(in crate::sample) enum Syntax<'a> {
     Word,
     Quoted(&'a str),
     Regex(&'a str),
-    OneOf(Vec<&'a str>),
-    Call { name: &'a str, arguments: Vec<Argument<'a>>, len: Option<&'a str> },
+    Call(Call<'a>),
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Argument<'a> {
-    pub field: Option<&'a str>,
+pub(in crate::sample) struct Call<'a> {
+    pub name: &'a str,
+    pub arguments: Vec<Argument<'a>>,
+    /// Each option has its name and its value, as in `len=1..=5`.
+    pub options: Vec<(&'a str, &'a str)>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(in crate::sample) struct Argument<'a> {
+    pub label: Option<&'a str>,
     pub node: Node<'a>,
+}
+
+impl<'a> Call<'a> {
+    pub fn option(&self, name: &str) -> Option<&'a str> {
+        self.options.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+    }
+
+    /// Returns its arguments, if it has exactly `N`.
+    pub fn exactly<const N: usize>(&self) -> Result<[&Node<'a>; N], String> {
+        let nodes: Vec<_> = self.arguments.iter().map(|argument| &argument.node).collect();
+        nodes.try_into().map_err(|_| self.misused())
+    }
+
+    /// Returns its arguments, if it has any.
+    pub fn some(&self) -> Result<&[Argument<'a>], String> {
+        if self.arguments.is_empty() { Err(self.misused()) } else { Ok(&self.arguments) }
+    }
+
+    /// Returns its only argument, if that is a range, a name or a `<column>`.
+    pub fn word(&self) -> Result<&'a str, String> {
+        match self.exactly()? {
+            [Node { text, syntax: Syntax::Word }] => Ok(text),
+            _ => Err(self.misused()),
+        }
+    }
+
+    pub fn misused(&self) -> String {
+        format!("`{}` does not take these arguments", self.name)
+    }
 }
 
 pub(super) fn parse(text: &str) -> Result<Node<'_>, String> {
     let text = text.trim();
-    // On its own, a regular expression or a `one_of` needs no balance inside it.
+    // On its own, a regular expression or a list of words needs no balance inside it.
     if let Some(regex) = text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
-        return Ok(Node { text, kind: Kind::Regex(regex) });
+        return Ok(Node { text, syntax: Syntax::Regex(regex) });
     }
-    let words = text.strip_prefix("one_of").and_then(|rest| rest.trim_start().strip_prefix('('));
-    if let Some(words) = words.and_then(|words| words.strip_suffix(')')) {
-        return Ok(Node { text, kind: one_of(words) });
+    if let Some((name, words)) = text.strip_suffix(')').and_then(|open| open.split_once('('))
+        && takes(name.trim_end()) == Takes::Words
+    {
+        return Ok(Node { text, syntax: call_with_words(name.trim_end(), words) });
     }
     let mut parser = Parser { rest: text };
     let node = parser.generator(0)?;
@@ -57,8 +96,14 @@ pub(super) fn parse(text: &str) -> Result<Node<'_>, String> {
     }
 }
 
-fn one_of(words: &str) -> Kind<'_> {
-    Kind::OneOf(split_at_commas(words).map(str::trim).collect())
+fn takes(function: &str) -> Takes {
+    kinds::function(function).map_or(Takes::Generators, |function| function.takes)
+}
+
+fn call_with_words<'a>(name: &'a str, words: &'a str) -> Syntax<'a> {
+    let word = |text| Argument { label: None, node: Node { text, syntax: Syntax::Word } };
+    let arguments = split_at_commas(words).map(str::trim).map(word).collect();
+    Syntax::Call(Call { name, arguments, options: Vec::new() })
 }
 
 struct Parser<'a> {
@@ -85,16 +130,16 @@ impl<'a> Parser<'a> {
         let start = self.rest;
         let name_end = start.find(|c: char| !(c.is_alphanumeric() || c == '_'));
         let (name, after_name) = start.split_at(name_end.unwrap_or(start.len()));
-        let kind = match start.chars().next() {
-            Some('/') => Kind::Regex(self.regex()?),
-            Some(quote @ ('"' | '\'')) => Kind::Quoted(self.quoted(quote)?),
+        let syntax = match start.chars().next() {
+            Some('/') => Syntax::Regex(self.regex()?),
+            Some(quote @ ('"' | '\'')) => Syntax::Quoted(self.quoted(quote)?),
             _ if !name.is_empty() && after_name.trim_start().starts_with('(') => {
                 self.rest = &after_name.trim_start()[1..];
                 self.call(name, depth)?
             }
-            _ => self.word().map(|_| Kind::Word)?,
+            _ => self.word().map(|_| Syntax::Word)?,
         };
-        Ok(Node { text: start[..start.len() - self.rest.len()].trim_end(), kind })
+        Ok(Node { text: start[..start.len() - self.rest.len()].trim_end(), syntax })
     }
 
     fn regex(&mut self) -> Result<&'a str, String> {
@@ -104,7 +149,7 @@ impl<'a> Parser<'a> {
         };
         let ends = inside.match_indices('/').map(|(end, _)| end).filter(ends_argument);
         let is_whole = |&end: &usize| regex_syntax::parse(&inside[..end]).is_ok();
-        let end = ends.clone().take(MOST_REGEX_ENDS).find(is_whole).or_else(|| ends.clone().next());
+        let end = ends.clone().take(MAX_REGEX_ENDS).find(is_whole).or_else(|| ends.clone().next());
         let end = end.ok_or_else(|| {
             format!("`{}` has no closing `/`; in a table, a bar is written `\\|`", self.rest)
         })?;
@@ -117,7 +162,7 @@ impl<'a> Parser<'a> {
         Ok(&self.take(end + 2)[1..=end])
     }
 
-    /// Up to a comma or a parenthesis that is not inside a `<column>` or a type's name.
+    /// Reads up to a comma or a parenthesis that is not inside a `<column>` or a type's name.
     fn word(&mut self) -> Result<&'a str, String> {
         let mut depth = 0_usize;
         let end = self.rest.find(|c| {
@@ -136,47 +181,53 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn call(&mut self, name: &'a str, depth: usize) -> Result<Kind<'a>, String> {
+    /// Reads what follows the opening parenthesis.
+    fn call(&mut self, name: &'a str, depth: usize) -> Result<Syntax<'a>, String> {
         let unclosed = || format!("`{name}(` has no closing `)`");
-        if name == "one_of" {
+        let takes = takes(name);
+        if takes == Takes::Words {
             let end = closing_parenthesis(self.rest).ok_or_else(unclosed)?;
-            return Ok(one_of(&self.take(end + 1)[..end]));
+            return Ok(call_with_words(name, &self.take(end + 1)[..end]));
         }
-        let (mut arguments, mut len) = (Vec::new(), None);
+        let mut call = Call { name, arguments: Vec::new(), options: Vec::new() };
         while !self.eat(")") {
             if self.rest.is_empty() {
                 return Err(unclosed());
             }
-            match self.label('=') {
-                Some("len") if len.is_some() => return Err(format!("`{name}` has `len` twice")),
-                Some("len") => len = Some(self.word()?),
-                Some(label) => return Err(format!("`{label}=` is not `len=MIN..=MAX`")),
+            match self.name_before('=') {
+                Some(option) if call.option(option).is_some() => {
+                    return Err(format!("`{name}` has `{option}` twice"));
+                }
+                Some(option) => call.options.push((option, self.word()?)),
                 None => {
-                    let field = if name == "rows" { self.label(':') } else { None };
-                    arguments.push(Argument { field, node: self.generator(depth + 1)? });
+                    let label = (takes == Takes::Labelled).then(|| self.name_before(':')).flatten();
+                    call.arguments.push(Argument { label, node: self.generator(depth + 1)? });
                 }
             }
             if !self.eat(",") && !self.rest.starts_with(')') && !self.rest.is_empty() {
                 return Err(format!("a comma is missing before `{}`", self.rest));
             }
         }
-        Ok(Kind::Call { name, arguments, len })
+        Ok(Syntax::Call(call))
     }
 
     /// Takes a name and `mark`, if they come next.
-    fn label(&mut self, mark: char) -> Option<&'a str> {
+    fn name_before(&mut self, mark: char) -> Option<&'a str> {
         let end = self.rest.find([mark, '(', ')', ',', '/', '"', '\'', '<', '.', ':'])?;
-        let (label, rest) = (self.rest[..end].trim(), self.rest[end..].strip_prefix(mark)?);
-        if label.is_empty() || rest.starts_with(':') {
+        let name = self.rest[..end].trim();
+        let rest = self.rest[end..].strip_prefix(mark)?;
+        // Two colons are part of a path, as in `u8::MAX`.
+        if name.is_empty() || rest.starts_with(':') {
             return None;
         }
         self.rest = rest;
-        Some(label)
+        Some(name)
     }
 }
 
 fn closing_parenthesis(text: &str) -> Option<usize> {
-    let (mut depth, mut is_quoted) = (1, false);
+    let mut depth = 1;
+    let mut is_quoted = false;
     text.find(|c| {
         match c {
             '"' => is_quoted = !is_quoted,
@@ -186,4 +237,9 @@ fn closing_parenthesis(text: &str) -> Option<usize> {
         }
         depth == 0
     })
+}
+
+/// Returns `name` if `word` is `<name>`.
+pub(in crate::sample) fn placeholder(word: &str) -> Option<&str> {
+    word.strip_prefix('<')?.strip_suffix('>').filter(|name| !name.contains('<'))
 }

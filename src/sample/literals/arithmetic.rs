@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 /// The operators from the loosest to the tightest. The lexer gives `<<` as two tokens.
 const LEVELS: [&[&str]; 3] = [&["<"], &["+", "-"], &["*", "/"]];
-const DEEPEST: usize = 8;
+const MAX_DEPTH: usize = 8;
 
 pub(super) struct Arithmetic<'a, 't> {
     /// The text of the token at an index, and its value if it is a whole number.
@@ -39,7 +39,7 @@ impl Arithmetic<'_, '_> {
     fn operand(&self, at: usize, depth: usize) -> Option<(i128, usize)> {
         match (self.token)(at) {
             (_, Some(int)) => Some((int, at + 1)),
-            ("(", _) if depth < DEEPEST => {
+            ("(", _) if depth < MAX_DEPTH => {
                 let (value, next) = self.operation(at + 1, 0, depth + 1)?;
                 ((self.token)(next).0 == ")").then_some((value, next + 1))
             }

@@ -22,9 +22,9 @@ use crate::text::StableHash;
 
 const VERSION: &str = "literals 2";
 /// A larger file is generated code or data.
-const LARGEST_FILE: u64 = 1 << 20;
-const MOST_BYTES: u64 = 32 << 20;
-const MOST_ENTRIES: usize = 200_000;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 32 << 20;
+const MAX_ENTRIES: usize = 200_000;
 const COMMONEST: usize = 400;
 
 pub(super) struct Index {
@@ -132,12 +132,12 @@ fn source_files(root: &Path) -> impl Iterator<Item = PathBuf> {
         entry.depth() == 0 || !is_foreign
     };
     let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_ours);
-    let paths = entries.take(MOST_ENTRIES).flatten().map(DirEntry::into_path);
+    let paths = entries.take(MAX_ENTRIES).flatten().map(DirEntry::into_path);
     let mut total = 0;
     paths.filter(|path| path.extension().is_some_and(|it| it == "rs")).filter(move |path| {
-        let file = fs::metadata(path).ok().filter(|it| it.is_file() && it.len() <= LARGEST_FILE);
+        let file = fs::metadata(path).ok().filter(|it| it.is_file() && it.len() <= MAX_FILE_BYTES);
         total += file.as_ref().map_or(0, fs::Metadata::len);
-        file.is_some() && total <= MOST_BYTES
+        file.is_some() && total <= MAX_BYTES
     })
 }
 

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::Literal;
 use super::arithmetic::Arithmetic;
 
-const LONGEST_TEXT: usize = 64;
+const MAX_TEXT_BYTES: usize = 64;
 /// A large table says little about any one of its entries.
-const MOST_LITERALS: usize = 64;
+const MAX_LITERALS: usize = 64;
 const STEP_KINDS: [&str; 4] = ["given", "when", "then", "step"];
 /// Calls whose arguments are compared with something.
 const COMPARING: [&str; 16] = [
@@ -183,7 +183,7 @@ impl<'a> Tokens<'a> {
                 }
                 _ => {}
             }
-            if self.is_operand(at) && item.compared.len() + item.others.len() < MOST_LITERALS {
+            if self.is_operand(at) && item.compared.len() + item.others.len() < MAX_LITERALS {
                 if at < end_of_expression {
                     item.others.extend(literal(&self.all[at]));
                 } else {
@@ -282,7 +282,7 @@ fn literal(token: &Token) -> Option<Literal> {
         LiteralKind::Float { .. } => {
             return Some(Literal::of_text(&text.replace('_', ""))).filter(Literal::is_number);
         }
-        _ if text.len() > LONGEST_TEXT => return None,
+        _ if text.len() > MAX_TEXT_BYTES => return None,
         LiteralKind::RawStr { .. } | LiteralKind::RawByteStr { .. } => inside('"')?.to_owned(),
         LiteralKind::Char { .. } | LiteralKind::Byte { .. } => {
             unescape::unescape_char(inside('\'')?).ok()?.into()

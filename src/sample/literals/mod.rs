@@ -14,15 +14,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::index::Index;
-use crate::sample::draw::Hints;
+use crate::sample::hints::Hints;
 use crate::step::Place;
 
 /// How many calls deep, and through how many items, the search from a step goes.
 const DEPTH: usize = 5;
-const MOST_ITEMS: usize = 150;
+const MAX_ITEMS: usize = 150;
 /// A name such as `new` says nothing about which item is meant.
-const MOST_NAMESAKES: usize = 8;
-const MOST_NEAR: usize = 200;
+const MAX_NAMESAKES: usize = 8;
+const MAX_NEAR: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Literal {
@@ -69,10 +69,10 @@ impl Literals {
         let (mut seen, mut found, mut items) = (HashSet::new(), Vec::new(), 0);
         for depth in 0..=DEPTH {
             for name in std::mem::take(&mut names) {
-                if items >= MOST_ITEMS || !seen.insert(name.clone()) {
+                if items >= MAX_ITEMS || !seen.insert(name.clone()) {
                     continue;
                 }
-                for item in self.index.items(&name, MOST_NAMESAKES) {
+                for item in self.index.items(&name, MAX_NAMESAKES) {
                     items += 1;
                     names.extend(item.names);
                     found.extend(item.compared.into_iter().map(|literal| (depth, literal)));
@@ -81,7 +81,7 @@ impl Literals {
             }
         }
         found.sort_by_key(|(distance, _)| *distance);
-        found.into_iter().map(|(_, literal)| literal).take(MOST_NEAR).collect()
+        found.into_iter().map(|(_, literal)| literal).take(MAX_NEAR).collect()
     }
 }
 

@@ -1,12 +1,13 @@
-//! Which of two samples is simpler.
+//! Decides which of two samples is simpler.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::sample::domain::{Alphabet, Domain, Floats, Form, Value, rounded};
 
-pub(super) const MOST_DECIMALS: u32 = 6;
+pub(super) const MAX_DECIMALS: u32 = 6;
 
-/// Fewer list items first, then fewer values, then earlier values nearer to their origins.
+/// A sample is simpler if it has fewer list items, then if it has fewer values, and then if its
+/// earlier values are nearer to their origins.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Complexity {
     items: usize,
@@ -57,7 +58,7 @@ pub(super) fn complexity(value: &Value, domain: &Domain) -> Complexity {
     total
 }
 
-/// The size of a strategy's value, however large its numbers are.
+/// Measures the size of a strategy's value, however large its numbers are.
 pub(super) fn words(text: &str) -> usize {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).count()
 }
@@ -80,13 +81,14 @@ fn rank(value: &Value, domain: &Domain) -> Rank {
     }
 }
 
-/// Few decimals read more simply than a small size: 101.0 is simpler than 100.50001.
+/// Counts the decimals of `value`. Few of them read more simply than a small size does, so
+/// 101.0 is simpler than 100.50001.
 pub(super) fn decimals(value: f64, floats: &Floats) -> u32 {
     let is_exact = |&decimals: &u32| floats.narrow(rounded(value, decimals, f64::round)) == value;
-    (0..=MOST_DECIMALS).find(is_exact).filter(|_| value.is_finite()).unwrap_or(MOST_DECIMALS + 1)
+    (0..=MAX_DECIMALS).find(is_exact).filter(|_| value.is_finite()).unwrap_or(MAX_DECIMALS + 1)
 }
 
-/// Equal for samples that give the steps the same texts.
+/// Returns a hash that is equal for samples that give the steps the same texts.
 pub(super) fn identity(value: &Value) -> u64 {
     fn add(value: &Value, hasher: &mut DefaultHasher) {
         match value {

@@ -1,13 +1,13 @@
-//! A regular expression as a domain, so that its matches shrink within its own language.
+//! Translates a regular expression to a domain, so that its matches shrink within its language.
 
 use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Look};
 
 use crate::sample::domain::{Alphabet, Domain, Form, ListForm};
 
-/// What `(?i)` adds to `s` and to `k`: the long s and the Kelvin sign.
+/// With `(?i)`, `s` and `k` also match the long s and the Kelvin sign, which nobody means.
 const FOLDED: [(char, char); 2] = [('s', '\u{17f}'), ('k', '\u{212a}')];
 
-pub(super) fn matching(typed: &str) -> Result<Domain, String> {
+pub(in crate::sample) fn matching(typed: &str) -> Result<Domain, String> {
     let cannot =
         |cause: &dyn std::fmt::Display| format!("cannot generate from `/{typed}/`: {cause}");
     // Nearly all of Unicode's digits and letters are ones that the author of `\d{3}` never meant.
@@ -33,7 +33,7 @@ struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    /// `None` for a part that nothing matches.
+    /// Returns `None` for a part that nothing matches.
     fn domain(&self, tree: &Hir, edges: Edges) -> Result<Option<Domain>, &'static str> {
         let nothing = || Domain::fixed("", false);
         Ok(match tree.kind() {

@@ -1,10 +1,14 @@
 //! Random numbers that are the same on every platform, in every profile and in any environment.
 
-/// SplitMix64. It is a few lines, so it is quick in the dev profile too.
+/// The SplitMix64 generator. It is our own so that no update of a dependency changes a seed's run.
 pub(crate) struct Rng(u64);
 
+/// A table of choices, each after its weight. A choice is mostly a function, named for what it
+/// draws.
+pub(super) type Weighted<T> = &'static [(usize, T)];
+
 impl Rng {
-    /// The stream of one sample of one run.
+    /// Starts the stream of the sample at `index` in the run of `seed`.
     pub fn new(seed: u64, index: u64) -> Self {
         Self(Self(Self(seed).next() ^ index).next())
     }
@@ -16,7 +20,7 @@ impl Rng {
         bits ^ bits >> 31
     }
 
-    /// Gives 0 for a `bound` of 0.
+    /// Returns a number below `bound`, or 0 if `bound` is 0.
     pub fn below(&mut self, bound: usize) -> usize {
         ((self.next() as u128 * bound as u128) >> 64) as usize
     }
@@ -25,7 +29,12 @@ impl Rng {
         self.below(odds) == 0
     }
 
-    /// `choices` must not be empty.
+    /// Returns 1 or -1.
+    pub fn sign(&mut self) -> i128 {
+        self.pick(&[1, -1])
+    }
+
+    /// Returns one of `choices`, which must not be empty.
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
@@ -34,13 +43,32 @@ impl Rng {
         choices.get(self.below(choices.len()))
     }
 
-    pub fn up_to(&mut self, most: u128) -> u128 {
-        if most <= u32::MAX as u128 {
-            return (self.next() as u128 * (most + 1)) >> 64;
+    /// Returns one entry of `table`, each as often as its weight says.
+    pub(super) fn weighted<T: Copy>(&mut self, table: Weighted<T>) -> T {
+        table[self.index_by_weight(table.iter().map(|(weight, _)| *weight))].1
+    }
+
+    pub(super) fn index_by_weight(
+        &mut self,
+        weights: impl Iterator<Item = usize> + Clone,
+    ) -> usize {
+        let mut left = self.below(weights.clone().sum());
+        for (index, weight) in weights.enumerate() {
+            if left < weight {
+                return index;
+            }
+            left -= weight;
+        }
+        0
+    }
+
+    pub fn up_to(&mut self, max: u128) -> u128 {
+        if max <= u32::MAX as u128 {
+            return (self.next() as u128 * (max + 1)) >> 64;
         }
         loop {
-            let bits = ((self.next() as u128) << 64 | self.next() as u128) >> most.leading_zeros();
-            if bits <= most {
+            let bits = ((self.next() as u128) << 64 | self.next() as u128) >> max.leading_zeros();
+            if bits <= max {
                 return bits;
             }
         }
@@ -50,7 +78,7 @@ impl Rng {
         min.wrapping_add(self.up_to(max.wrapping_sub(min) as u128) as i128)
     }
 
-    /// From 0 to 1.
+    /// Returns a fraction from 0 to 1.
     pub fn share(&mut self) -> f64 {
         (self.next() >> 11) as f64 / (1_u64 << 53) as f64
     }

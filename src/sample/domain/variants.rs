@@ -1,0 +1,54 @@
+//! Sums of products: a value is one of several rows, and has a value for each field of that row.
+//!
+//! An object has one row of many fields, and `either` has many rows of one field. The commands of
+//! a stateful property have both.
+
+use super::{Domain, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variants {
+    pub rows: Vec<Vec<Field>>,
+    pub form: Form,
+}
+
+/// How the fields of a row are written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    /// They are the columns of a sample or of a command, and are written one by one.
+    Columns,
+    /// They are a JSON object, which is also a row of a generated table.
+    Object,
+    /// A row has one field, which is written as it is. A row of none is an absent value.
+    Either,
+    /// They run together.
+    Joined,
+    /// They run together, as the whole match of a regular expression.
+    Regex,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Field {
+    pub domain: Domain,
+    /// This is the name of a column, or the key in an object.
+    pub name: String,
+    /// Others refer to the field by this number. That of a column is its place in the header.
+    pub slot: usize,
+    pub is_referred_to: bool,
+}
+
+impl From<Domain> for Field {
+    fn from(domain: Domain) -> Self {
+        Self { domain, name: String::new(), slot: 0, is_referred_to: false }
+    }
+}
+
+impl Variants {
+    pub fn is_optional(&self) -> bool {
+        self.form == Form::Either && self.rows[0].is_empty()
+    }
+
+    pub fn simplest_of(&self, row: usize) -> Option<Value> {
+        let values = self.rows[row].iter().map(|field| field.domain.simplest());
+        Some(Value::Variant(row, values.collect::<Option<_>>()?))
+    }
+}

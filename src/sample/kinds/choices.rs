@@ -1,0 +1,64 @@
+//! Choices: `one_of(kg, lb)` among words, `either(G, G)` among generators, and `optional(G)`.
+
+use super::{Function, Kind, Name, Takes};
+use crate::plan::unquoted;
+use crate::sample::domain::{Domain, Form, Ints, is_json};
+use crate::sample::header::{Builder, Building, Call, Remark, placeholder};
+
+pub(super) const KIND: Kind = Kind {
+    names: &[Name::of_type::<bool>("bool", || {
+        Domain::Int(Ints::words(vec!["false".into(), "true".into()], true))
+    })],
+    functions: &[
+        Function::new("one_of", "one_of(kg, lb)", one_of).taking(Takes::Words),
+        Function::new("either", "either(0..=9, /[a-z]+/, \"n/a\")", either),
+        Function::new("optional", "optional(1..=9)", optional),
+    ],
+};
+
+fn either(builder: &mut Builder, call: &Call) -> Building {
+    Ok(Domain::either(builder.domains(call.some()?)?))
+}
+
+fn optional(builder: &mut Builder, call: &Call) -> Building {
+    let [present] = call.exactly()?;
+    Ok(Domain::variant(Form::Either, vec![Vec::new(), vec![builder.domain(present)?.into()]]))
+}
+
+fn one_of(builder: &mut Builder, call: &Call) -> Building {
+    let typed: Vec<_> = call.arguments.iter().map(|argument| argument.node.text).collect();
+    if typed.is_empty() || typed.contains(&"") {
+        let cause = "`one_of` has an empty choice; write the empty text as `\"\"`";
+        return Err(cause.to_owned().into());
+    }
+    // A word such as `<br>` stays a word, unless it is a column or nearly one.
+    let is_column =
+        |word: &&str| placeholder(word).and_then(|it| builder.slots.nearest_name(it)).is_some();
+    let (columns, words): (Vec<&str>, Vec<_>) = typed.iter().copied().partition(is_column);
+    if let Some(word) = words.iter().find(|word| looks_like_a_generator(word)) {
+        builder.warnings.push(Remark::new(
+            format!("`one_of` takes words, so the step gets `{word}` just as it is typed"),
+            "choose among generators with `either(...)`, or put the word in quotes",
+        ));
+    }
+    let are_json = words.iter().all(|word| !word.starts_with('"') && is_json(word));
+    let text = |word: &str| unquoted(word).unwrap_or(word).to_owned();
+    if columns.is_empty() {
+        return Ok(Domain::Int(Ints::words(words.into_iter().map(text).collect(), are_json)));
+    }
+    let choice = |word: &&str| match columns.contains(word) {
+        true => builder.word(word),
+        false => Ok(Domain::fixed(&text(word), are_json)),
+    };
+    Ok(Domain::either(typed.iter().map(choice).collect::<Result<Vec<_>, _>>()?))
+}
+
+fn looks_like_a_generator(word: &str) -> bool {
+    let is_bound = |end: &str| end.parse::<f64>().is_ok() || end.contains(['<', ':']);
+    let is_range = |(start, end): (&str, &str)| is_bound(start) && is_bound(&end.replace('=', ""));
+    let regex = word.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
+    regex.is_some_and(|regex| regex.contains(regex_syntax::is_meta_character))
+        || word.split_once("..").is_some_and(is_range)
+        || word.split_once('(').is_some_and(|(name, _)| super::function(name).is_some())
+        || placeholder(word).is_some()
+}

@@ -1,0 +1,101 @@
+//! Passes that change two numbers at once, for a failure that depends on how they relate.
+
+use super::ints::{Int, largest_amount_if_any, toward};
+use super::{MAX_COMPARED, SHORT, Shrinker};
+use crate::sample::domain::{Ints, Value};
+use crate::sample::parts::Part;
+
+fn numbers<'a>(shrinker: &Shrinker<'a, '_>) -> impl Iterator<Item = Part<'a, Ints>> + use<'a> {
+    shrinker.parts().into_iter().filter_map(Part::into_number)
+}
+
+/// Calls `pass` on each two numbers, of which the earlier is not yet at its origin.
+fn for_each(shrinker: &mut Shrinker, mut pass: impl FnMut(&mut Shrinker, Int, Int)) {
+    let numbers: Vec<_> = numbers(shrinker).take(MAX_COMPARED).collect();
+    for (index, first) in numbers.iter().enumerate() {
+        for second in &numbers[index + 1..] {
+            if let Some(a) = Int::of(shrinker, first).filter(|a| a.distance() > 0)
+                && let Some(b) = Int::of(shrinker, second)
+            {
+                pass(shrinker, a, b);
+            }
+        }
+    }
+}
+
+/// Lowers two numbers by the same amount, for a failure that depends on their difference.
+pub(super) fn lower_both(shrinker: &mut Shrinker) {
+    for_each(shrinker, |shrinker, a, b| {
+        largest_amount_if_any(a.distance().min(b.distance()), |amount| {
+            shrinker.attempt(|sample| a.lower(sample, amount).and(b.lower(sample, amount)))
+        });
+    });
+}
+
+/// Moves an amount from one number to a later one, for a failure that depends on their sum.
+pub(super) fn move_amounts(shrinker: &mut Shrinker) {
+    for_each(shrinker, |shrinker, from, to| {
+        let &Ints { min, max, .. } = to.part.domain;
+        let bound = if from.value > from.origin() { max } else { min };
+        largest_amount_if_any(from.distance().min(to.value.abs_diff(bound)), |amount| {
+            shrinker.attempt(|sample| {
+                from.lower(sample, amount)?;
+                to.part.set(sample, toward(to.value, bound, amount))
+            })
+        });
+    });
+}
+
+/// Deletes a number from a list and adds it to another, for a failure that depends on a total.
+pub(super) fn merge_items(shrinker: &mut Shrinker) {
+    let is_item = |part: &Part<Ints>| part.is_item(shrinker.best());
+    let items: Vec<_> = numbers(shrinker).filter(is_item).take(MAX_COMPARED).collect();
+    // It goes from the back, so that a deletion leaves the paths still to come as they are.
+    for (index, gone) in items.iter().enumerate().rev() {
+        items[..index].iter().rev().take(SHORT).any(|kept| {
+            shrinker.attempt(|sample| {
+                let sum = wrapping_sum(kept.get(sample)?, gone.get(sample)?, kept.domain)?;
+                kept.set(sample, sum)?;
+                gone.remove(sample).map(drop)
+            })
+        });
+    }
+}
+
+/// Adds two numbers, and wraps within their range as machine integers do.
+fn wrapping_sum(a: i128, b: i128, ints: &Ints) -> Option<i128> {
+    let sum = a.checked_add(b)?;
+    if ints.contains(sum) {
+        return Some(sum);
+    }
+    let size = ints.max.checked_sub(ints.min)?.checked_add(1)?;
+    Some(sum.checked_sub(ints.min)?.rem_euclid(size) + ints.min)
+}
+
+/// Exchanges two values wherever they stand, as from `b, a, b` to `a, b, a`. That suits a failure
+/// which depends on which values are equal, and not on what they are.
+pub(super) fn exchange_values(shrinker: &mut Shrinker) {
+    let mut ints = shrinker.ints();
+    ints.truncate(MAX_COMPARED);
+    for (index, first) in ints.iter().enumerate() {
+        let is_alike = |other: &&Part<Ints>| other.domain == first.domain;
+        for second in ints[index + 1..].iter().filter(is_alike) {
+            let pair = Int::of(shrinker, first).zip(Int::of(shrinker, second));
+            let Some((a, b)) = pair.filter(|(a, b)| a.distance() > b.distance()) else { continue };
+            shrinker.attempt(|sample| {
+                for part in ints.iter().filter(is_alike) {
+                    match part.get(sample) {
+                        Some(int) if int == a.value => {
+                            part.set_value(sample, Value::Int(b.value))?
+                        }
+                        Some(int) if int == b.value => {
+                            part.set_value(sample, Value::Int(a.value))?
+                        }
+                        _ => {}
+                    }
+                }
+                Some(())
+            });
+        }
+    }
+}
