@@ -8,6 +8,7 @@ use anstream::ColorChoice;
 
 use super::Host;
 use crate::plan::{Criteria, Seed};
+use crate::result::Meta;
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) enum Mode {
@@ -56,6 +57,7 @@ pub(crate) enum ReportFormat {
     Junit,
     Messages,
     Html,
+    CucumberJson,
 }
 
 impl ReportFormat {
@@ -65,6 +67,7 @@ impl ReportFormat {
             Self::Junit => "xml",
             Self::Messages => "ndjson",
             Self::Html => "html",
+            Self::CucumberJson => "json",
         }
     }
 }
@@ -109,6 +112,7 @@ pub(crate) struct Options {
     pub verbose: bool,
     pub ide_names: bool,
     pub log_level: Option<String>,
+    pub meta: Meta,
     /// The paths are as they were typed.
     pub reports: BTreeMap<ReportFormat, PathBuf>,
 }

@@ -140,6 +140,10 @@ pub(super) const OPTIONS: &[Declaration] = table! { |options, given|
             => add_report(options, ReportFormat::Messages, given)?;
         "--html PATH" ["GHERKIN_HTML"] "Write one HTML page to this file or folder/"
             => add_report(options, ReportFormat::Html, given)?;
+        "--cucumber-json PATH" ["GHERKIN_CUCUMBER_JSON"] "Write Cucumber JSON to this file or folder/"
+            => add_report(options, ReportFormat::CucumberJson, given)?;
+        "--meta KEY=VALUE" ["GHERKIN_META"] "Say in the reports what was tested; repeatable"
+            => options.meta = given.pairs()?;
         "--merge DIR" ["GHERKIN_MERGE"] "Join the messages in DIR into reports; run nothing"
             => run_nothing(options, Mode::Merge(PathBuf::from(given.only()?)))?;
         "--step-map PATH" ["GHERKIN_STEP_MAP"] "Write each step's definition as JSON; run nothing"

@@ -1,5 +1,6 @@
 //! The values of options, as flags and variables give them, and how each kind is read.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -49,6 +50,24 @@ impl Given {
             return self.values.iter().map(PathBuf::from).collect();
         }
         self.values.iter().flat_map(env::split_paths).collect()
+    }
+
+    /// Reads `KEY=VALUE` pairs. A variable cannot be repeated, so commas separate its pairs.
+    pub fn pairs(&self) -> Result<BTreeMap<String, String>, String> {
+        let texts = self.texts()?;
+        let separators: &[char] = if self.is_from_flag() { &[] } else { &[',', '\n'] };
+        let typed = texts.iter().flat_map(|text| text.split(separators));
+        let mut pairs = BTreeMap::new();
+        for pair in typed.filter(|pair| self.is_from_flag() || !pair.trim().is_empty()) {
+            let parts = pair.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
+            let Some((key, value)) = parts.filter(|(key, _)| !key.is_empty()) else {
+                return Err(format!("`{pair}` is not KEY=VALUE"));
+            };
+            if pairs.insert(key.to_owned(), value.to_owned()).is_some_and(|old| old != value) {
+                return Err(format!("`{key}` is given two values"));
+            }
+        }
+        Ok(pairs)
     }
 
     pub fn switch(&self) -> Result<bool, String> {

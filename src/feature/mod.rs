@@ -30,7 +30,7 @@ mod tree;
 mod typos;
 mod uncorrected;
 
-pub(crate) use ast::Ast;
+pub(crate) use ast::{Ast, NodeIds};
 pub(crate) use conventions::Conventions;
 pub(crate) use dialect::{Dialect, Keyword, Section};
 pub(crate) use document::{Document, Examples, Heading, Row, Rule, Scenario, Source, Step, Tag};

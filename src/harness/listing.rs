@@ -76,7 +76,7 @@ fn write_messages_of_ignored(entries: &[TrialEntry], engine: &Engine, invocation
     let suite = describe::suite(describe::origin(kind, invocation), engine, entries, project);
     let owner = suite.origin.owner();
     let timing = Timing { start: suite.origin.start, duration: Duration::ZERO };
-    let run = RunInfo { trials: ignored.len(), suite: Some(suite), ..RunInfo::default() };
+    let run = RunInfo::new(suite, ignored.len());
     let trials = ignored.into_iter().map(|(number, entry)| {
         let mut trial = TrialResult::new(TrialInfo {
             owner: owner.clone(),

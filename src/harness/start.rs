@@ -174,6 +174,7 @@ fn check_suite(
 fn merge(folder: &Path, options: &Options, paths: &ReportPaths) -> Result<u8, Vec<Problem>> {
     let merge = Merge {
         folder,
+        meta: &options.meta,
         terminal: Terminal(options.color),
         is_strict: options.is_strict,
         is_verbose: options.verbose,
@@ -220,7 +221,7 @@ fn prepare_run(
         supervisor,
         manner: Manner {
             is_detailed: reporters.wants_details(),
-            owner: run.suite.map(|suite| suite.origin.owner()),
+            owner: reporters.documents_the_suite().then(|| run.suite.origin.owner()),
             has_open_line: threads == 1 && options.format == Format::Pretty,
         },
     };

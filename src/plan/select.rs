@@ -6,7 +6,7 @@ use super::case::Case;
 use crate::feature::TagExpression;
 
 /// A case runs by default when it meets every criterion that is set.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Criteria {
     pub tags: Option<TagExpression>,
     pub include_tags: Option<Vec<String>>,

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Reporter, Terminal, text};
 use crate::diagnostic::Problem;
-use crate::result::{RunResult, Status, TrialResult};
+use crate::result::{RunResult, Status, TrialResult, Unstarted};
 
 #[derive(Default)]
 pub(crate) struct Console {
@@ -60,6 +60,9 @@ impl Reporter for Console {
             self.kept.insert(trial.info.number, TrialRemarks { remark, warnings });
         }
     }
+
+    /// They have no remarks and no warnings.
+    fn trials_never_started(&mut self, _: &Unstarted) {}
 
     fn run_ended(&mut self, _: &RunResult) -> Result<(), Problem> {
         // Every row of an outline repeats the warnings of its steps, so each is shown once.

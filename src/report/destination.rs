@@ -1,10 +1,10 @@
 //! Where a report goes.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::streams::ReservedStdout;
-use crate::atomic_file::write_atomically;
+use crate::atomic_file::{is_special, write_atomically_with};
 use crate::diagnostic::Problem;
 
 pub(crate) enum Destination {
@@ -15,13 +15,32 @@ pub(crate) enum Destination {
 impl Destination {
     /// Writes the whole report.
     pub fn write(&self, bytes: &[u8]) -> Result<(), Problem> {
+        self.write_with(&|file| file.write_all(bytes))
+    }
+
+    /// Has `fill` write the whole report, so that a large one need not be in memory.
+    pub fn write_with(
+        &self,
+        fill: &dyn Fn(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Problem> {
         match self {
-            Self::Stdout(stdout) => stdout
-                .write_line(bytes)
-                .map_err(|error| Problem::new(format!("standard output was closed ({error})"))),
-            Self::File(path) => {
-                write_atomically(path, bytes).map_err(|error| cannot_write(path, &error))
+            Self::Stdout(stdout) => {
+                let mut bytes = Vec::new();
+                fill(&mut bytes)
+                    .and_then(|()| stdout.write_line(&bytes))
+                    .map_err(|error| Problem::new(format!("standard output was closed ({error})")))
             }
+            Self::File(path) => {
+                write_atomically_with(path, fill).map_err(|error| cannot_write(path, &error))
+            }
+        }
+    }
+
+    /// Returns the path, unless the report goes to a stream or a device.
+    pub fn regular_file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) if !is_special(path) => Some(path),
+            _ => None,
         }
     }
 }

@@ -3,7 +3,10 @@
 //! Text for people always holds its colour codes. [`Terminal`] and [`text::plain`] strip them
 //! where they are not wanted.
 
+mod attachment_files;
+mod ci;
 mod console;
+mod cucumber_json;
 mod destination;
 pub(crate) mod events;
 mod html;
@@ -14,9 +17,15 @@ mod messages;
 mod reporters;
 pub(crate) mod step_map;
 mod streams;
+mod test_case;
 pub(crate) mod text;
 
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+pub(crate) use attachment_files::AttachmentFiles;
+pub(crate) use ci::CiBuild;
 pub(crate) use console::Console;
+pub(crate) use cucumber_json::CucumberJson;
 pub(crate) use destination::{Destination, cannot_write};
 pub(crate) use events::Events;
 pub(crate) use html::Html;
@@ -39,6 +48,12 @@ fn libtest_word(status: Status) -> &'static str {
         Status::Failed | Status::Error => "failed",
         Status::Skipped => "ignored",
     }
+}
+
+/// Returns the nearest time that humantime can write. A damaged file may hold any.
+fn printable(time: SystemTime) -> SystemTime {
+    let end_of_9999 = UNIX_EPOCH + Duration::from_secs(253_402_300_799);
+    time.clamp(UNIX_EPOCH, end_of_9999)
 }
 
 /// Takes apart a place in Rust code, `file:line:column`.

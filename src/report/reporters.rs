@@ -1,7 +1,7 @@
 //! The trait of a report format, and the type that takes a set of formats through a run.
 
 use crate::diagnostic::Problem;
-use crate::result::{RunInfo, RunResult, Timing, Totals, TrialInfo, TrialResult};
+use crate::result::{RunInfo, RunResult, Timing, Totals, TrialInfo, TrialResult, Unstarted};
 
 /// One format of report.
 ///
@@ -9,7 +9,8 @@ use crate::result::{RunInfo, RunResult, Timing, Totals, TrialInfo, TrialResult};
 ///
 /// `run_started` comes first and `run_ended` last, once each. Between them, every trial gets
 /// `trial_started` and later `trial_ended`. Trials that run in parallel overlap, but two calls
-/// never do.
+/// never do. Only a property's pickle may differ between the two. A run that is cut short may also
+/// report many trials at once, through `trials_never_started` alone.
 pub(crate) trait Reporter: Send {
     /// Whether it shows the scenario, steps and times of a plain pass, which cost time to keep.
     fn wants_details(&self) -> bool {
@@ -29,6 +30,14 @@ pub(crate) trait Reporter: Send {
     fn trial_started(&mut self, _trial: &TrialInfo) {}
 
     fn trial_ended(&mut self, trial: &TrialResult);
+
+    /// A format that spends more than a few microseconds on a trial should summarise these.
+    fn trials_never_started(&mut self, unstarted: &Unstarted) {
+        for trial in unstarted.results() {
+            self.trial_started(&trial.info);
+            self.trial_ended(&trial);
+        }
+    }
 
     /// An error fails the run.
     fn run_ended(&mut self, run: &RunResult) -> Result<(), Problem>;
@@ -74,6 +83,11 @@ impl Reporters {
     pub fn trial_ended(&mut self, trial: &TrialResult) {
         self.totals.count(trial.status);
         self.reporters.iter_mut().for_each(|reporter| reporter.trial_ended(trial));
+    }
+
+    pub fn trials_never_started(&mut self, unstarted: &Unstarted) {
+        unstarted.trials.iter().for_each(|trial| self.totals.count(trial.status()));
+        self.reporters.iter_mut().for_each(|reporter| reporter.trials_never_started(unstarted));
     }
 
     /// Returns the counts of the trials that have ended so far.

@@ -12,9 +12,12 @@ pub(crate) struct Pickle {
     pub title: String,
     pub position: PicklePosition,
     /// The line and column of each of its own and inherited tags, with its text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<((usize, usize), String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<(String, String)>,
     /// The scenario hooks that apply to it, in the order in which they run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hooks: Vec<HookInfo>,
     /// For a property, these are the steps of the sample that its trial shows.
     pub steps: Vec<PickleStep>,
@@ -24,9 +27,12 @@ pub(crate) struct Pickle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct PicklePosition {
     pub scenario: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub examples: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<usize>,
     /// The line and column of its `@flags` tag.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flags: Option<(usize, usize)>,
 }
 
@@ -37,6 +43,7 @@ pub(crate) struct PickleStep {
     /// The definitions that match the step. It is ambiguous if there are several.
     pub matches: Vec<MatchInfo>,
     /// For an undefined step, the code that would define it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snippet: Option<String>,
 }
 
@@ -61,6 +68,7 @@ pub(crate) struct MatchInfo {
 pub(crate) struct ArgumentInfo {
     pub span: Option<Range<usize>>,
     pub parameter_type: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Option<Range<usize>>>,
 }
 

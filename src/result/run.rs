@@ -6,14 +6,20 @@ use super::{Status, SuiteInfo, Timing};
 use crate::diagnostic::Problem;
 
 /// What is known before the first trial.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RunInfo {
     pub trials: usize,
     pub filtered_out: usize,
-    /// This is `None` unless a report documents the suite.
-    pub suite: Option<SuiteInfo>,
+    /// It has only its origin, unless a report documents the suite.
+    pub suite: SuiteInfo,
     /// A merge warns here when it may not have all the results.
     pub warnings: Vec<Problem>,
+}
+
+impl RunInfo {
+    pub fn new(suite: SuiteInfo, trials: usize) -> Self {
+        Self { trials, filtered_out: 0, suite, warnings: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -15,6 +15,7 @@ pub(crate) struct TestStepResult {
     pub status: Status,
     /// The time is measured only when a report shows it.
     pub timing: Option<Timing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -49,9 +50,12 @@ pub(crate) struct StepInfo {
     pub keyword: String,
     pub text: String,
     pub line: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub table: Vec<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doc_string: Option<DocStringInfo>,
     /// If `@commands(threads=N)` ran the step beside others, this is its thread, counted from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thread: Option<usize>,
 }
 
@@ -193,9 +197,9 @@ pub(crate) fn table_lines(rows: &[Vec<String>]) -> Vec<String> {
     aligned(&rows, " | ").into_iter().map(|row| format!("| {row} |")).collect()
 }
 
-impl fmt::Display for HookInfo {
+impl fmt::Display for HookKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.kind {
+        f.write_str(match self {
             HookKind::BeforeAll => "the before_all hook",
             HookKind::BeforeFeature => "the before_feature hook",
             HookKind::WorldFactory => "the world factory",
@@ -210,7 +214,13 @@ impl fmt::Display for HookInfo {
             HookKind::FixtureTeardown => "the fixture teardown",
             HookKind::FixtureDrop => "the drop of the fixture",
             HookKind::Runner => "the test runner",
-        })?;
+        })
+    }
+}
+
+impl fmt::Display for HookInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind.fmt(f)?;
         self.place.iter().try_for_each(|place| write!(f, " at {place}"))
     }
 }

@@ -1,10 +1,8 @@
 //! A suite's feature files and code, for the reports that document them.
 
-use std::time::SystemTime;
-
 use serde::{Deserialize, Serialize};
 
-use super::HookInfo;
+use super::{HookInfo, Origin};
 use crate::diagnostic::Problem;
 use crate::feature::{self, Conventions, Dialect, Document, Source};
 
@@ -17,34 +15,6 @@ pub(crate) struct SuiteInfo {
     pub definitions: Vec<DefinitionInfo>,
     pub parameter_types: Vec<ParameterTypeInfo>,
     pub hooks: Vec<DeclaredHook>,
-}
-
-/// The process that ran the trials, by which merging tells one run from another.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Origin {
-    pub package: String,
-    pub target: String,
-    pub kind: OriginKind,
-    /// The same in all the processes that one call of nextest starts.
-    pub run: String,
-    /// The same in all the jobs of one CI build.
-    pub build: Option<String>,
-    /// nextest's stress iteration, or 0.
-    pub iteration: u32,
-    /// nextest's attempt, or 0.
-    pub attempt: u32,
-    pub start: SystemTime,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum OriginKind {
-    Run,
-    DryRun,
-    /// It holds the ignored trials, for which nextest starts no process, and counts the others.
-    Listing {
-        runnable: usize,
-    },
-    Merge,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,16 +55,13 @@ pub(crate) struct DeclaredHook {
 
 impl SuiteInfo {
     pub fn empty(origin: Origin) -> Self {
-        let (sources, definitions, parameter_types, hooks) = Default::default();
-        Self { origin, sources, definitions, parameter_types, hooks }
-    }
-}
-
-impl Origin {
-    /// Returns `package::target`, which tells a test target from all others in a workspace.
-    pub fn owner(&self) -> String {
-        let names = [self.package.as_str(), &self.target];
-        names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::")
+        Self {
+            origin,
+            sources: Vec::new(),
+            definitions: Vec::new(),
+            parameter_types: Vec::new(),
+            hooks: Vec::new(),
+        }
     }
 }
 

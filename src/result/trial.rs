@@ -4,7 +4,8 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{AttemptResult, FailureKind, Pickle, PropertyResult, Status, TestStepResult, Timing};
+use super::{AttemptResult, FailureKind, Meta, Pickle, PropertyResult, Status};
+use super::{TestStepResult, Timing};
 use crate::diagnostic::Problem;
 use crate::feature::Heading;
 use crate::plan::Case;
@@ -16,6 +17,7 @@ pub(crate) struct TrialInfo {
     pub number: usize,
     pub name: String,
     /// Its path in the IDE index, if the suite has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stub: Option<String>,
     /// Its feature file's path under the package, the same on every machine.
     pub file: Option<String>,
@@ -24,7 +26,17 @@ pub(crate) struct TrialInfo {
     /// The [test target](super::Origin::owner). It is empty unless a report documents the suite.
     pub owner: String,
     /// This is `None` unless a report documents the suite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pickle: Option<Pickle>,
+    /// Whether it is ignored only because the run's tags or `--scenario-name` do not select it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_left_out: bool,
+    /// In a merge, the pairs of its `--meta` that not all trials have.
+    #[serde(default, skip_serializing_if = "Meta::is_empty")]
+    pub meta: Meta,
+    /// The name that its suite gave it, if a merge has added to that name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name_in_suite: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,9 +44,13 @@ pub(crate) struct ScenarioInfo {
     /// The file's path as a terminal can open it.
     pub shown_file: String,
     pub feature: HeadingInfo,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<HeadingInfo>,
     /// Its title has the row's values and the flags, and its line is the row's.
     pub heading: HeadingInfo,
+    /// Its own and its inherited tags, as they are written.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,18 +66,25 @@ pub(crate) struct TrialResult {
     pub info: TrialInfo,
     pub status: Status,
     pub timing: Timing,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason_to_skip: Option<String>,
     /// The process's and the feature's before-hooks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub set_up: Vec<TestStepResult>,
     /// The attempts that failed and were retried come first. The last one decided the status.
     pub attempts: Vec<AttemptResult>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub property: Option<PropertyResult>,
     /// The hooks and fixtures of the feature and the process that ended with this trial.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub teardown: Vec<TestStepResult>,
     /// Why it could not run, or fails although its steps did not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Problem>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Problem>,
     /// For a failure, the command that runs it again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
 }
 
@@ -88,6 +111,7 @@ impl ScenarioInfo {
             feature: plain(&case.document.feature),
             rule: case.rule().map(|rule| plain(&rule.heading)),
             heading: HeadingInfo { keyword, title: case.label(""), line: case.line() },
+            tags: case.tags().iter().map(|tag| tag.text.clone()).collect(),
         }
     }
 }

@@ -100,6 +100,8 @@ impl Reader<'_> {
                     name: claim(name_of_case(&prefix, &case)),
                     stub: None,
                     reason_to_ignore: self.reason_to_ignore(&case)?,
+                    is_left_out: self.criteria.leaves_out(&case).is_some()
+                        && case.reason_to_ignore().is_none(),
                     subject: Subject::Case { case, prefix: Arc::clone(&prefix) },
                 });
             }

@@ -14,6 +14,8 @@ pub(crate) struct TrialEntry {
     pub stub: Option<String>,
     pub subject: Subject,
     pub reason_to_ignore: Option<String>,
+    /// Whether that reason is that the tags or `--scenario-name` do not select it.
+    pub is_left_out: bool,
 }
 
 /// Whatever would lose a scenario is a trial too, so that it fails under every test runner.
@@ -37,7 +39,7 @@ pub(crate) enum Subject {
 
 impl TrialEntry {
     pub fn new(name: String, subject: Subject) -> Self {
-        Self { name, stub: None, subject, reason_to_ignore: None }
+        Self { name, stub: None, subject, reason_to_ignore: None, is_left_out: false }
     }
 
     pub fn case(&self) -> Option<&Case> {

@@ -1,10 +1,13 @@
-//! Cucumber Messages, the HTML page, merging, the step map and logs.
+//! Cucumber Messages, Cucumber JSON, the HTML page, merging, the step map and logs.
 
+mod cucumber_json;
+mod every_report;
 mod html;
 mod kit;
 #[cfg(feature = "tracing")]
 mod logs;
 mod merge;
+mod merge_counts;
 mod messages;
 mod step_map;
 

@@ -40,9 +40,48 @@ fn failures_errors_and_skips_are_told_apart_in_a_suite_for_each_feature() {
     assert_eq!(verdicts(&xml), ["passed", "failure", "error", "skipped", "error"]);
     let attributes = ["name", "classname", "file"].map(|key| cases[1].attribute(key).unwrap());
     assert_eq!(attributes, ["x::Bad", "X", "features/x.feature"]);
-    assert!(cases[1].attribute("time").unwrap().parse::<f64>().unwrap() > 0.0);
+    for time in document.descendants().filter_map(|node| node.attribute("time")) {
+        assert!(time.parse::<f64>().is_ok() && time.find('.') == Some(time.len() - 4), "{time}");
+    }
+    let skips: Vec<_> =
+        named(&document, "testsuite").iter().map(|it| it.attribute("skipped").unwrap()).collect();
+    assert_eq!(skips, ["1", "0"]);
     assert_eq!(child(cases[1], "failure").unwrap().attribute("message"), Some("it broke"));
     assert!(child(cases[0], "system-out").unwrap().text().unwrap().contains("✓ * a step passes"));
+}
+
+#[test]
+fn tags_earlier_attempts_and_attachments_are_where_jenkins_and_gitlab_look() {
+    let package = Package::with(
+        "@retry(2) @screenshot\nScenario: Flaky\n* the first 1 runs fail\n\
+         @retry(2)\nScenario: Broken\n* a step panics",
+    );
+    let mut command = package.command(&["--junit=out/r.xml"]);
+    command
+        .env("SPECIMEN", "evidence")
+        .env("CI_PROJECT_DIR", package.path("").canonicalize().unwrap());
+    command.output().unwrap();
+    let xml = package.read("out/r.xml");
+    let document = Document::parse(&xml).unwrap();
+    let cases = named(&document, "testcase");
+    let parts = |case: Node| case.children().map(|it| it.tag_name().name().to_owned()).collect();
+    let parts: Vec<Vec<_>> = cases.iter().copied().map(parts).collect();
+    assert_eq!(parts[0], ["properties", "flakyFailure", "system-out"]);
+    assert_eq!(parts[1], ["properties", "failure", "rerunFailure", "system-out"]);
+    let tags = child(cases[0], "properties").unwrap().children();
+    assert_eq!(
+        Vec::from_iter(tags.flat_map(|it| it.attribute("value"))),
+        ["@retry(2)", "@screenshot"]
+    );
+    assert!(
+        child(cases[0], "flakyFailure").unwrap().attribute("message").unwrap().contains("not yet")
+    );
+    let output = child(cases[0], "system-out").unwrap().text().unwrap();
+    let first = output.split_once("\n[[ATTACHMENT|").unwrap().1.split_once("]]").unwrap().0;
+    assert!(first.starts_with("out") && first.ends_with("-screen.png"), "{first}");
+    assert!(std::fs::read(package.path(first)).unwrap().starts_with(b"\x89PNG"));
+    package.run(&["--junit=out/r.xml"]);
+    assert_eq!(package.files_in("out"), [package.path("out/r.xml")]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::diagnostic::Problem;
 use crate::interrupt;
 use crate::report::Reporters;
-use crate::result::{Timing, Totals, TrialInfo, TrialResult};
+use crate::result::{Timing, Totals, TrialInfo, TrialResult, Unstarted};
 use crate::run::Activity;
 
 /// Jobs are known here by their indexes in the order of starting.
@@ -97,6 +97,10 @@ impl Board {
     pub fn report_unstarted(&mut self, trial: &TrialResult, text: Option<&str>) {
         self.reporters.trial_started(&trial.info);
         self.report(trial, text);
+    }
+
+    pub fn report_in_brief(&mut self, unstarted: &Unstarted) {
+        self.reporters.trials_never_started(unstarted);
     }
 
     pub fn totals(&self) -> Totals {

@@ -11,12 +11,13 @@ use std::time::{Duration, Instant};
 
 use super::Dispatcher;
 use super::board::Unfinished;
+use super::job::Job;
 use crate::diagnostic::Problem;
 use crate::harness::process::{self, Guard};
 use crate::harness::status::FAILURE;
 use crate::interrupt::Cause;
 use crate::report::{text, write_to_stderr};
-use crate::result::{TestStepResult, TrialResult};
+use crate::result::{Meta, TestStepResult, TrialResult, Unstarted, UnstartedTrial};
 use crate::run::{Activity, Running, TrialTag, thread_builder};
 use crate::sync::lock;
 
@@ -29,6 +30,8 @@ const TIME_FOR_TEARDOWN: Duration = Duration::from_secs(8);
 const TIME_FOR_TEARDOWN_AFTER_ABORT: Duration = Duration::from_secs(3);
 /// `timeout` signals both the process and its group, and those two signals are one request.
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(100);
+/// Further unstarted trials are reported by name alone, so that the reports are written in time.
+const MAX_UNSTARTED_IN_FULL: usize = 500;
 const POLL: Duration = Duration::from_millis(10);
 
 /// Names the scenario and step of an abort. The heap may be corrupt and its lock held for ever, so
@@ -73,12 +76,22 @@ pub(super) fn cut_short(dispatcher: &Arc<Dispatcher>, mut guard: Guard, cause: &
 
     let unfinished = lock(&dispatcher.board).take_unfinished();
     let result = |job| unfinished_trial(dispatcher, job, cause, guard.has_crashed());
-    let mut trials: Vec<_> = unfinished.iter().map(result).collect();
+    let mut unstarted = 0;
+    let mut trials = Vec::new();
+    for job in &unfinished {
+        unstarted += usize::from(job.activity.is_none());
+        let is_in_full = job.activity.is_some() || unstarted <= MAX_UNSTARTED_IN_FULL;
+        trials.push(is_in_full.then(|| Box::new(result(job))));
+    }
     let teardowns = tear_down(dispatcher, unfinished.clone(), started + time_for_teardown);
     let given_up_after = (teardowns.len() < trials.len()).then(|| started.elapsed());
-    trials.iter_mut().zip(teardowns).for_each(|(trial, hooks)| trial.add_teardown(hooks));
+    for ((trial, job), hooks) in trials.iter_mut().zip(&unfinished).zip(teardowns) {
+        if !hooks.is_empty() {
+            trial.get_or_insert_with(|| Box::new(result(job))).add_teardown(hooks);
+        }
+    }
 
-    let never_started = report(dispatcher, &unfinished, trials);
+    let never_started = report(dispatcher, &unfinished, trials, cause);
     summarise(dispatcher, cause, never_started, given_up_after);
     guard.end_process(status)
 }
@@ -151,10 +164,22 @@ fn tear_down(
 }
 
 /// Gives the trials to the reporters, and returns how many of them should have run and never did.
-fn report(dispatcher: &Dispatcher, unfinished: &[Unfinished], trials: Vec<TrialResult>) -> usize {
+///
+/// A job that has no result among `trials` is reported in brief.
+fn report(
+    dispatcher: &Dispatcher,
+    unfinished: &[Unfinished],
+    trials: Vec<Option<Box<TrialResult>>>,
+    cause: &Cause,
+) -> usize {
     let mut board = lock(&dispatcher.board);
     let mut never_started = 0;
-    for (mut trial, Unfinished { index, activity }) in trials.into_iter().zip(unfinished) {
+    let mut in_brief = Vec::new();
+    for (trial, Unfinished { index, activity }) in trials.into_iter().zip(unfinished) {
+        let Some(mut trial) = trial else {
+            in_brief.push(&dispatcher.jobs[*index]);
+            continue;
+        };
         let entry = &dispatcher.jobs[*index].entry;
         let has_news = activity.is_some() || trial.teardown.iter().any(|it| it.failure.is_some());
         never_started += usize::from(!has_news && trial.status.is_failure());
@@ -165,7 +190,35 @@ fn report(dispatcher: &Dispatcher, unfinished: &[Unfinished], trials: Vec<TrialR
             None => board.report_unstarted(&trial, text.as_deref()),
         }
     }
+    if !in_brief.is_empty() {
+        never_started += in_brief.iter().filter(|job| job.reason_to_skip.is_none()).count();
+        board.report_in_brief(&unstarted(dispatcher, &in_brief, cause));
+    }
     never_started
+}
+
+fn unstarted(dispatcher: &Dispatcher, jobs: &[&Job], cause: &Cause) -> Unstarted {
+    let project = &dispatcher.executor.invocation.project;
+    let mut trials = Vec::with_capacity(jobs.len());
+    let path = |job: &Job| job.entry.path().map(|path| path.as_os_str().to_owned());
+    for of_file in jobs.chunk_by(|a, b| path(a) == path(b)) {
+        let file = of_file[0].entry.path().map(|path| project.portable(path));
+        trials.extend(of_file.iter().map(|job| UnstartedTrial {
+            number: job.number,
+            name: job.entry.name.clone(),
+            name_in_suite: None,
+            stub: job.entry.stub.clone(),
+            file: file.clone(),
+            reason_to_skip: job.reason_to_skip.clone(),
+            is_left_out: job.entry.is_left_out,
+        }));
+    }
+    Unstarted {
+        message: format!("{CUT_SHORT} before this trial started: {cause}"),
+        owner: dispatcher.executor.manner.owner.clone().unwrap_or_default(),
+        meta: Meta::new(),
+        trials,
+    }
 }
 
 /// Prints the failures, ends the reports, and says what became of the run.

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::process;
 use std::time::SystemTime;
 
-use crate::cli::{Project, variable_text};
+use crate::cli::{Options, Project, variable_text};
 use crate::feature::{Conventions, Tag};
 use crate::harness::invocation::Invocation;
 use crate::plan::{Case, PlannedStep, Role, Shape};
+use crate::report::CiBuild;
 use crate::result::RunInfo;
 use crate::result::{ArgumentInfo, AttemptResult, DefinitionInfo, MatchInfo, Origin, OriginKind};
 use crate::result::{ParameterTypeInfo, Pickle, PicklePosition, PickleStep, ScenarioInfo};
@@ -17,16 +18,6 @@ use crate::select::{Selection, Subject, TrialEntry};
 use crate::step::{BoundStep, Definition, MatchedArgument, ParameterType, Registry, StepMatch};
 use crate::text::StableHash;
 
-/// Variables that are the same in all the jobs of one CI build, and differ in the next.
-const BUILD_IDS: [&str; 6] = [
-    "GITHUB_RUN_ID",
-    "CI_PIPELINE_ID",
-    "BUILDKITE_BUILD_ID",
-    "CIRCLE_WORKFLOW_ID",
-    "BUILD_BUILDID",
-    "BITBUCKET_BUILD_NUMBER",
-];
-
 /// Describes a run. Only if a report `documents_the_suite` does it list the files and the steps.
 pub(in crate::harness) fn run_info(
     selection: &Selection,
@@ -35,31 +26,42 @@ pub(in crate::harness) fn run_info(
     documents_the_suite: bool,
 ) -> RunInfo {
     let kind = if invocation.options.dry_run { OriginKind::DryRun } else { OriginKind::Run };
-    let suite = || suite(origin(kind, invocation), engine, &selection.entries, &invocation.project);
-    RunInfo {
-        trials: selection.entries.len(),
-        filtered_out: selection.filtered_out.len(),
-        suite: documents_the_suite.then(suite),
-        warnings: Vec::new(),
-    }
+    let origin = origin(kind, invocation);
+    let suite = match documents_the_suite {
+        true => suite(origin, engine, &selection.entries, &invocation.project),
+        false => SuiteInfo::empty(origin),
+    };
+    let filtered_out = selection.filtered_out.len();
+    RunInfo { filtered_out, ..RunInfo::new(suite, selection.entries.len()) }
 }
 
 pub(in crate::harness) fn origin(kind: OriginKind, invocation: &Invocation) -> Origin {
-    let is_under_nextest = invocation.options.host.is_one_of_many_processes();
+    let options = &invocation.options;
+    let is_under_nextest = options.host.is_one_of_many_processes();
     let of_nextest = |name| variable_text(name).filter(|_| is_under_nextest);
-    let number = |name| of_nextest(name).and_then(|text| text.parse().ok()).unwrap_or(0);
-    let start = SystemTime::now();
-    let own_run = || StableHash::of([format!("{start:?} {}", process::id())]).hex();
+    let number = |name| of_nextest(name).and_then(|text| text.parse().ok());
+    let own_run = || StableHash::of([format!("{:?} {}", SystemTime::now(), process::id())]).hex();
+    let build = CiBuild::current();
     Origin {
         package: variable_text("CARGO_PKG_NAME").unwrap_or_default(),
         target: invocation.suite_name(),
-        kind,
-        run: of_nextest("NEXTEST_RUN_ID").unwrap_or_else(own_run),
-        build: BUILD_IDS.into_iter().find_map(variable_text),
-        iteration: number("NEXTEST_STRESS_CURRENT"),
-        attempt: number("NEXTEST_ATTEMPT"),
-        start,
+        build: build.id,
+        ci: build.job,
+        iteration: number("NEXTEST_STRESS_CURRENT").unwrap_or(0),
+        attempt: number("NEXTEST_ATTEMPT").unwrap_or(u32::from(is_under_nextest)),
+        meta: options.meta.clone(),
+        selection: selection(options),
+        is_inside_test: options.host.test_function().is_some(),
+        ..Origin::new(kind, of_nextest("NEXTEST_RUN_ID").unwrap_or_else(own_run))
     }
+}
+
+/// Returns a text that is equal for two runs whose options choose the same trials.
+fn selection(Options { filters, skips, criteria, .. }: &Options) -> String {
+    if filters.is_empty() && skips.is_empty() && !criteria.is_set() {
+        return String::new();
+    }
+    StableHash::of([format!("{filters:?} {skips:?} {criteria:?}")]).hex()
 }
 
 pub(in crate::harness) fn suite(
@@ -120,8 +122,12 @@ pub(in crate::harness) fn trial(
     is_detailed: bool,
     project: &Project,
 ) -> TrialInfo {
-    let mut info =
-        TrialInfo { name: entry.name.clone(), stub: entry.stub.clone(), ..TrialInfo::new(number) };
+    let mut info = TrialInfo {
+        name: entry.name.clone(),
+        stub: entry.stub.clone(),
+        is_left_out: entry.is_left_out,
+        ..TrialInfo::new(number)
+    };
     if is_detailed {
         add_details(&mut info, entry, project);
     }

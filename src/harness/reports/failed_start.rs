@@ -37,8 +37,7 @@ impl FailedStart {
         let info = TrialInfo { name: self.name, owner: self.origin.owner(), ..TrialInfo::new(0) };
         let mut trial = TrialResult::new(info);
         trial.reject(problems.iter().cloned());
-        let suite = Some(SuiteInfo::empty(self.origin));
-        let run = RunInfo { trials: 1, suite, ..RunInfo::default() };
+        let run = RunInfo::new(SuiteInfo::empty(self.origin), 1);
         let timing = trial.timing;
         Reporters::of(Messages::new(self.path)).replay(&run, [trial], timing).ok();
     }

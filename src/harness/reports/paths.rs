@@ -13,7 +13,7 @@ use crate::atomic_file::{is_special, write_atomically};
 use crate::cli::{Ignored, Mode, Options, Project, ReportFormat, variable, variable_text};
 use crate::diagnostic::Problem;
 use crate::harness::invocation::Invocation;
-use crate::report::{Html, Stream, cannot_write};
+use crate::report::{AttachmentFiles, Stream, cannot_write};
 use crate::result::OriginKind;
 use crate::sync::lock;
 use crate::text::{StableHash, slug};
@@ -179,8 +179,10 @@ impl Sweep<'_> {
     }
 
     fn remove(&self, report: &Path) -> io::Result<()> {
-        if self.format == ReportFormat::Html {
-            Html::remove_attachments(report);
+        match self.format {
+            ReportFormat::Html => AttachmentFiles::of_page(report).clear(),
+            ReportFormat::Junit => AttachmentFiles::of_junit(report).clear(),
+            _ => {}
         }
         remove(report)
     }

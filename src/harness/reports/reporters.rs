@@ -3,7 +3,7 @@
 use super::paths::ReportPaths;
 use crate::cli::{Format, Options, ReportFormat};
 use crate::diagnostic::Problem;
-use crate::report::{Console, Destination, Events, Html, Junit, LogFile, Messages};
+use crate::report::{Console, CucumberJson, Destination, Events, Html, Junit, LogFile, Messages};
 use crate::report::{Reporters, ReservedStdout, Terminal};
 
 pub(in crate::harness) fn open(
@@ -32,6 +32,7 @@ pub(in crate::harness) fn open(
             ReportFormat::Junit => reporters.add(Junit::new(Destination::File(path))),
             ReportFormat::Messages => reporters.add(Messages::new(path)),
             ReportFormat::Html => reporters.add(Html::new(path)),
+            ReportFormat::CucumberJson => reporters.add(CucumberJson::new(Destination::File(path))),
         }
     }
     Ok(reporters)

@@ -196,6 +196,7 @@ impl Executor {
 
     /// Adds what only a failure or a sample needs, and removes the logs that are not shown.
     pub fn complete(&self, entry: &TrialEntry, trial: &mut TrialResult) {
+        trial.cut_long_texts();
         if trial.status.is_failure() {
             if !self.manner.is_detailed {
                 describe::add_details(&mut trial.info, entry, &self.invocation.project);

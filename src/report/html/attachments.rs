@@ -1,99 +1,64 @@
-//! Attachments: in the page while they are small, else in a folder beside it.
+//! Attachments: in the page while they are small, and else in a folder beside it.
 //!
-//! None can run. An SVG is shown as an image, where scripts are off, and HTML as its source. A
-//! file gets an extension of ours, so that a browser never opens it as a document.
+//! None can run. An SVG is shown as an image, where scripts are off, and HTML as its source.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::markup::{Markup, block, figure, html, number};
-use crate::atomic_file::write_atomically;
-use crate::diagnostic::Problem;
-use crate::report::destination::cannot_write;
+use super::markup::{Markup, block, html, is_web_address, number};
+use crate::report::attachment_files::{AttachmentFiles, essence, file_name, is_known};
 use crate::result::Attachment;
-use crate::text::{StableHash, slug};
 
 const KIB: usize = 1024;
 const MAX_EMBEDDED_BYTES: usize = 512 * KIB;
 const MAX_EMBEDDED_IN_ALL: usize = 4096 * KIB;
-const PREFIX: &str = "attachment-";
+/// A link to a file takes about this much room, so a smaller attachment is always embedded.
+const BYTES_OF_A_LINK: usize = 128;
 const SVG: &str = "image/svg+xml";
-/// The media types that browsers show and do not run, with their extensions.
-const HARMLESS: [(&str, &str); 11] = [
-    ("image/png", "png"),
-    ("image/jpeg", "jpg"),
-    ("image/gif", "gif"),
-    ("image/webp", "webp"),
-    ("image/avif", "avif"),
-    ("image/bmp", "bmp"),
-    ("video/mp4", "mp4"),
-    ("video/webm", "webm"),
-    ("application/json", "json"),
-    ("application/pdf", "pdf"),
-    ("application/zip", "zip"),
-];
+const URI_LIST: &str = "text/uri-list";
 
 pub(super) struct Attachments {
-    folder: PathBuf,
+    pub files: AttachmentFiles,
     embedded_bytes: usize,
-    pub problem: Option<Problem>,
 }
 
 impl Attachments {
     pub fn beside(page: &Path) -> Self {
-        let stem = page.file_stem().unwrap_or_default().to_string_lossy();
-        let folder = page.with_file_name(format!("{stem}.files"));
-        Self { folder, embedded_bytes: 0, problem: None }
-    }
-
-    /// Removes the files of an earlier page, and nothing else that the folder holds.
-    pub fn clear(&self) {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        for entry in entries.filter(|it| it.file_name().to_string_lossy().starts_with(PREFIX)) {
-            fs::remove_file(entry.path()).ok();
-        }
-        fs::remove_dir(&self.folder).ok();
+        Self { files: AttachmentFiles::of_page(page), embedded_bytes: 0 }
     }
 
     pub fn show(&mut self, attachment: &Attachment) -> Markup {
         let Attachment { name, media_type, bytes } = attachment;
-        let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-        let harmless = HARMLESS.into_iter().find(|(known, _)| *known == essence);
-        let unknown = if attachment.text().is_some() { "txt" } else { "bin" };
-        let extension = harmless.map_or(unknown, |(_, extension)| extension);
-        let is_bitmap = harmless.is_some() && essence.starts_with("image/");
-        let content = if let Some(reason) = self.reason_not_to_embed(bytes.len()) {
-            let link = self.store(bytes, extension);
-            html! {
-                @if is_bitmap { img[src = &link, alt = name, loading = "lazy"]; }
-                p { @reason " " a[href = &link] { "Open the file beside this page." } }
-            }
-        } else if is_bitmap || essence == SVG {
-            html! { img[src = data_url(&essence, bytes), alt = name]; }
-        } else if let Some(text) = attachment.text() {
-            html! { @block(Some("log"), text) @if text.is_empty() { p { small { "Empty" } } } }
-        } else {
-            let file = format!("{}.{extension}", slug(name));
-            html! { a[href = data_url("application/octet-stream", bytes), download = &file] "Save" }
+        let content = match self.reason_not_to_embed(bytes.len()) {
+            Some(reason) => self.stored(attachment, &reason),
+            None => embedded(attachment),
         };
         let size = match bytes.len() {
             small @ ..KIB => format!("{small} B"),
             large => format!("{} KiB", number(large.div_ceil(KIB) as u64)),
         };
-        let parts = [name, media_type, &size].map(String::as_str);
-        let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        figure(None, &parts.join(" · "), content)
+        html! {
+            figure {
+                figcaption {
+                    @name
+                    span.ui {
+                        @if !name.is_empty() { " · " }
+                        @if !media_type.is_empty() { @media_type " · " }
+                        @size
+                    }
+                }
+                @content
+            }
+        }
     }
 
     fn reason_not_to_embed(&mut self, bytes: usize) -> Option<String> {
         if bytes > MAX_EMBEDDED_BYTES {
             return Some(format!("Over {} KiB, so not embedded.", MAX_EMBEDDED_BYTES / KIB));
         }
-        // The notice and the link would take as much room as a very short one.
-        if self.embedded_bytes + bytes > MAX_EMBEDDED_IN_ALL && bytes > 128 {
+        if self.embedded_bytes + bytes > MAX_EMBEDDED_IN_ALL && bytes > BYTES_OF_A_LINK {
             let limit = MAX_EMBEDDED_IN_ALL / KIB / KIB;
             return Some(format!("The page embeds {limit} MiB of attachments, and is full."));
         }
@@ -101,23 +66,69 @@ impl Attachments {
         None
     }
 
-    /// Gives the file's address from the page.
-    fn store(&mut self, bytes: &[u8], extension: &str) -> String {
-        let digest = StableHash::of([BASE64_STANDARD.encode(bytes)]).hex();
-        let name = format!("{PREFIX}{digest}.{extension}");
-        let path = self.folder.join(&name);
-        if let Err(error) = write_atomically(&path, bytes) {
-            self.problem.get_or_insert(cannot_write(&path, &error));
+    fn stored(&mut self, attachment: &Attachment, reason: &str) -> Markup {
+        let path = self.files.store(attachment);
+        let parts = [path.parent().and_then(Path::file_name), path.file_name()];
+        let parts = parts.map(|part| percent_encoded(part.unwrap_or_default().as_encoded_bytes()));
+        let address = parts.join("/");
+        let essence = essence(&attachment.media_type);
+        let player = is_known(&essence).then(|| player(attachment, || address.clone())).flatten();
+        html! {
+            @player
+            p.ui { @reason " " a[href = &address] { "Open the file beside this page." } }
         }
-        let folder = self.folder.file_name().unwrap_or_default().as_encoded_bytes();
-        let escaped = folder.iter().map(|&byte| match byte {
-            b'.' | b'-' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        });
-        format!("{}/{name}", escaped.collect::<String>())
     }
 }
 
-fn data_url(media_type: &str, bytes: &[u8]) -> String {
-    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
+fn embedded(attachment: &Attachment) -> Markup {
+    let essence = essence(&attachment.media_type);
+    let data_url = |media_type| {
+        format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(&attachment.bytes))
+    };
+    let can_play = is_known(&essence) || essence == SVG;
+    if let Some(player) = can_play.then(|| player(attachment, || data_url(&*essence))).flatten() {
+        return player;
+    }
+    match attachment.text() {
+        Some("") => html! { p { small.ui { "Empty" } } },
+        Some(list) if essence == URI_LIST => links(list),
+        Some(text) => block(Some("log"), text),
+        None => {
+            let name = file_name(attachment);
+            let address = data_url("application/octet-stream");
+            html! { a.ui[href = &address, download = &name] { "Save " @name } }
+        }
+    }
+}
+
+/// Shows an image, a video or a sound. Returns `None` for any other attachment.
+fn player(attachment: &Attachment, address: impl FnOnce() -> String) -> Option<Markup> {
+    let name = &attachment.name;
+    let essence = essence(&attachment.media_type);
+    let kind = essence.split('/').next().filter(|it| matches!(*it, "image" | "video" | "audio"))?;
+    let address = address();
+    Some(match kind {
+        "image" => html! { img[src = &address, alt = name, loading = "lazy"]; },
+        _ => html! {
+            ${kind}[src = &address, controls = true, preload = "metadata", "aria-label" = name] {}
+        },
+    })
+}
+
+/// In `text/uri-list`, each line is an address or, after a `#`, a comment.
+fn links(list: &str) -> Markup {
+    let lines = || list.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
+    html! {
+        @for line in lines() {
+            p { @if is_web_address(line) { a[href = line] { @line } } else { @line } }
+        }
+    }
+}
+
+fn percent_encoded(name: &[u8]) -> String {
+    let encoded = name.iter().map(|&byte| match byte {
+        b'.' | b'-' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    });
+    encoded.collect()
 }

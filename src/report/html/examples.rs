@@ -1,83 +1,115 @@
-//! The table of an Examples block, or of a scenario's variants: a row for each, a cell a trial.
+//! The table of an Examples block, or of a scenario's variants. Each trial has a cell.
 
-use super::entry::ShownTrial;
-use super::markup::{Markup, batches, cells, html};
+use super::markup::{Markup, cells, html};
+use super::scale::{SCENARIOS_IN_A_BATCH, Scale};
+use super::trial::{LookCounts, ShownTrial};
 use crate::feature::Examples;
 
-/// Rows by variants. `entries` are those of the block, in their order.
-pub(super) fn of_rows(examples: &Examples, entries: &[&ShownTrial]) -> Markup {
-    let has_owners = has_owners(entries);
-    let mut variants: Vec<String> = Vec::new();
-    for variant in entries.iter().map(|entry| variant(entry, has_owners)) {
-        if !variants.contains(&variant) {
-            variants.push(variant);
-        }
-    }
-    let line = |entry: &ShownTrial| entry.position.and_then(|position| position.row).unwrap_or(0);
-    let row = |entries: &[&ShownTrial]| {
-        let index = examples.table.binary_search_by_key(&line(entries[0]), |row| row.line);
-        let values = index.map_or(&[][..], |index| &examples.table[index].cells);
-        let find = |wanted: &String| entries.iter().find(|it| variant(it, has_owners) == *wanted);
-        row(values, &variants.iter().map(|it| find(it).copied()).collect::<Vec<_>>())
+/// The values that a row of the table starts with, and its trials.
+type ResultRow<'a> = (Vec<String>, Vec<&'a ShownTrial>);
+
+/// Shows a row for each row of the block, and a column for each variant.
+pub(super) fn of_rows(examples: &Examples, trials: &[&ShownTrial], scale: Scale) -> Markup {
+    let line = |trial: &ShownTrial| trial.position.and_then(|position| position.row).unwrap_or(0);
+    let row = |trials: &[&'_ ShownTrial]| {
+        let index = examples.table.binary_search_by_key(&line(trials[0]), |row| row.line);
+        index.map(|index| examples.table[index].cells.clone()).unwrap_or_default()
     };
-    let rows: Vec<_> = entries.chunk_by(|a, b| line(a) == line(b)).collect();
-    let columns = examples.table.first().map_or(&[][..], |header| &header.cells);
-    let header = [columns, &variants].concat();
-    batches(&rows, |rows| matrix(&header, rows.iter().copied().map(row).collect()))
+    let rows = trials.chunk_by(|a, b| line(a) == line(b));
+    let rows: Vec<ResultRow> = rows.map(|trials| (row(trials), trials.to_vec())).collect();
+    let header = examples.table.first().map_or(&[][..], |header| &header.cells);
+    let columns = ResultColumns::of(trials, true);
+    let counts = |rows: &[ResultRow]| LookCounts::of(rows.iter().flat_map(|row| &row.1).copied());
+    scale.in_batches(&rows, SCENARIOS_IN_A_BATCH, counts, |rows| columns.table(header, rows))
 }
 
-/// Variants by the keys of their flags.
-pub(super) fn of_variants(entries: &[&ShownTrial]) -> Markup {
+/// Shows a row for each set of flags, and a column for each test target and `--meta`.
+pub(super) fn of_variants(trials: &[&ShownTrial]) -> Markup {
     let mut keys: Vec<_> =
-        entries.iter().flat_map(|entry| &entry.flags).map(|(key, _)| key.clone()).collect();
+        trials.iter().flat_map(|trial| &trial.flags).map(|(key, _)| key.clone()).collect();
     keys.sort();
     keys.dedup();
-    let has_owners = has_owners(entries);
-    let row = |entry: &&ShownTrial| {
-        let value = |key: &String| entry.flags.iter().find(|(own, _)| own == key);
+    let mut rows: Vec<ResultRow> = Vec::new();
+    for &trial in trials {
+        let value = |key: &String| trial.flags.iter().find(|(own, _)| own == key);
         let values = keys.iter().map(|key| value(key).map(|it| it.1.clone()).unwrap_or_default());
-        let owner = has_owners.then(|| entry.owner.clone());
-        row(&values.chain(owner).collect::<Vec<_>>(), &[Some(entry)])
-    };
-    let rows = entries.iter().map(row).collect();
-    keys.extend(has_owners.then(|| "Test target".into()));
-    keys.push("Result".into());
-    matrix(&keys, rows)
+        let values: Vec<_> = values.collect();
+        match rows.iter_mut().find(|(known, _)| *known == values) {
+            Some((_, trials)) => trials.push(trial),
+            None => rows.push((values, vec![trial])),
+        }
+    }
+    ResultColumns::of(trials, false).table(&keys, &rows)
 }
 
-/// Whether several test targets ran them.
-fn has_owners(entries: &[&ShownTrial]) -> bool {
-    entries.iter().any(|entry| entry.owner != entries[0].owner)
+/// The columns of results, which stand side by side to the right of a row's values.
+struct ResultColumns {
+    names: Vec<String>,
+    shows_flags: bool,
+    /// Whether several test targets ran these trials.
+    shows_owners: bool,
 }
 
-fn variant(entry: &ShownTrial, has_owners: bool) -> String {
-    let flags = entry.flags.iter().map(|(key, value)| format!("{key}={value}"));
-    let parts: Vec<_> = flags.chain(has_owners.then(|| entry.owner.clone())).collect();
-    if parts.is_empty() { "Result".into() } else { parts.join("\n") }
+impl ResultColumns {
+    fn of(trials: &[&ShownTrial], shows_flags: bool) -> Self {
+        let shows_owners = trials.iter().any(|trial| trial.owner != trials[0].owner);
+        let mut columns = Self { names: Vec::new(), shows_flags, shows_owners };
+        for trial in trials {
+            let name = columns.name_for(trial);
+            if !columns.names.contains(&name) {
+                columns.names.push(name);
+            }
+        }
+        columns
+    }
+
+    fn name_for(&self, trial: &ShownTrial) -> String {
+        let flags =
+            trial.flags.iter().filter(|_| self.shows_flags).map(|(key, value)| (key, value));
+        let pairs = flags.chain(&trial.meta).map(|(key, value)| format!("{key}={value}"));
+        let parts: Vec<_> = pairs.chain(self.shows_owners.then(|| trial.owner.clone())).collect();
+        if parts.is_empty() { "Result".into() } else { parts.join("\n") }
+    }
+
+    fn table(&self, header: &[String], rows: &[ResultRow]) -> Markup {
+        let mut body = Markup::default();
+        for (values, trials) in rows {
+            // Two trials may want one cell, as when a set of flags is given twice.
+            let mut unplaced = trials.clone();
+            while !unplaced.is_empty() {
+                let mut take = |name: &String| {
+                    let index = unplaced.iter().position(|it| self.name_for(it) == *name)?;
+                    Some(unplaced.remove(index))
+                };
+                body.push(row(values, &self.names.iter().map(&mut take).collect::<Vec<_>>()));
+            }
+        }
+        html! {
+            div.scroll { table.rows {
+                thead { tr { @cells("th", header) @for name in &self.names { th.ui { @name } } } }
+                @body
+            } }
+        }
+    }
 }
 
-fn matrix(header: &[String], rows: Markup) -> Markup {
-    html! { div.scroll { table.rows { thead { tr { @cells("th", header) } } @rows } } }
-}
-
-/// Each trial's panel follows its row. That of a quiet one shows when its link is followed.
-fn row(values: &[String], entries: &[Option<&ShownTrial>]) -> Markup {
-    let (width, is_matrix) = (values.len() + entries.len(), entries.len() > 1);
-    let cell = |entry: &Option<&ShownTrial>| match *entry {
+/// Each trial's panel follows its row. That of a quiet trial shows when its link is followed.
+fn row(values: &[String], trials: &[Option<&ShownTrial>]) -> Markup {
+    let cell = |trial: &Option<&ShownTrial>| match *trial {
         None => html! { td {} },
-        Some(entry) => html! {
-            td.trial.{entry.look.class()}[id = entry.panel.is_empty().then_some(&entry.id)] {
-                a[href = entry.link()] { em { @entry.word } } @entry.time()
+        Some(trial) => html! {
+            td.trial.{trial.look.class()}[id = trial.panel.is_empty().then_some(&trial.id)] {
+                a[href = trial.link()] { @trial.badge() } @trial.time()
             }
         },
     };
-    let results: Markup = entries.iter().map(cell).collect();
+    let results: Markup = trials.iter().map(cell).collect();
     html! {
         tbody.group {
-            tr.cells { @cells("td", values) @results }
-            @for entry in entries.iter().flatten().filter(|entry| !entry.panel.is_empty()) {
-                tr[id = &entry.id, class = if entry.is_quiet { "more quiet" } else { "more" }] {
-                    td[colspan = width] { @if is_matrix { p.label { @entry.title } } @entry.panel }
+            tr { @cells("td", values) @results }
+            @for trial in trials.iter().flatten().filter(|trial| !trial.panel.is_empty()) {
+                tr[id = &trial.id, class = if trial.is_quiet { "more quiet" } else { "more" }] {
+                    td[colspan = values.len() + trials.len()] { @trial.titled_panel() }
                 }
             }
         }

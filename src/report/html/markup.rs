@@ -1,8 +1,11 @@
 //! Pieces of the page. Text becomes markup only through [`html!`], which escapes it.
+//!
+//! The class `ui` marks the page's own words, which search passes over.
 
 use std::fmt;
 use std::time::Duration;
 
+use super::markdown::description;
 use crate::feature::{Heading, Tag};
 use crate::report::text;
 
@@ -18,7 +21,9 @@ pub(super) use html;
 
 impl Markup {
     pub fn of(template: ::markup::DynRender) -> Self {
-        Self(template.to_string())
+        let mut markup = template.to_string();
+        markup.shrink_to_fit();
+        Self(markup)
     }
 
     pub fn push(&mut self, more: Self) {
@@ -52,31 +57,41 @@ impl FromIterator<Self> for Markup {
     }
 }
 
-/// Text as a terminal would show it, without its colours. Empty text gives nothing.
+/// Shows text as a terminal would, without its colours. Empty text gives nothing.
 pub(super) fn block(class: Option<&str>, text: &str) -> Markup {
+    if text.is_empty() {
+        return Markup::default();
+    }
     // The parser drops the line end that follows the tag, so a first line that is blank needs one.
     let start = text.starts_with('\n').then_some('\n');
-    html! { @if !text.is_empty() { pre[class = class] { @start @text::plain(text) } } }
+    html! { pre[class = class] { @start @text::plain(text) } }
 }
 
+/// Shows `content` under a caption of ours. Empty content gives nothing.
 pub(super) fn figure(class: Option<&str>, caption: &str, content: Markup) -> Markup {
-    html! { @if !content.is_empty() { figure[class = class] { figcaption { @caption } @content } } }
+    if content.is_empty() {
+        return content;
+    }
+    html! { figure[class = class] { figcaption.ui { @caption } @content } }
 }
 
-/// On a large page, a browser lays out a batch only when it comes into view.
-pub(super) fn batches<T>(items: &[T], show: impl Fn(&[T]) -> Markup) -> Markup {
-    const BATCH: usize = 100;
-    items.chunks(BATCH).map(show).map(|batch| html! { div.batch { @batch } }).collect()
+/// Folds away what only a developer needs. Empty content gives nothing.
+pub(super) fn fold(caption: &str, content: Markup) -> Markup {
+    if content.is_empty() {
+        return content;
+    }
+    html! { details.fold { summary.ui { @caption } div.panel { @content } } }
 }
 
-/// It follows a `summary`, which must hold no control of its own.
+/// Returns the `#` that links to an element. It stands outside the element's `details`, so that it
+/// shows while that is folded.
 pub(super) fn link_to(id: &str) -> Markup {
     html! { a.link[href = format!("#{id}")] "#" }
 }
 
-/// Text with a button that copies it.
+/// Shows text with a button that copies it.
 pub(super) fn to_copy(caption: &str, text: &str) -> Markup {
-    figure(Some("copy"), caption, block(None, text))
+    figure(Some("copy ui"), caption, block(None, text))
 }
 
 pub(super) fn cells(tag: &str, cells: &[String]) -> Markup {
@@ -92,36 +107,41 @@ pub(super) fn table(header: &[String], rows: &[Vec<String>]) -> Markup {
     }
 }
 
-/// `Scenario: its title`.
+/// Shows `Scenario: its title`.
 pub(super) fn titled(heading: &Heading) -> Markup {
     let colon = if heading.title.is_empty() { "" } else { ": " };
     html! { b { @heading.keyword @colon } @heading.title }
 }
 
-/// A heading's tags and description.
+/// Shows a heading's tags and its description.
 pub(super) fn about(heading: &Heading) -> Markup {
-    let lines = || heading.description.lines();
-    let indent = |line: &str| line.chars().take_while(|c| c.is_whitespace()).count();
-    let margin = lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
-    let unindented = lines().map(|line| line.chars().skip(margin).collect::<String>());
-    let description = unindented.collect::<Vec<_>>().join("\n");
-    html! {
-        @if !heading.tags.is_empty() {
-            p.tags { @for tag in &heading.tags { code { @tag.text } " " } }
-        }
-        @if !description.is_empty() { p.description { @description } }
-    }
+    let mut about = tags(&heading.tags);
+    about.push(description(&heading.description));
+    about
 }
 
-/// A tag as the filter lists it, without its arguments.
+pub(super) fn tags(tags: &[Tag]) -> Markup {
+    if tags.is_empty() {
+        return Markup::default();
+    }
+    html! { p.tags { @for tag in tags { code { @tag.text } " " } } }
+}
+
+/// Returns a tag as the filter lists it, without its arguments.
 pub(super) fn tag_name(tag: &Tag) -> String {
     format!("@{}", tag.name())
 }
 
-/// The attribute in which the filter finds a heading's tags.
-pub(super) fn tag_data(heading: &Heading) -> Option<String> {
-    let names: serde_json::Value = heading.tags.iter().map(tag_name).collect();
-    (!heading.tags.is_empty()).then(|| names.to_string())
+/// Returns the attribute in which the filter finds an element's tags.
+pub(super) fn tag_data<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Option<String> {
+    let names: Vec<_> = tags.into_iter().map(tag_name).collect();
+    (!names.is_empty()).then(|| serde_json::Value::from(names).to_string())
+}
+
+/// Whether a link to `address` would lead to a web page, and could not run a script.
+pub(super) fn is_web_address(address: &str) -> bool {
+    let scheme = address.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+    matches!(scheme.as_deref(), Some("http" | "https"))
 }
 
 pub(super) fn time(time: Duration) -> String {
@@ -133,10 +153,15 @@ pub(super) fn time(time: Duration) -> String {
     }
 }
 
-/// `20,000`.
-pub(super) fn number(number: impl Into<u64>) -> String {
-    match number.into() {
+/// Returns `20,000`.
+pub(super) fn number(number: u64) -> String {
+    match number {
         small @ ..1000 => small.to_string(),
         large => format!("{},{:03}", self::number(large / 1000), large % 1000),
     }
+}
+
+/// Returns `1 scenario` or `20,000 scenarios`.
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }

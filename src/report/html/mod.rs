@@ -1,79 +1,98 @@
 //! The page: one HTML file that opens offline and reads without scripts.
 //!
-//! A trial becomes markup as it ends, so its result and its large attachments are not kept.
+//! It starts with the verdict and a digest of the failures. Then comes each feature as it is
+//! written, with the result of each trial in its place. A trial becomes markup as it ends, so its
+//! result and its large attachments are not kept.
 
 mod attachments;
-mod entry;
+mod digest;
 mod examples;
 mod feature;
+mod header;
+mod headline;
+mod markdown;
 mod markup;
 mod page;
 mod panel;
 mod property;
 mod scale;
 mod steps;
+mod structured;
+mod trial;
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 
 use self::attachments::Attachments;
-use self::entry::{ShownTrial, is_quiet};
-use self::feature::ShownFeature;
+use self::feature::{FeatureSection, ShownFeature};
+use self::header::PageHeader;
 use self::markup::Markup;
 use self::page::HtmlPage;
 use self::scale::Scale;
+use self::trial::{ShownTrial, is_quiet};
 use super::{Destination, Reporter};
 use crate::diagnostic::Problem;
-use crate::result::{RunInfo, RunResult, SourceInfo, TrialResult};
+use crate::result::{Origin, OriginKind, RunInfo, RunResult, SourceInfo, TrialResult, Unstarted};
 
 pub(crate) struct Html {
     path: PathBuf,
     attachments: Attachments,
+    origin: Origin,
     sources: Vec<SourceInfo>,
     warnings: Vec<Problem>,
     scale: Scale,
-    /// By the numbers of their trials.
-    entries: BTreeMap<usize, ShownTrial>,
+    trials: Vec<ShownTrial>,
 }
 
 impl Html {
     pub fn new(path: PathBuf) -> Self {
-        let (attachments, scale) = (Attachments::beside(&path), Scale::Small);
-        let (sources, warnings, entries) = Default::default();
-        Self { path, attachments, sources, warnings, scale, entries }
+        Self {
+            attachments: Attachments::beside(&path),
+            path,
+            origin: Origin::new(OriginKind::Run, String::new()),
+            sources: Vec::new(),
+            warnings: Vec::new(),
+            scale: Scale::Small,
+            trials: Vec::new(),
+        }
     }
 
-    /// Removes the files that the page at `path` has beside it.
-    pub fn remove_attachments(path: &Path) {
-        Attachments::beside(path).clear();
-    }
-
-    fn entry(&mut self, trial: &TrialResult) -> ShownTrial {
+    fn shown(&mut self, trial: &TrialResult) -> ShownTrial {
         let mut full = || panel::full(trial, &mut self.attachments);
-        let is_row = trial.info.pickle.as_ref().is_some_and(|it| it.position.row.is_some());
-        match self.scale {
-            Scale::Small | Scale::Medium => ShownTrial::of(trial, full()),
-            // Its outline's steps and its own values say it all.
-            Scale::Large if is_quiet(trial) && is_row => ShownTrial::of(trial, Markup::default()),
-            Scale::Large => {
+        let position = trial.info.pickle.as_ref().map(|pickle| pickle.position);
+        match (self.scale, position) {
+            (Scale::Small | Scale::Medium, _) | (_, None) => ShownTrial::of(trial, full()),
+            // The outline's steps and the row's values say all that there is to say.
+            (Scale::Large, Some(position)) if position.row.is_some() && is_quiet(trial) => {
+                ShownTrial::of(trial, Markup::default())
+            }
+            (Scale::Large, Some(_)) => {
                 let full_panel = (!is_quiet(trial)).then(full);
                 ShownTrial { full_panel, ..ShownTrial::of(trial, panel::brief(trial)) }
             }
         }
     }
 
-    fn features<'a>(&'a self, entries: &'a [ShownTrial]) -> Vec<ShownFeature<'a>> {
+    /// Parses one file at a time, so that the documents of a large suite are never all in memory.
+    fn sections(&mut self) -> Vec<FeatureSection> {
         let mut of_file: HashMap<_, Vec<_>> = HashMap::new();
-        for entry in entries.iter().filter(|entry| entry.position.is_some()) {
-            of_file.entry(entry.file.as_deref()).or_default().push(entry);
+        for trial in self.trials.iter().filter(|trial| trial.position.is_some()) {
+            of_file.entry(trial.file.as_deref()).or_default().push(trial);
         }
-        let feature = |source: &'a SourceInfo| {
-            let mut entries = of_file.remove(&Some(source.file.as_str()))?;
-            entries.sort_by_key(|entry| entry.position);
-            let document = source.document().ok()?;
-            Some(ShownFeature { file: &source.file, document, entries, scale: self.scale })
-        };
-        self.sources.iter().filter_map(feature).collect()
+        let mut sections = Vec::new();
+        for source in &self.sources {
+            let Some(mut trials) = of_file.remove(&Some(source.file.as_str())) else { continue };
+            trials.sort_by_key(|trial| trial.position);
+            match source.document() {
+                Ok(document) => {
+                    let file = &source.file;
+                    sections
+                        .push(ShownFeature { file, document, trials, scale: self.scale }.show());
+                }
+                Err(problem) => self.warnings.push(problem),
+            }
+        }
+        sections
     }
 }
 
@@ -87,26 +106,39 @@ impl Reporter for Html {
     }
 
     fn run_started(&mut self, run: &RunInfo) -> Result<(), Problem> {
-        self.sources = run.suite.iter().flat_map(|suite| &suite.sources).cloned().collect();
+        self.origin.clone_from(&run.suite.origin);
+        self.sources.clone_from(&run.suite.sources);
         self.scale = Scale::of(run.trials);
         self.warnings.clone_from(&run.warnings);
         Ok(())
     }
 
     fn trial_ended(&mut self, trial: &TrialResult) {
-        let entry = self.entry(trial);
-        self.entries.insert(trial.info.number, entry);
+        let shown = self.shown(trial);
+        self.trials.push(shown);
+    }
+
+    fn trials_never_started(&mut self, unstarted: &Unstarted) {
+        for (summary, count) in unstarted.summaries() {
+            let shown = self.shown(&summary);
+            self.trials.push(ShownTrial { count: count as u64, ..shown });
+        }
     }
 
     fn run_ended(&mut self, run: &RunResult) -> Result<(), Problem> {
-        let mut entries: Vec<_> = std::mem::take(&mut self.entries).into_values().collect();
+        self.trials.sort_unstable_by_key(|trial| trial.number);
         if self.scale == Scale::Large {
-            self.warnings.extend(scale::fit(&mut entries));
+            self.warnings.extend(scale::fit(&mut self.trials));
         }
-        let (features, warnings) = (&self.features(&entries), &self.warnings);
-        let (timing, scale) = (run.timing, self.scale);
-        let page = HtmlPage { entries: &entries, features, warnings, timing, scale };
+        let sections = self.sections();
+        let header = PageHeader {
+            trials: &self.trials,
+            origin: &self.origin,
+            warnings: &self.warnings,
+            timing: run.timing,
+        };
+        let page = HtmlPage { header, sections, scale: self.scale };
         Destination::File(self.path.clone()).write(page.show().as_bytes())?;
-        self.attachments.problem.take().map_or(Ok(()), Err)
+        self.attachments.files.check()
     }
 }

@@ -1,83 +1,126 @@
-// Search, filters and buttons. The page reads without them.
-"use strict";
-{
-  // Opening more than this many results at once would make typing slow.
-  const MAX_OPENED = 200;
-  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-  const byId = (id) => document.getElementById(id);
-  const [filters, search, tag, found] = ["filters", "search", "tag", "found"].map(byId);
-  const statuses = all("input[type=checkbox]", filters);
-  const groups = new Map();
-  let trials;
 
-  // A trial is found by the words and tags of all that it stands under.
-  const describe = (element, text) => {
-    const outer = element.parentElement.closest(".group");
-    if (outer && !groups.has(outer)) {
-      const own = [...outer.children].filter((it) => it.matches("summary, header, .head, .cells"));
-      groups.set(outer, describe(outer, own.map((it) => it.textContent).join(" ")));
-    }
-    const parent = groups.get(outer);
-    const tags = JSON.parse(element.dataset.tags ?? "[]").concat(parent?.tags ?? []);
-    return { element, parent, tags, text: text.toLowerCase() };
-  };
-  const describeTrial = (element) => {
-    const more = element.matches("td") ? byId(element.querySelector("a").hash.slice(1)) : null;
-    return { ...describe(element, `${element.textContent} ${more?.textContent ?? ""}`), more };
-  };
-  const holds = (it, word) => it && (it.text.includes(word) || holds(it.parent, word));
-  const show = (element, isShown) => {
-    if (element.hidden === isShown) element.hidden = !isShown;
-  };
-  const reveal = (element) => {
-    for (let it = element.closest("details"); it; it = it.parentElement.closest("details")) {
-      it.open = true;
-    }
-  };
+// The address, the reader's place and the buttons. The page reads without any of this.
+//
+// The address holds the whole view, as in `#ID&q=words&status=failed,flaky&tag=@smoke`. Links, Back
+// and a reload all change the address, and `showAddress` alone brings the page in line with it.
 
-  const filter = () => {
-    trials ??= all(".trial").map(describeTrial);
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const wanted = statuses.filter((box) => box.checked).map((box) => box.value);
-    const isFiltered = words.length > 0 || wanted.length > 0 || tag.value !== "";
-    const hits = trials.filter((trial) =>
-      (wanted.length === 0 || wanted.some((status) => trial.element.classList.contains(status))) &&
-      (tag.value === "" || trial.tags.includes(tag.value)) &&
-      words.every((word) => holds(trial, word)));
-    const shown = new Set();
-    for (const hit of hits) {
-      for (let it = hit; it && !shown.has(it); it = it.parent) shown.add(it);
-    }
-    for (const group of groups.values()) show(group.element, shown.has(group));
-    for (const trial of trials) {
-      // A cell keeps its place in a matrix.
-      const isFaint = trial.more && !shown.has(trial) && shown.has(trial.parent);
-      trial.element.classList.toggle("faint", Boolean(isFaint));
-      if (trial.more !== trial.element) show(trial.more ?? trial.element, shown.has(trial));
-    }
-    for (const link of all("nav a")) show(link, !byId(link.hash.slice(1)).hidden);
-    if (isFiltered) hits.slice(0, MAX_OPENED).forEach((hit) => reveal(hit.element.parentElement));
-    all(".repeated").forEach((failure) => show(failure, !isFiltered));
-    all("#failures").forEach((it) => show(it, it.querySelector("details:not([hidden])") !== null));
-    // One that holds nothing to show would still keep its estimated height.
-    const batches = new Set([...shown].map((it) => it.element.closest(".batch")));
-    all(".batch").forEach((batch) => show(batch, batches.has(batch)));
-    document.body.classList.toggle("filtered", isFiltered && hits.length <= MAX_OPENED);
-    found.textContent = isFiltered ? `${hits.length} of ${trials.length} match` : "";
+const THEME_KEY = "gherkin-trials theme";
+try {
+  document.documentElement.style.colorScheme = localStorage.getItem(THEME_KEY) ?? "";
+} catch {
+  // A sandboxed frame has no storage, and follows the system's theme.
+}
+
+addEventListener("DOMContentLoaded", () => {
+  const bar = byId("filters");
+  if (!bar) return;
+  const NO_FILTERS = { query: "", statuses: [], tag: "" };
+  const main = document.querySelector("main");
+  const boxes = all("input[type=checkbox]", bar);
+  const trialFilter = new TrialFilter();
+
+  const chosenFilters = () => ({
+    query: byId("search").value,
+    statuses: boxes.filter((box) => box.checked).map((box) => box.value),
+    tag: byId("tag").value,
+  });
+  const hashOf = (id, { query, statuses, tag }) => {
+    const pairs = Object.entries({ q: query, status: statuses.join(), tag });
+    const parameters = new URLSearchParams(pairs.filter(([, value]) => value !== ""));
+    return `#${[id, `${parameters}`].filter(Boolean).join("&")}`;
+  };
+  const isFiltered = () => hashOf("", chosenFilters()) !== "#";
+
+  let appliedHash = "#";
+  const applyFilters = () => {
+    const hash = hashOf("", chosenFilters());
+    if (hash === appliedHash) return;
+    appliedHash = hash;
+    const { matching, total } = trialFilter.apply(chosenFilters());
+    main.classList.toggle("filtered", isFiltered());
+    main.classList.toggle("empty", matching === 0);
+    byId("found").textContent = isFiltered() ? `${matching} of ${total} match` : "";
+  };
+  const setFilters = ({ query, statuses, tag }) => {
+    byId("search").value = query;
+    byId("tag").value = tag;
+    boxes.forEach((box) => (box.checked = statuses.includes(box.value)));
+    applyFilters();
   };
 
-  const clear = () => {
-    search.value = tag.value = "";
-    statuses.forEach((box) => (box.checked = false));
-    filter();
+  const topOf = (element) => element.getBoundingClientRect().top;
+  const coveredByBar = () => (getComputedStyle(bar).position === "sticky" ? bar.offsetHeight : 0);
+  const scrollToResults = () => scrollBy(0, topOf(main) - bar.offsetHeight);
+  const scrollToTarget = (target) => {
+    // A row's own cells stand just above its steps, and are worth seeing too.
+    const cells = target.matches("tr") && target.parentElement.firstElementChild;
+    const top = cells && topOf(target) - topOf(cells) < innerHeight / 4 ? cells : target;
+    scrollBy(0, topOf(top) - coveredByBar() - 8);
   };
 
-  const follow = () => {
-    const target = byId(location.hash.slice(1));
+  const showAddress = () => {
+    const parameters = new URLSearchParams(location.hash.slice(1));
+    const [first] = parameters.keys();
+    const target = parameters.get(first) === "" ? byId(first) : null;
+    setFilters({
+      query: parameters.get("q") ?? "",
+      statuses: parameters.get("status")?.split(",") ?? [],
+      tag: parameters.get("tag") ?? "",
+    });
+    // A position that the browser remembers is wrong once other parts are folded or unfolded.
+    history.scrollRestoration = target ? "manual" : "auto";
+    all(".target").forEach((element) => element.classList.remove("target"));
     if (!target) return;
-    if (target.closest("[hidden]")) clear();
-    reveal(target);
-    target.scrollIntoView();
+    if (target.closest("[hidden]")) {
+      setFilters(NO_FILTERS);
+      history.replaceState(null, "", hashOf(target.id, NO_FILTERS));
+    }
+    target.classList.add("target");
+    unfold(target.querySelector(":scope > details") ?? target);
+    scrollToTarget(target);
+  };
+  const showAddressOrResults = () => {
+    showAddress();
+    if (isFiltered() && !document.querySelector(".target")) scrollToResults();
+  };
+
+  // A link keeps the filters, so that a reader can walk through the results.
+  const followLink = (event) => {
+    const href = event.target.closest("a[href^='#']")?.getAttribute("href");
+    if (!href || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const hash = byId(href.slice(1)) ? hashOf(href.slice(1), chosenFilters()) : href;
+    location.hash = hash;
+    showAddressOrResults();
+  };
+
+  // The reader's place is what stood at the top of the window when they last scrolled. It lasts
+  // while they type, so that clearing the search brings them back to it.
+  let place;
+  let scrolledByUsTo;
+  const placeInView = () => {
+    const x = main.getBoundingClientRect().left + 24;
+    for (let y = coveredByBar() + 4; topOf(main) < coveredByBar() && y < innerHeight; y += 24) {
+      const element = document.elementFromPoint(x, y)?.closest(".scenario, .feature");
+      if (element) return { element, top: topOf(element) };
+    }
+    return { element: bar, top: topOf(bar) };
+  };
+  const filterAndKeepThePlace = () => {
+    if (scrollY !== scrolledByUsTo) place = placeInView();
+    applyFilters();
+    history.replaceState(null, "", hashOf("", chosenFilters()));
+    const { element, top } = place;
+    const hidesResults = element === bar && isFiltered() && top > innerHeight / 2;
+    if (element.closest("[hidden]") || hidesResults) {
+      scrollToResults();
+    } else if (element === bar) {
+      scrollBy(0, topOf(main) - bar.offsetHeight - top);
+    } else {
+      unfold(element);
+      scrollBy(0, topOf(element) - top);
+    }
+    scrolledByUsTo = scrollY;
   };
 
   const addCopyButton = (figure) => {
@@ -97,10 +140,11 @@
     figure.append(button);
   };
 
-  filters.oninput = filter;
+  bar.oninput = filterAndKeepThePlace;
+  bar.onsubmit = (event) => event.preventDefault();
   byId("fold").onclick = ({ target }) => {
     const opens = target.textContent === "Expand all";
-    all("main details").forEach((details) => (details.open = opens));
+    all("main details:not(.fold)").forEach((details) => (details.open = opens));
     target.textContent = opens ? "Collapse all" : "Expand all";
   };
   byId("theme").onclick = () => {
@@ -108,9 +152,19 @@
     const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
     const isDark = style.colorScheme ? style.colorScheme === "dark" : prefersDark;
     style.colorScheme = isDark ? "light" : "dark";
+    try {
+      localStorage.setItem(THEME_KEY, style.colorScheme);
+    } catch {
+      // Without storage, the choice lasts until the page is closed.
+    }
   };
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && event.target === search) clear();
+    const search = byId("search");
+    if (event.key === "Escape" && event.target === search) {
+      search.value = byId("tag").value = "";
+      boxes.forEach((box) => (box.checked = false));
+      filterAndKeepThePlace();
+    }
     if (event.key === "/" && event.target !== search) {
       event.preventDefault();
       search.focus();
@@ -122,8 +176,11 @@
     set(true);
     addEventListener("afterprint", () => set(false), { once: true });
   });
-  addEventListener("hashchange", follow);
+  addEventListener("click", followLink);
+  addEventListener("hashchange", showAddress);
+  // The browser scrolls to a fragment by itself while the page loads, and we must have the last word.
+  addEventListener("load", showAddressOrResults);
   all("figure.copy").forEach(addCopyButton);
-  filters.hidden = false;
-  follow();
-}
+  bar.hidden = false;
+  showAddress();
+});

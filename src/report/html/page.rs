@@ -1,43 +1,39 @@
-//! The frame of the page: the verdict, the totals, the filters and the failures.
+//! The frame of the page: its header, the filters, the features and the table of contents.
 
 use std::collections::BTreeSet;
 
 use ::markup::{doctype, raw};
 
-use super::entry::{Look, LookCounts, ShownTrial};
-use super::feature::ShownFeature;
-use super::markup::{Markup, batches, block, html, link_to, number, tag_name, time};
+use super::feature::FeatureSection;
+use super::header::PageHeader;
+use super::markup::{Markup, html, link_to, number};
 use super::scale::Scale;
-use crate::diagnostic::Problem;
-use crate::report::text;
-use crate::result::Timing;
+use super::trial::{LookCounts, ShownTrial};
 
-pub(super) const FAILURES_IN_FULL: usize = 20;
-const FAILURES_LISTED: usize = 200;
-/// A longer list would only repeat that of the folded features.
+/// A longer table of contents would only repeat the list of folded features.
 const MAX_IN_CONTENTS: usize = 300;
-/// A second guard beside escaping: nothing is fetched but the images beside the page.
-const POLICY: &str = "default-src 'none'; img-src 'self' data: file:; style-src 'unsafe-inline'; \
+/// A browser lays out this many folded features without a wait that a reader would notice.
+const FEATURES_IN_A_BATCH: usize = 2_000;
+/// This is a second guard beside escaping. Nothing is fetched but the files beside the page.
+const POLICY: &str = "default-src 'none'; img-src 'self' data: file:; \
+                      media-src 'self' data: file:; style-src 'unsafe-inline'; \
                       script-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
 pub(super) struct HtmlPage<'a> {
-    pub entries: &'a [ShownTrial],
-    pub features: &'a [ShownFeature<'a>],
-    pub warnings: &'a [Problem],
-    pub timing: Timing,
+    pub header: PageHeader<'a>,
+    pub sections: Vec<FeatureSection>,
     pub scale: Scale,
 }
 
 impl HtmlPage<'_> {
-    pub fn show(&self) -> Markup {
-        let counts = LookCounts::of(self.entries);
-        let owners: BTreeSet<_> = self.entries.iter().map(|entry| entry.owner.as_str()).collect();
-        let name = owners.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ");
-        let (look, verdict) = verdict(counts);
-        let start = humantime::format_rfc3339_seconds(self.timing.start).to_string();
-        let start = start.replace('T', " ").replace('Z', " UTC");
+    pub fn show(mut self) -> Markup {
+        let counts = |sections: &[FeatureSection]| sections.iter().map(|it| it.counts).sum();
         let features =
-            batches(self.features, |batch| batch.iter().map(ShownFeature::show).collect());
+            self.scale.in_batches(&self.sections, FEATURES_IN_A_BATCH, counts, |batch| {
+                html! { @for section in batch { @section.markup } }
+            });
+        self.sections.iter_mut().for_each(|section| section.markup = Markup::default());
+        let page = &self;
         html! {
             @doctype()
             html[lang = "en"] {
@@ -45,80 +41,74 @@ impl HtmlPage<'_> {
                     meta[charset = "utf-8"];
                     meta[name = "viewport", content = "width=device-width, initial-scale=1"];
                     meta["http-equiv" = "Content-Security-Policy", content = POLICY];
-                    title { @verdict " · " @name }
+                    title { @page.header.title() }
                     style { @raw(include_str!("page.css")) }
+                    script { @raw(include_str!("search.js")) @raw(include_str!("page.js")) }
                 }
-                body[class = (self.scale != Scale::Small).then_some("large")] {
-                    header {
-                        p { @name " · " span #when { @start " · " @time(self.timing.duration) } }
-                        h1.{look.class()} { @verdict }
-                        @totals(counts)
-                        @for warning in self.warnings { @block(None, &text::warning(warning)) }
+                body {
+                    @page.header.show()
+                    @if page.header.trials.is_empty() {
+                        main { p.nothing { "The run's filters and folders hold no scenario." } }
+                    } else {
+                        @page.filters()
+                        div.columns {
+                            main {
+                                @page.unplaced()
+                                @if !features.is_empty() { h2 { "Features" } @features }
+                            }
+                            @if (2..=MAX_IN_CONTENTS).contains(&page.sections.len()) {
+                                @page.contents()
+                            }
+                        }
                     }
-                    @self.filters(counts)
-                    div.columns {
-                        main { @self.failures() h2 { "Features" } @features }
-                        @if self.features.len() <= MAX_IN_CONTENTS { @self.contents() }
-                    }
-                    script { @raw(include_str!("page.js")) }
                 }
             }
         }
     }
 
-    /// Hidden until the script that makes them work has run.
-    fn filters(&self, counts: LookCounts) -> Markup {
-        let mut tags = BTreeSet::new();
-        for ShownFeature { document, .. } in self.features {
-            let rules = document.rules.iter().map(|rule| &rule.heading);
-            let scenarios = document.scenarios.iter().flat_map(|scenario| {
-                scenario.examples.iter().map(|block| &block.heading).chain([&scenario.heading])
-            });
-            let headings = rules.chain(scenarios).chain([&document.feature]);
-            tags.extend(headings.flat_map(|heading| &heading.tags).map(tag_name));
-        }
+    /// The bar is hidden until the script that makes it work has run. The address holds its
+    /// state, so the browser must not restore a state of its own.
+    fn filters(&self) -> Markup {
+        let tags: BTreeSet<_> = self.sections.iter().flat_map(|section| &section.tags).collect();
         let fold = if self.scale == Scale::Small { "Collapse all" } else { "Expand all" };
         html! {
-            div #filters[role = "search", hidden = true] {
-                input #search["type" = "search", placeholder = "Search", "aria-label" = "Search"];
-                @for (look, _) in counts.present() {
+            form #filters[role = "search", autocomplete = "off", hidden = true] {
+                input #search[
+                    "type" = "search", placeholder = "Search words or \"a phrase\"",
+                    "aria-label" = "Search",
+                ];
+                output #found {}
+                @for (look, _) in LookCounts::of(self.header.trials).present() {
                     label { input["type" = "checkbox", value = look.class()]; " " @look.word() }
                 }
-                select #tag["aria-label" = "Tag"] {
+                select #tag["aria-label" = "Tag", hidden = tags.is_empty()] {
                     option[value = ""] "Any tag"
                     @for tag in &tags { option[value = tag] { @tag } }
                 }
-                button #fold { @fold }
-                button #theme "Light / dark"
-                output #found {}
+                button #fold["type" = "button"] { @fold }
+                button #theme["type" = "button"] "Light / dark"
             }
         }
     }
 
-    fn failures(&self) -> Markup {
-        let failed = self.entries.iter().filter(|entry| entry.look == Look::Failed);
-        let (placed, unplaced): (Vec<_>, Vec<_>) = failed.partition(|it| it.position.is_some());
-        let (in_full, others) = placed.split_at(placed.len().min(FAILURES_IN_FULL));
-        let (listed, unlisted) = others.split_at(others.len().min(FAILURES_LISTED));
-        if unplaced.is_empty() && in_full.is_empty() {
-            return Markup::default();
-        }
-        // A file that cannot be read has no other place on the page.
-        let cards: Markup = unplaced.iter().chain(in_full).map(|entry| failure(entry)).collect();
-        html! {
-            section #failures {
-                h2 { "Failures" }
-                @cards
-                @if !listed.is_empty() {
-                    ul.others.repeated {
-                        @for entry in listed {
-                            li { a[href = entry.link()] { @entry.title } small { @entry.context } }
-                        }
-                        @if !unlisted.is_empty() {
-                            li { "and " @number(unlisted.len() as u64) " more, in their features" }
-                        }
+    /// Shows the trials that have no place in a feature, such as a file that does not parse.
+    fn unplaced(&self) -> Markup {
+        let trials = self.header.trials.iter().filter(|trial| trial.position.is_none());
+        let card = |trial: &ShownTrial| {
+            html! {
+                div.scenario.trial.{trial.look.class()}[id = &trial.id] {
+                    @link_to(&trial.id)
+                    details[open = true] {
+                        summary { span { @trial.title } @trial.badge() }
+                        @trial.panel
                     }
                 }
+            }
+        };
+        let cards: Markup = trials.map(card).collect();
+        html! {
+            @if !cards.is_empty() {
+                section.group { h2.ui { "Outside the features" } div.feature { @cards } }
             }
         }
     }
@@ -127,51 +117,12 @@ impl HtmlPage<'_> {
         html! {
             nav["aria-label" = "Features"] {
                 h2 { "Contents" }
-                @for feature in self.features {
-                    a.{feature.counts().gravest().class()}[href = format!("#{}", feature.id())] {
-                        @feature.title() i { @number(feature.counts().total()) }
+                @for FeatureSection { id, title, counts, .. } in &self.sections {
+                    a.{counts.gravest().class()}[href = format!("#{id}")] {
+                        @title i { @number(counts.total()) }
                     }
                 }
             }
-        }
-    }
-}
-
-fn verdict(counts: LookCounts) -> (Look, String) {
-    let scenarios =
-        |count| format!("{} scenario{}", number(count), if count == 1 { "" } else { "s" });
-    let (total, failed) = (counts.total(), counts.get(Look::Failed));
-    match counts.get(Look::Passed) + counts.get(Look::Flaky) {
-        _ if failed > 0 => {
-            (Look::Failed, format!("{} of {} failed", number(failed), scenarios(total)))
-        }
-        0 => (Look::Skipped, "No scenario ran".into()),
-        passed if passed == total && total > 1 => {
-            (Look::Passed, format!("All {} passed", scenarios(total)))
-        }
-        passed => (Look::Passed, format!("{} passed", scenarios(passed))),
-    }
-}
-
-fn totals(counts: LookCounts) -> Markup {
-    html! {
-        div.share["aria-hidden" = "true"] {
-            @for (look, count) in counts.present() {
-                span.{look.class()}[style = format!("flex:{count}")] {}
-            }
-        }
-        p.totals { @counts.badges() }
-    }
-}
-
-fn failure(entry: &ShownTrial) -> Markup {
-    let is_unplaced = entry.position.is_none();
-    let class = if is_unplaced { "failure failed trial" } else { "failure failed repeated" };
-    html! {
-        details[class = class, id = is_unplaced.then_some(&entry.id), open = true] {
-            summary { span { @entry.title small { @entry.context } } em { @entry.word } }
-            @link_to(&entry.id)
-            @entry.panel
         }
     }
 }

@@ -1,91 +1,167 @@
 //! What a property found.
 
-use super::markup::{Markup, block, figure, html, number, table, to_copy};
+use super::markup::{Markup, block, counted, figure, fold, html, number, table, to_copy};
+use super::structured::JsonNode;
 use crate::report::text;
-use crate::result::{CommandCount, Conclusion, OtherFailure, PropertyResult, Regression};
-use crate::result::{SampleInfo, shown_value as shown};
+use crate::result::{CommandCount, Conclusion, Counterexample, OtherFailure, PropertyResult};
+use crate::result::{Regression, SampleInfo, shown_value};
 
 const MAX_BARS: usize = 30;
 
-/// What stands above the steps of the sample that is shown, if one is.
-pub(super) fn findings(result: &PropertyResult, has_sample: bool) -> Markup {
-    let (class, line, samples, sample) = match &result.conclusion {
+/// `steps` are those of the sample that the trial shows. They lead if that sample failed.
+pub(super) fn findings(result: &PropertyResult, steps: Markup) -> Markup {
+    let parts = match &result.conclusion {
         Conclusion::Falsified(found) => {
-            let samples = match found.shrinking {
-                shrinking if !shrinking.has_original() => vec![("Value", &found.minimal)],
-                _ => vec![("Minimal", &found.minimal), ("Original", &found.original)],
-            };
-            (Some("falsified"), text::falsified(result, found), samples, "The minimal sample")
+            let others = found.others.iter().map(|other| other_failure(result, other));
+            let explanation = error(found.explanation.as_deref());
+            let how = fold("How it was found", how_it_was_found(result, found));
+            let sentence = found.what_matters.iter().map(|it| html! { p.matters { @it.sentence } });
+            vec![steps, explanation, sentence.collect(), others.collect(), how]
         }
-        Conclusion::Broken { sample, .. } => {
+        Conclusion::Broken { sample, explanation } => {
             let line = format!("Stopped at sample {} (seed={})", result.passed + 1, result.seed);
-            (Some("falsified"), line, vec![("Value", sample)], "That sample")
+            let how = html! { p.ui { @line } @values(result, &[("Value", sample)], &[]) };
+            vec![steps, error(explanation.as_deref()), fold("How it was found", how)]
         }
-        _ => (None, text::passed(result), Vec::new(), "One of the samples"),
+        Conclusion::Unsound(problems) => {
+            vec![error(Some(&text::errors(problems))), tally(result), generators(result, steps)]
+        }
+        Conclusion::Passed => vec![tally(result), generators(result, steps)],
     };
-    let others = [(result.discarded, "discarded"), (result.retried, "needed a retry")];
-    let others = others.into_iter().filter(|(count, _)| *count > 0);
-    let others: String = others.map(|(count, what)| format!(", {count} {what}")).collect();
-    let mut all = html! { p[class = class] { @line @others } };
-    let caption = match &result.conclusion {
-        Conclusion::Falsified(found) => text::shrinking(found.shrinking),
-        _ => "Generators".into(),
-    };
-    all.push(figure(None, caption.trim_end_matches(':'), values(result, &samples)));
-    all.push(figure(None, "Samples that were drawn", block(None, &result.previews.join("\n"))));
-    for record in &result.dropped_records {
-        all.push(figure(None, "A stored failure that now passes", block(None, &record.values)));
-    }
-    all.push(commands(&result.commands));
-    all.push(bars("Distribution", &result.distribution, result.passed));
-    all.push(html! { @if has_sample { p.label { @sample } } });
-    all
+    parts.into_iter().collect()
 }
 
-/// What stands below those steps.
-pub(super) fn conclusion(result: &PropertyResult) -> Markup {
-    let error = |text: Option<&str>| block(Some("error"), text.unwrap_or_default());
-    match &result.conclusion {
-        Conclusion::Falsified(found) => {
-            let mut all = error(found.explanation.as_deref());
-            found.others.iter().for_each(|other| all.push(other_failure(result, other)));
-            all.push(
-                found
-                    .regression
-                    .iter()
-                    .map(|it| regression(it, found.blessed.as_deref()))
-                    .collect(),
-            );
-            all
+/// Shows the Gherkin to paste, if the property was falsified.
+pub(super) fn regressions(result: &PropertyResult) -> Markup {
+    let Conclusion::Falsified(found) = &result.conclusion else { return Markup::default() };
+    let of_others = found.others.iter().map(|other| (&other.regression, &other.blessed));
+    let all = [(&found.regression, &found.blessed)].into_iter().chain(of_others);
+    all.filter_map(|(it, blessed)| Some(regression(it.as_ref()?, blessed.as_deref()))).collect()
+}
+
+fn error(text: Option<&str>) -> Markup {
+    block(Some("error"), text.unwrap_or_default())
+}
+
+fn how_it_was_found(result: &PropertyResult, found: &Counterexample) -> Markup {
+    let samples = match found.shrinking.has_original() {
+        true => vec![("Minimal", &found.minimal), ("Original", &found.original)],
+        false => vec![("Value", &found.minimal)],
+    };
+    let caption = text::shrinking(found.shrinking);
+    let fails_for = found.what_matters.as_ref().map_or(&[][..], |it| &it.cells);
+    let name_of = |column: usize| result.columns.get(column).map(|column| &column.name);
+    let original_sequence = html! {
+        @if !found.original_commands.is_empty() {
+            ol.sequence { @for command in &found.original_commands { li { @command } } }
         }
-        Conclusion::Broken { explanation, .. } => error(explanation.as_deref()),
-        Conclusion::Unsound(problems) => error(Some(&text::errors(problems))),
-        Conclusion::Passed => Markup::default(),
+    };
+    html! {
+        p.ui { @text::falsified(result, found) @set_aside(result) }
+        @figure(None, caption.trim_end_matches(':'), values(result, &samples, fails_for))
+        @for (column, text) in &found.bytes_as_text {
+            p { span.ui { "As text, " } @name_of(*column) " is " code { @format!("{text:?}") } }
+        }
+        @if let Some(what_matters) = &found.what_matters { p.ui { small { @what_matters.basis } } }
+        @figure(None, "The original sequence, before it was shrunk", original_sequence.clone())
+        @statistics(result)
     }
 }
 
-/// A row for each column, with its value in each of `samples`.
-fn values(result: &PropertyResult, samples: &[(&str, &SampleInfo)]) -> Markup {
-    let row = |first: &str, cell: &dyn Fn(usize) -> String, last: &str| -> Vec<String> {
-        let cells = (0..samples.len()).map(cell);
-        [first.to_owned()].into_iter().chain(cells).chain([last.to_owned()]).collect()
+/// Shows how many samples passed, and what they were like.
+fn tally(result: &PropertyResult) -> Markup {
+    html! {
+        @if result.previews.is_empty() {
+            p.ui {
+                @counted(result.passed, "sample") " passed" @set_aside(result)
+                @if let Some(cases) = result.all_cases { ", covering " @covered(cases) }
+            }
+        }
+        @figure(None, "Samples that were drawn", block(None, &result.previews.join("\n")))
+        @statistics(result)
+    }
+}
+
+fn covered(cases: u64) -> String {
+    if cases == 1 { "its only case".into() } else { format!("all {} cases", number(cases)) }
+}
+
+fn set_aside(result: &PropertyResult) -> String {
+    let counts = [(result.discarded, "discarded"), (result.retried, "needed a retry")];
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+    counts.map(|(count, what)| format!(", {} {what}", number(count))).collect()
+}
+
+fn statistics(result: &PropertyResult) -> Markup {
+    html! {
+        @for record in &result.dropped_records {
+            @figure(None, "A stored failure that now passes", block(None, &record.values))
+        }
+        @commands(&result.commands)
+        @distribution(&result.distribution, result.passed)
+    }
+}
+
+fn generators(result: &PropertyResult, steps: Markup) -> Markup {
+    let content = html! {
+        p.ui { "seed=" @result.seed }
+        @values(result, &[], &[])
+        @figure(None, "One of the samples", steps.clone())
     };
-    let mut rows = Vec::new();
+    fold("Seed, generators and a sample", content)
+}
+
+/// Shows a row for each column, with its value in each of `samples`. `fails_for` is empty, or says
+/// for each value of the first sample which others fail too.
+///
+/// A column that commands draw has a new value in each command, and so none in the sample. Such
+/// columns are listed apart, with their generators alone.
+fn values(
+    result: &PropertyResult,
+    samples: &[(&str, &SampleInfo)],
+    fails_for: &[String],
+) -> Markup {
+    let value_in = |sample: &SampleInfo, index: usize| {
+        let (_, text) = sample.values.iter().find(|(column, _)| *column == index)?;
+        let structure = JsonNode::structure_of(text).map(|node| node.show());
+        Some(structure.unwrap_or_else(|| html! { @shown_value(text) }))
+    };
+    let mut cells = fails_for.iter();
+    let mut rows = Markup::default();
+    let mut without_values = Vec::new();
     for (index, column) in result.columns.iter().enumerate() {
-        let value = |sample: usize| {
-            let found = samples[sample].1.values.iter().find(|(column, _)| *column == index);
-            found.map(|(_, text)| shown(text)).unwrap_or_default()
-        };
-        rows.push(row(&column.name, &value, &column.generator));
+        let values = samples.iter().map(|(_, sample)| value_in(sample, index));
+        match values.collect::<Option<Vec<_>>>().filter(|values| !values.is_empty()) {
+            Some(mut values) => {
+                if !fails_for.is_empty() {
+                    let cell = cells.next();
+                    values.insert(1, html! { @cell });
+                }
+                values.push(html! { @column.generator });
+                rows.push(html! { tr { td { @column.name } @for it in &values { td { @it } } } });
+            }
+            None => without_values.push(vec![column.name.clone(), column.generator.clone()]),
+        }
     }
-    if samples.iter().any(|(_, sample)| sample.commands.is_some()) {
-        let length = |sample: usize| samples[sample].1.commands.unwrap_or(0).to_string();
-        rows.push(row("(commands)", &length, ""));
+    let lengths = samples.iter().filter_map(|(name, it)| Some(format!("{name}: {}", it.length()?)));
+    let lengths = lengths.collect::<Vec<_>>().join(". ");
+    let mut names: Vec<_> = samples.iter().map(|(name, _)| *name).collect();
+    if !fails_for.is_empty() {
+        names.insert(1, "Fails for");
     }
-    if rows.is_empty() {
-        return Markup::default();
+    let first = if samples.is_empty() { "Column" } else { "Drawn for each command" };
+    html! {
+        @if !lengths.is_empty() { p.ui { @lengths "." } }
+        @if !rows.is_empty() {
+            div.scroll { table {
+                tr.ui { th "Column" @for name in &names { th { @name } } th "Generator" }
+                @rows
+            } }
+        }
+        @if !without_values.is_empty() {
+            @table(&[first.into(), "Generator".into()], &without_values)
+        }
     }
-    table(&row("Column", &|sample| samples[sample].0.into(), "Generator"), &rows)
 }
 
 fn commands(counts: &[CommandCount]) -> Markup {
@@ -96,10 +172,14 @@ fn commands(counts: &[CommandCount]) -> Markup {
 }
 
 fn other_failure(result: &PropertyResult, other: &OtherFailure) -> Markup {
-    let caption =
-        format!("Shrinking met another failure, with {}", other.sample.line(&result.columns));
     let lines = [&other.commands[..], std::slice::from_ref(&other.summary)].concat();
-    figure(None, &caption, block(Some("error"), &lines.join("\n")))
+    let content =
+        html! { p { @other.sample.line(&result.columns) } @error(Some(&lines.join("\n"))) };
+    match other.shrinking {
+        None => fold("Shrinking met another failure", content),
+        Some(shrinking) if shrinking.is_minimal() => figure(None, "Another failure", content),
+        Some(_) => figure(None, "Another failure, not fully shrunk", content),
+    }
 }
 
 fn regression(regression: &Regression, blessed: Option<&str>) -> Markup {
@@ -114,23 +194,23 @@ fn regression(regression: &Regression, blessed: Option<&str>) -> Markup {
     to_copy(&caption, &regression.text)
 }
 
-fn bars(caption: &str, counts: &[(String, u64)], whole: u64) -> Markup {
+fn distribution(counts: &[(String, u64)], whole: u64) -> Markup {
     let share = move |count: u64| format!("{:.1}%", 100.0 * count as f64 / whole.max(1) as f64);
     let more = counts.len().saturating_sub(MAX_BARS);
-    let table = html! {
+    let bars = html! {
         @if !counts.is_empty() {
             table.bars {
                 @for (label, count) in counts.iter().take(MAX_BARS) {
                     tr {
-                        th { @shown(label) }
+                        th { @shown_value(label) }
                         td { div { span[style = format!("width:{}", share(*count))] {} } }
-                        td { @share(*count) }
+                        td.ui { @share(*count) }
                         td { i { @number(*count) } }
                     }
                 }
             }
-            @if more > 0 { small { "and " @more " rarer" } }
+            @if more > 0 { small.ui { "and " @more " rarer" } }
         }
     };
-    figure(None, caption, table)
+    figure(None, "Distribution", bars)
 }

@@ -3,131 +3,170 @@
 use std::ops::Range;
 
 use super::attachments::Attachments;
-use super::entry::Look;
-use super::markup::{Markup, block, figure, html, table, time};
+use super::markup::{Markup, block, figure, fold, html, table, time};
+use super::structured::{JsonNode, argument_spans};
+use super::trial::Look;
 use crate::feature::Step;
-use crate::result::{PickleStep, Status, StepInfo, TestStep, TestStepResult};
+use crate::result::{Failure, PickleStep, Status, StepInfo, TestStep, TestStepResult};
 
-/// A background's or an outline's steps, with the placeholders of `columns` marked.
+/// Shows the steps and hooks of one trial as they ran.
+pub(super) struct StepList<'a> {
+    /// The steps of the trial's pickle, which know where their arguments are.
+    pub planned: &'a [PickleStep],
+    /// Whether a property generated the values. Then JSON is shown as a table or a tree.
+    pub is_generated: bool,
+    pub attachments: &'a mut Attachments,
+}
+
+/// One step of a list.
+struct StepItem<'a> {
+    step: &'a StepInfo,
+    look: Option<Look>,
+    /// The parts of its text that are arguments or placeholders.
+    marked: Vec<Range<usize>>,
+    is_generated: bool,
+    time: Option<String>,
+    evidence: Markup,
+}
+
+/// Shows a background's or an outline's steps, with the placeholders of `columns` marked.
 pub(super) fn as_written(steps: &[Step], columns: &[&str]) -> Markup {
     let item = |step: &Step| {
         let placeholders = columns.iter().map(|column| format!("<{column}>"));
         let spans = |it: String| -> Vec<_> {
             step.text.match_indices(&it).map(|(start, _)| start..start + it.len()).collect()
         };
-        let spans = placeholders.flat_map(spans).collect();
-        item(None, &StepInfo::of(step), spans, None, Markup::default())
+        let marked = placeholders.flat_map(spans).collect();
+        StepItem { marked, ..StepItem::plain(&StepInfo::of(step)) }.show()
     };
     list(steps.iter().map(item).collect())
 }
 
-/// The steps of a trial that ran none. In a failure, those without one definition are its cause.
+/// Shows the steps of a trial that ran none. In a failure, those that lack a definition or have
+/// several are its cause.
 pub(super) fn unrun(steps: &[PickleStep], status: Status) -> Markup {
     let item = |planned: &PickleStep| {
         let is_cause = status.is_failure() && (planned.is_undefined() || planned.is_ambiguous());
-        let look = if is_cause { Look::Failed } else { Look::Skipped };
-        item(Some(look), &planned.step, Vec::new(), None, Markup::default())
+        let look = Some(if is_cause { Look::Failed } else { Look::Skipped });
+        StepItem { look, ..StepItem::plain(&planned.step) }.show()
     };
     list(steps.iter().map(item).collect())
 }
 
-/// Hooks are shown only if they have something to show.
-pub(super) fn as_run<'a>(
-    results: impl Iterator<Item = &'a TestStepResult>,
-    planned: &[PickleStep],
-    attachments: &mut Attachments,
-) -> Markup {
-    let (mut items, mut planned) = (Markup::default(), planned.iter());
-    for result in results {
-        let (look, evidence) = (Look::of(result.status), evidence(result, attachments));
-        let time = result.timing.map(|timing| time(timing.duration));
-        items.push(match &result.subject {
-            TestStep::Step(step) => {
-                let planned = planned.find(|planned| planned.step.line == step.line);
-                let matches = planned.filter(|it| it.step.text == step.text).map(|it| &it.matches);
-                let arguments = matches.into_iter().flatten().flat_map(|it| &it.arguments);
-                let spans = arguments.filter_map(|argument| argument.span.clone()).collect();
-                item(Some(look), step, spans, time, evidence)
-            }
-            TestStep::Hook(_) if evidence.is_empty() => continue,
-            TestStep::Hook(hook) => {
-                html! { li.{look.class()} { small { @hook.to_string() } i { @time } @evidence } }
-            }
-        });
-    }
-    list(items)
+/// Shows the steps as lines of text, which take a third of the room and of a browser's time.
+pub(super) fn as_text<'a>(steps: impl Iterator<Item = (&'a StepInfo, Option<String>)>) -> Markup {
+    let line = |(step, remark): (&StepInfo, Option<String>)| {
+        let arguments = step.argument_lines();
+        html! {
+            @step.keyword @step.text
+            @if let Some(remark) = &remark { i { "  (" @remark ")" } }
+            @for line in &arguments { "\n  " @line }
+            "\n"
+        }
+    };
+    let lines: Markup = steps.map(line).collect();
+    html! { @if !lines.is_empty() { pre { @lines } } }
 }
 
-/// The steps as lines of text, which take a third of the room and of a browser's time.
-pub(super) fn as_text<'a>(steps: impl Iterator<Item = (&'a StepInfo, Option<String>)>) -> Markup {
-    let mut lines = Vec::new();
-    for (step, remark) in steps {
-        let remark = remark.map(|remark| format!("  ({remark})")).unwrap_or_default();
-        lines.push(format!("{}{}{remark}", step.keyword, step.text));
-        lines.extend(step.argument_lines().iter().map(|line| format!("  {line}")));
+impl StepList<'_> {
+    /// A hook is shown only if it has something to show.
+    pub fn show<'r>(&mut self, results: impl Iterator<Item = &'r TestStepResult>) -> Markup {
+        let mut items = Markup::default();
+        let mut planned = self.planned.iter();
+        for result in results {
+            let look = Look::of(result.status);
+            let evidence = self.evidence(result);
+            let time = result.timing.map(|timing| time(timing.duration));
+            items.push(match &result.subject {
+                TestStep::Step(step) => {
+                    let marked = argument_spans(step, planned.find(|it| it.step.line == step.line));
+                    let is_generated = self.is_generated;
+                    StepItem { step, look: Some(look), marked, is_generated, time, evidence }.show()
+                }
+                TestStep::Hook(_) if evidence.is_empty() => continue,
+                TestStep::Hook(hook) => html! {
+                    li.{look.class()} { i { @time } small.ui { @hook.to_string() } @evidence }
+                },
+            });
+        }
+        list(items)
     }
-    block(None, &lines.join("\n"))
+
+    fn evidence(&mut self, result: &TestStepResult) -> Markup {
+        if !result.is_notable() {
+            return Markup::default();
+        }
+        let mut all: Markup = result.failure.iter().map(|it| failure(it, result.status)).collect();
+        for (caption, lines) in [
+            ("Notes", &result.notes),
+            ("Saw", &result.observations),
+            ("Log", &result.logs),
+            ("Printed", &result.output),
+        ] {
+            all.push(figure(None, caption, block(Some("log"), &lines.join("\n"))));
+        }
+        result.attachments.iter().for_each(|it| all.push(self.attachments.show(it)));
+        all
+    }
+}
+
+fn failure(failure: &Failure, status: Status) -> Markup {
+    let backtrace = block(Some("log ui"), failure.backtrace.as_deref().unwrap_or_default());
+    html! {
+        @block(status.is_failure().then_some("error"), failure.message.trim_end())
+        @if let Some(place) = &failure.place { p.place { small { "at " @place } } }
+        @fold("Backtrace", backtrace.clone())
+    }
 }
 
 fn list(items: Markup) -> Markup {
-    html! { @if !items.is_empty() { ol { @items } } }
-}
-
-fn item(
-    look: Option<Look>,
-    step: &StepInfo,
-    marked: Vec<Range<usize>>,
-    time: Option<String>,
-    evidence: Markup,
-) -> Markup {
-    let text = with_marks(&step.text, marked);
-    html! {
-        li[class = look.map(Look::class)] {
-            @if let Some(time) = &time { i { @time } }
-            @if let Some(thread) = step.thread { small { "thread " @thread " " } }
-            b { @step.keyword } @text
-            @if !step.table.is_empty() { @table(&[], &step.table) }
-            @if let Some(doc) = &step.doc_string {
-                @if let Some(media_type) = &doc.media_type { p.label { @media_type } }
-                @block(None, &doc.content)
-            }
-            @evidence
-        }
+    if items.is_empty() {
+        items
+    } else {
+        html! { ol.steps { @items } }
     }
 }
 
-/// A span inside an earlier one is passed over.
-fn with_marks(text: &str, mut spans: Vec<Range<usize>>) -> Markup {
-    spans.sort_by_key(|span| span.start);
-    let (mut marked, mut done) = (Markup::default(), 0);
-    for span in spans {
-        if let (Some(before), Some(value)) = (text.get(done..span.start), text.get(span.clone())) {
-            marked.push(html! { @before var { @value } });
+impl<'a> StepItem<'a> {
+    fn plain(step: &'a StepInfo) -> Self {
+        let evidence = Markup::default();
+        Self { step, look: None, marked: Vec::new(), is_generated: false, time: None, evidence }
+    }
+
+    fn show(mut self) -> Markup {
+        self.marked.sort_by_key(|span| span.start);
+        let Self { step, look, marked, is_generated, time, evidence } = &self;
+        let structure = |text| if *is_generated { JsonNode::structure_of(text) } else { None };
+        let mut text = Markup::default();
+        let mut structures = Vec::new();
+        let mut done = 0;
+        // A span that lies inside an earlier one is passed over.
+        for span in marked {
+            let parts = step.text.get(done..span.start).zip(step.text.get(span.clone()));
+            let Some((before, value)) = parts else { continue };
+            let structure = structure(value);
+            let label = structure.as_ref().map(JsonNode::label);
+            text.push(html! { @before var { @label.as_deref().unwrap_or(value) } });
+            structures.extend(structure);
             done = span.end;
         }
+        html! {
+            li[class = look.map(Look::class)] {
+                @if let Some(time) = time { i { @time } }
+                @if let Some(thread) = step.thread { small.ui { "thread " @thread " " } }
+                b { @step.keyword } @text @step.text[done..]
+                @for structure in &structures { div { @structure.show() } }
+                @if !step.table.is_empty() { @table(&[], &step.table) }
+                @if let Some(doc) = &step.doc_string {
+                    @if let Some(media_type) = &doc.media_type { p.label { @media_type } }
+                    @if let Some(structure) = structure(&doc.content) {
+                        div { @structure.show() }
+                    } else {
+                        @block(None, &doc.content)
+                    }
+                }
+                @evidence
+            }
+        }
     }
-    marked.push(html! { @text[done..] });
-    marked
-}
-
-fn evidence(result: &TestStepResult, attachments: &mut Attachments) -> Markup {
-    let mut all = Markup::default();
-    if let Some(failure) = &result.failure {
-        all.push(block(result.status.is_failure().then_some("error"), &failure.description()));
-    }
-    let texts = [
-        ("Notes", &result.notes),
-        ("Saw", &result.observations),
-        ("Log", &result.logs),
-        ("Printed", &result.output),
-    ];
-    for (caption, lines) in texts.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-        all.push(log(caption, lines));
-    }
-    result.attachments.iter().for_each(|attachment| all.push(attachments.show(attachment)));
-    all
-}
-
-pub(super) fn log(caption: &str, lines: &[String]) -> Markup {
-    figure(None, caption, block(Some("log"), &lines.join("\n")))
 }

@@ -1,25 +1,40 @@
-//! `--merge`: joins the messages files of many processes, and reports them as one run.
+//! `--merge`: reports the messages files of many processes as one run.
+//!
+//! A merge must never turn red to green, so it guesses nothing. Every result in the folder counts,
+//! and a trial that several processes ran counts once, by its worst result. There are two
+//! exceptions, and each rests on what a process recorded about itself. A file is left out if it is
+//! of a dry run or of another CI build. A failure is replaced if another result is a retry of it.
+//! Whatever else looks odd is a warning that names the files.
+//!
+//! The files are read twice. The first pass keeps a summary of each result, from which all is
+//! decided. The second loads one trial at a time and hands it to the reporters.
 
-mod join;
-mod runs;
-mod stale;
+mod attempts;
+mod doubts;
+mod folder;
+mod layout;
+mod retries;
+mod verdict;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use walkdir::WalkDir;
-
-use self::join::{Joined, join};
-use self::runs::RunFiles;
-use self::stale::Sifted;
-use super::{Reporters, Stream, Terminal, text};
+use self::attempts::TrialLoader;
+use self::folder::{Folder, Shard};
+use self::layout::Layout;
+use self::verdict::Verdict;
+use super::messages::{ResultPlace, Severity};
+use super::{CiBuild, Reporters, Terminal, text};
 use crate::diagnostic::Problem;
-use crate::result::{RunInfo, Totals, TrialResult};
+use crate::result::{Meta, RunInfo, SuiteInfo, Timing, Totals, TrialInfo, TrialResult};
+use crate::result::{Unstarted, UnstartedTrial, WARNINGS_TRIAL, strictly};
 
 /// What `--merge` is asked to do.
 pub(crate) struct Merge<'a> {
     /// The folder that holds the messages files, or one such file.
     pub folder: &'a Path,
+    /// The merge's own `--meta`, which is added to that of the files.
+    pub meta: &'a Meta,
     pub terminal: Terminal,
     pub is_strict: bool,
     pub is_verbose: bool,
@@ -29,68 +44,100 @@ pub(crate) struct Merge<'a> {
 
 impl Merge<'_> {
     /// Reads the files, and gives `reporters` their results as one run.
-    pub fn run(&self, reporters: Reporters) -> Result<Totals, Vec<Problem>> {
-        let (runs, unreadable) = read(self.folder).map_err(|problem| vec![problem])?;
-        let Sifted { runs, notes, warnings } = stale::leave_out(runs);
-        notes.iter().for_each(|note| self.terminal.err(&format!("note: {note}")));
-        if runs.is_empty() && unreadable.is_empty() {
-            let message = format!("{} holds the messages of no run", shown(self.folder));
-            let help =
-                "run the tests with GHERKIN_MESSAGES set to it, and copy every shard's files in";
-            return Err(vec![Problem::new(message).help(help)]);
-        }
-        self.report(join(runs, unreadable, warnings, self.is_strict), reporters)
-    }
+    pub fn run(&self, mut reporters: Reporters) -> Result<Totals, Vec<Problem>> {
+        let build = CiBuild::current();
+        let mut folder = Folder::read(self.folder, &build).map_err(one)?;
+        retries::drop_retried_errors(&mut folder);
+        folder.notes.iter().for_each(|note| self.terminal.err(&format!("note: {note}")));
+        folder.check_that_a_run_is_left(self.folder, &build).map_err(one)?;
 
-    fn report(&self, joined: Joined, reporters: Reporters) -> Result<Totals, Vec<Problem>> {
-        let Joined { suite, trials, timing, warnings } = joined;
-        let run = RunInfo { trials: trials.len(), filtered_out: 0, suite: Some(suite), warnings };
-        for trial in trials.iter().filter(|it| self.prints_results && it.status.is_failure()) {
-            self.terminal.out(&text::named_report(trial, self.is_verbose));
+        let mut verdicts = verdict::of_all(&folder.shards);
+        let layout = Layout::sort(&mut verdicts, &folder);
+        let mut warnings = doubts::warnings(&folder, &verdicts);
+        let mut errors = folder.errors();
+        if self.is_strict && !warnings.is_empty() {
+            errors.push(error(WARNINGS_TRIAL.into(), warnings.drain(..).map(strictly).collect()));
         }
-        let totals = reporters.replay(&run, trials, timing)?;
+        let mut origin = folder.merged_origin(build, layout.common_meta.clone());
+        origin.meta.extend(self.meta.clone());
+        let ends = verdicts.iter().map(|verdict| verdict.decisive.stored.timing.end());
+        let duration = ends.max().and_then(|end| end.duration_since(origin.start).ok());
+        let timing = Timing { start: origin.start, duration: duration.unwrap_or_default() };
+        let suite = SuiteInfo { origin, sources: layout.sources(), ..folder.code.clone() };
+        let run =
+            RunInfo { trials: verdicts.len() + errors.len(), filtered_out: 0, suite, warnings };
+
+        reporters.start(&run).map_err(one)?;
+        self.report_trials(&verdicts, &layout, &mut reporters);
+        for (mut error, number) in errors.into_iter().zip(verdicts.len()..) {
+            error.info.number = number;
+            self.report(&error, None, &mut reporters);
+        }
+        let totals = reporters.end(timing)?;
         run.warnings.iter().for_each(|warning| self.terminal.err(&text::warning(warning)));
-        if self.prints_results {
-            self.terminal.out(&text::merged_totals(totals));
-        }
+        let count = |severity| verdicts.iter().filter(|it| it.severity() == severity).count();
+        self.print(|| {
+            text::merged_totals(totals, count(Severity::LeftOut), count(Severity::Flaky))
+        });
         Ok(totals)
     }
-}
 
-/// A relative path starts at the package, which is not always where it was typed.
-fn shown(folder: &Path) -> String {
-    std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()).display().to_string()
-}
-
-/// Also gives an error for each file that does not tell what run it is of.
-fn read(folder: &Path) -> Result<(Vec<RunFiles>, Vec<TrialResult>), Problem> {
-    let (mut runs, mut unreadable) = (BTreeMap::new(), Vec::new());
-    for path in files(folder)? {
-        let name = path.strip_prefix(folder).ok().filter(|name| *name != Path::new(""));
-        let name = name.unwrap_or(&path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let mut stream = Stream::read(&path);
-        match stream.suite.take() {
-            Some(suite) => {
-                let run = runs.entry(suite.origin.run.clone());
-                run.or_insert_with(|| RunFiles::of(&suite.origin)).add(&name, suite, stream);
+    fn report_trials(&self, verdicts: &[Verdict], layout: &Layout, reporters: &mut Reporters) {
+        let mut loader = TrialLoader::new(verdicts);
+        let mut unstarted = BTreeMap::<_, Vec<_>>::new();
+        for (number, verdict) in verdicts.iter().enumerate() {
+            let decisive = &verdict.decisive;
+            if let ResultPlace::Unstarted { message, reason_to_skip } = &decisive.stored.place {
+                let mut info = TrialInfo::default();
+                layout.label(&mut info, number, decisive);
+                let trials = unstarted.entry((&**message, &decisive.stored.owner, info.meta));
+                trials.or_default().push(UnstartedTrial {
+                    number,
+                    name: info.name,
+                    name_in_suite: info.name_in_suite,
+                    stub: None,
+                    file: info.file,
+                    reason_to_skip: reason_to_skip.clone(),
+                    is_left_out: decisive.stored.severity == Severity::LeftOut,
+                });
+                continue;
             }
-            None => unreadable.extend(stream.fault.map(|fault| runs::faulty_file(&name, &fault))),
+            let mut trial = loader.load(verdict);
+            layout.label(&mut trial.info, number, decisive);
+            self.report(&trial, Some(decisive.shard), reporters);
+        }
+        for ((message, owner, meta), trials) in unstarted {
+            let batch = Unstarted { message: message.into(), owner: owner.clone(), meta, trials };
+            for (summary, _) in batch.summaries().filter(|(it, _)| it.status.is_failure()) {
+                self.print(|| text::merged_failure(&summary, None, self.is_verbose));
+            }
+            reporters.trials_never_started(&batch);
         }
     }
-    Ok((runs.into_values().collect(), unreadable))
+
+    fn report(&self, trial: &TrialResult, shard: Option<&Shard>, reporters: &mut Reporters) {
+        reporters.trial_started(&trial.info);
+        reporters.trial_ended(trial);
+        if trial.status.is_failure() {
+            let source = shard.map(Shard::to_string);
+            self.print(|| text::merged_failure(trial, source.as_deref(), self.is_verbose));
+        }
+    }
+
+    fn print(&self, text: impl FnOnce() -> String) {
+        if self.prints_results {
+            self.terminal.out(&text());
+        }
+    }
 }
 
-fn files(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-        let entry = entry.map_err(|error| {
-            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-            Problem::new(format!("cannot merge {}: {cause}", shown(error.path().unwrap_or(folder))))
-                .help("name the folder that holds the files of `--messages`")
-        })?;
-        if entry.file_type().is_file() && Stream::may_be_in(entry.path()) {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
+fn one(problem: Problem) -> Vec<Problem> {
+    vec![problem]
+}
+
+/// Makes a trial that stands for something that is wrong with the merge.
+fn error(name: String, problems: Vec<Problem>) -> TrialResult {
+    let mut trial = TrialResult::new(TrialInfo { name, ..TrialInfo::default() });
+    trial.reject(problems);
+    trial
 }

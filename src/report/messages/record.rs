@@ -1,71 +1,104 @@
 //! What `--merge` needs and Cucumber's messages have no field for. It is a stored format.
 //!
 //! A record is the JSON body of an attachment of the test run, which Cucumber's tools pass over.
-//! It holds result data as serde spells it, so a field added there needs `#[serde(default)]`, and
-//! any other change a new version here. `fixtures/messages` has a stream of each version.
+//! It holds result data as serde spells it, so a field that is added there needs
+//! `#[serde(default)]`, and any other change needs a new version here. `fixtures/messages` has a
+//! stream of each version.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use super::{RUN_ID, attachment};
-use crate::result::{SuiteInfo, TrialInfo, TrialResult};
-use crate::text::StableHash;
+use super::RUN_ID;
+use super::attachment::{AttachmentBody, BodyEncoding};
+use super::lines::MessageLines;
+use crate::result::{SuiteInfo, TrialInfo, TrialResult, Unstarted};
 
-pub(super) const MEDIA_TYPE_OF_ANY_VERSION: &str = "application/x.gherkin-trials.";
-pub(super) const MEDIA_TYPE: &str = "application/x.gherkin-trials.v1+json";
+/// The media type of a record of any version starts with this.
+const MEDIA_TYPE_PREFIX: &str = "application/x.gherkin-trials.";
+const MEDIA_TYPE_1: &str = "application/x.gherkin-trials.v1+json";
+const MEDIA_TYPE_2: &str = "application/x.gherkin-trials.v2+json";
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum MergeRecord {
+pub(super) enum MergeRecord<'a> {
     Run {
-        suite: Box<SuiteInfo>,
+        suite: Box<Cow<'a, SuiteInfo>>,
         trials: usize,
     },
     Began {
-        info: Box<TrialInfo>,
+        info: Box<Cow<'a, TrialInfo>>,
         start: SystemTime,
     },
     Ended {
-        /// Its attachments are empty, since messages of their own hold their bytes.
+        /// Its attachments are empty, since messages of their own hold their bytes. If it has no
+        /// pickle, that of its `Began` record applies.
         trial: Box<TrialResult>,
-        /// For each of them in turn, the [`digest`] of that message's body.
+        /// For each attachment in turn, the [digest](AttachmentBody::digest) of that message.
         bodies: Vec<String>,
     },
+    Unstarted(Cow<'a, Unstarted>),
 }
 
-impl MergeRecord {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct RecordMessage {
+    test_run_started_id: &'static str,
+    media_type: &'static str,
+    content_encoding: BodyEncoding,
+    body: String,
+}
+
+impl MergeRecord<'_> {
     pub fn ended(trial: &TrialResult) -> Self {
-        let (mut trial, mut bodies) = (Box::new(trial.clone()), Vec::new());
+        let mut trial = Box::new(trial.clone());
+        // Only a property's pickle changes while it runs.
+        if trial.property.is_none() {
+            trial.info.pickle = None;
+        }
+        let mut bodies = Vec::new();
         for attachment in trial.steps_mut().flat_map(|step| &mut step.attachments) {
-            let (encoding, body) = attachment::encode(attachment);
-            bodies.push(digest(encoding, &body));
+            bodies.push(AttachmentBody::of(attachment).digest());
             attachment.bytes = Vec::new();
         }
         Self::Ended { trial, bodies }
     }
 
-    pub fn message(&self) -> Value {
-        // Only a time before 1970 cannot be written, and an empty record is an error when read.
-        let body = serde_json::to_string(self).unwrap_or_default();
-        attachment::message(MEDIA_TYPE, ("IDENTITY", body), &json!({ "testRunStartedId": RUN_ID }))
+    pub fn line(&self) -> MessageLines {
+        let message = RecordMessage {
+            test_run_started_id: RUN_ID,
+            media_type: MEDIA_TYPE_2,
+            content_encoding: BodyEncoding::Identity,
+            // Only a time before 1970 cannot be written, and an empty record is an error when read.
+            body: serde_json::to_string(self).unwrap_or_default(),
+        };
+        MessageLines::of("attachment", &message)
     }
-}
 
-pub(super) fn digest(encoding: &str, body: &str) -> String {
-    StableHash::of([encoding, body]).hex()
-}
-
-/// Gives the attachments of a record's trial their bytes back.
-pub(super) fn refill(
-    trial: &mut TrialResult,
-    bodies: &[String],
-    attached: &HashMap<String, Vec<u8>>,
-) -> Option<()> {
-    let mut bodies = bodies.iter();
-    for attachment in trial.steps_mut().flat_map(|step| &mut step.attachments) {
-        attachment.bytes.clone_from(attached.get(bodies.next()?)?);
+    /// Reads an attachment of the test run. Returns `None` if it is not a record.
+    pub fn read(attachment: &AttachmentBody) -> Result<Option<Self>, &'static str> {
+        let parse = || serde_json::from_str(&attachment.body).map_err(|_| "has a damaged record");
+        match &*attachment.media_type {
+            MEDIA_TYPE_2 => parse().map(Some),
+            MEDIA_TYPE_1 => parse().map(Self::upgraded_from_1).map(Some),
+            other if other.starts_with(MEDIA_TYPE_PREFIX) => {
+                Err("needs a newer gherkin-trials for the record")
+            }
+            _ => Ok(None),
+        }
     }
-    Some(())
+
+    /// Fills in the fields that version 1 lacks.
+    fn upgraded_from_1(mut self) -> Self {
+        /// In version 1, this start of its reason is the only mark of a trial that tags left out.
+        const LEFT_OUT: &str = "left out by ";
+        if let Self::Ended { trial, .. } = &mut self {
+            let reason = trial.reason_to_skip.as_deref().filter(|_| trial.attempts.is_empty());
+            trial.info.is_left_out = reason.is_some_and(|reason| reason.starts_with(LEFT_OUT));
+            if let (Some(scenario), Some(pickle)) = (&mut trial.info.scenario, &trial.info.pickle) {
+                scenario.tags = pickle.tags.iter().map(|(_, text)| text.clone()).collect();
+            }
+        }
+        self
+    }
 }

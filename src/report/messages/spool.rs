@@ -1,61 +1,52 @@
-//! A file that takes lines as they come, and is sorted when it is complete.
+//! A file that takes chunks of a report as they come, and is sorted when it is complete.
+//!
+//! Only the places of the chunks are held in memory, and a process that dies leaves what it wrote.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::atomic_file::{is_special, write_atomically_with};
 use crate::diagnostic::Problem;
-use crate::report::destination::cannot_write;
+use crate::report::cannot_write;
 
-pub(super) struct Spool<Part> {
+/// The chunks end up in the order of their `Rank`. Those of one rank keep their own order.
+pub(super) struct Spool<Rank> {
     path: PathBuf,
-    file: Option<BufWriter<File>>,
+    file: Option<File>,
+    /// What was added since the last flush.
+    unwritten: Vec<u8>,
     length: u64,
-    /// Where the lines of each key lie, so that none is held in memory.
-    places: BTreeMap<Part, Vec<Range<u64>>>,
+    chunks: Vec<(Rank, Range<u64>)>,
     error: Option<io::Error>,
 }
 
-impl<Part: Ord> Spool<Part> {
+impl<Rank: Ord> Spool<Rank> {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, file: None, length: 0, places: BTreeMap::new(), error: None }
+        Self { path, file: None, unwritten: Vec::new(), length: 0, chunks: Vec::new(), error: None }
     }
 
     pub fn create(&mut self) -> Result<(), Problem> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let file = fs::create_dir_all(folder).and_then(|()| File::create(&self.path));
-        self.file = Some(BufWriter::new(file.map_err(|error| cannot_write(&self.path, &error))?));
+        self.file = Some(file.map_err(|error| cannot_write(&self.path, &error))?);
         Ok(())
     }
 
-    pub fn add(&mut self, key: Part, line: &str) {
-        self.write(&|file| writeln!(file, "{line}"));
-        let place = self.length..self.length + line.len() as u64 + 1;
-        self.length = place.end;
-        let places = self.places.entry(key).or_default();
-        match places.last_mut() {
-            Some(last) if last.end == place.start => last.end = place.end,
-            _ => places.push(place),
-        }
+    pub fn add(&mut self, rank: Rank, chunk: &[u8]) {
+        let start = self.length;
+        self.length += chunk.len() as u64;
+        self.unwritten.extend_from_slice(chunk);
+        self.chunks.push((rank, start..self.length));
     }
 
-    /// Leaves the lines of `key` out of the sorted file.
-    pub fn withdraw(&mut self, key: &Part) {
-        self.places.remove(key);
-    }
-
+    /// Writes nothing after an error, so that the file never has a hole.
     pub fn flush(&mut self) {
-        self.write(&|file| file.flush());
-    }
-
-    /// Nothing follows an error, so the file never has a hole.
-    fn write(&mut self, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) {
         if let (Some(file), None) = (&mut self.file, &self.error) {
-            self.error = write(file).err();
+            self.error = file.write_all(&self.unwritten).err();
         }
+        self.unwritten.clear();
     }
 
     pub fn check(&self) -> Result<(), Problem> {
@@ -66,23 +57,30 @@ impl<Part: Ord> Spool<Part> {
         self.flush();
         self.file = None;
         self.check()?;
-        // A pipe or a device keeps the order in which the lines came.
+        // A pipe or a device keeps the order in which the chunks came.
         if is_special(&self.path) {
             return Ok(());
         }
+        self.chunks.sort_by(|(a, _), (b, _)| a.cmp(b));
         let sorted = write_atomically_with(&self.path, &|sorted| self.copy_in_order(sorted));
         sorted.map_err(|error| cannot_write(&self.path, &error))
     }
 
     fn copy_in_order(&self, sorted: &mut dyn Write) -> io::Result<()> {
         let mut file = File::open(&self.path)?;
-        for place in self.places.values().flatten() {
-            let length = place.end - place.start;
-            file.seek(SeekFrom::Start(place.start))?;
-            if io::copy(&mut (&file).take(length), sorted)? < length {
-                return Err(io::Error::other("another process changed it during the run"));
-            }
+        for (_, place) in &self.chunks {
+            let chunk = read_range(&mut file, place).map_err(|error| {
+                io::Error::other(format!("another process changed it during the run ({error})"))
+            })?;
+            sorted.write_all(&chunk)?;
         }
         Ok(())
     }
+}
+
+pub(super) fn read_range(file: &mut File, range: &Range<u64>) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; (range.end - range.start) as usize];
+    file.seek(SeekFrom::Start(range.start))?;
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
 }

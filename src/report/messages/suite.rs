@@ -4,58 +4,71 @@ use std::env::consts::{ARCH, OS};
 
 use serde_json::{Value, json};
 
-use super::{Emit, set_some};
-use crate::feature::Ast;
+use super::lines::MessageLines;
+use super::set_some;
+use crate::feature::{Ast, NodeIds};
 use crate::report::file_and_line;
-use crate::result::{DefinitionInfo, HookInfo, HookKind, ParameterTypeInfo, SourceInfo};
+use crate::result::{DefinitionInfo, HookInfo, HookKind, Origin, ParameterTypeInfo, SourceInfo};
 use crate::text::StableHash;
 
 const PROTOCOL_VERSION: &str = "33.0.4";
 
-pub(super) fn meta() -> Value {
-    json!({
+pub(super) fn meta(origin: &Origin) -> Value {
+    let mut meta = json!({
         "protocolVersion": PROTOCOL_VERSION,
         "implementation": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") },
         "runtime": { "name": "rust" },
         "os": { "name": OS },
         "cpu": { "name": ARCH },
-    })
+    });
+    set_some(&mut meta, "ci", ci(origin));
+    meta
 }
 
-/// What the pickles of a file need of it.
+fn ci(origin: &Origin) -> Option<Value> {
+    let job = origin.ci.as_ref()?;
+    let git = job.commit.as_ref().map(|commit| {
+        let remote = job.repository.as_deref().unwrap_or_default();
+        let mut git = json!({ "remote": remote, "revision": commit });
+        set_some(&mut git, "branch", job.branch.as_deref());
+        git
+    });
+    let mut ci = json!({ "name": job.provider });
+    set_some(&mut ci, "url", job.url.as_deref());
+    set_some(&mut ci, "buildNumber", origin.build.as_deref());
+    set_some(&mut ci, "git", git);
+    Some(ci)
+}
+
+/// What the pickles of a feature file need to know of it.
 pub(super) struct IndexedFeature {
     pub number: usize,
     pub uri: String,
     pub language: String,
-    /// Without its JSON, which has been written.
-    pub ast: Ast,
+    pub ids: NodeIds,
     /// The column at which each line's text starts.
     pub columns: Vec<usize>,
 }
 
 impl IndexedFeature {
-    /// Emits a file's source, then its syntax tree or why it has none.
-    pub fn read(number: usize, source: &SourceInfo, emit: Emit) -> Option<Self> {
-        let (uri, media_type) = (&source.file, "text/x.cucumber.gherkin+plain");
-        emit("source", json!({ "uri": uri, "data": source.text, "mediaType": media_type }));
+    /// Adds a file's source to `lines`, and then its syntax tree or why it has none.
+    pub fn read(number: usize, source: &SourceInfo, lines: &mut MessageLines) -> Option<Self> {
+        let uri = &source.file;
+        let media_type = "text/x.cucumber.gherkin+plain";
+        lines.push("source", &json!({ "uri": uri, "data": source.text, "mediaType": media_type }));
         let document = match source.document() {
             Ok(document) => document,
             Err(problem) => {
                 let place = reference(uri, problem.excerpt.map(|excerpt| excerpt.line));
-                emit("parseError", json!({ "source": place, "message": problem.message }));
+                lines.push("parseError", &json!({ "source": place, "message": problem.message }));
                 return None;
             }
         };
-        let mut nodes = 0;
-        let mut ast = Ast::of(&document, uri, &mut || {
-            nodes += 1;
-            format!("f{number}-{nodes}")
-        });
-        emit("gherkinDocument", ast.json.take());
-        let lines = 0..=source.text.lines().count();
-        let columns = lines.map(|line| document.source.column(line)).collect();
+        let ast = Ast::of(&document, uri, &format!("f{number}-"));
+        lines.push("gherkinDocument", &ast);
+        let columns = (0..=source.text.lines().count()).map(|line| document.source.column(line));
         let language = document.dialect.code.to_string();
-        Some(Self { number, uri: uri.clone(), language, ast, columns })
+        Some(Self { number, uri: uri.clone(), language, ids: ast.ids, columns: columns.collect() })
     }
 }
 
@@ -85,9 +98,9 @@ pub(super) fn hook_id(hook: &HookInfo) -> String {
     format!("h{}", StableHash::of([hook.to_string()]).hex())
 }
 
-/// Code that Cucumber has no kind of hook for is a scenario's hook with a name.
+/// If Cucumber has no kind of hook for some code, that code is a scenario's hook with a name.
 pub(super) fn hook(hook: &HookInfo, tags: Option<&str>) -> Value {
-    let name = || Some(HookInfo { kind: hook.kind, place: None }.to_string());
+    let name = || Some(hook.kind.to_string());
     let (kind, name) = match hook.kind {
         HookKind::BeforeAll => ("BEFORE_TEST_RUN", None),
         HookKind::BeforeScenario => ("BEFORE_TEST_CASE", None),

@@ -10,5 +10,7 @@ mod usage;
 pub(crate) use page::{plain, seconds};
 pub(crate) use problem::{errors, warning};
 pub(crate) use property::{falsified, heading as shrinking, labelled_values, passed, progress};
-pub(crate) use trial::{cause, merged_totals, named_report, property_summary, remark, report};
+pub(crate) use tree::attempts;
+pub(crate) use trial::{attempt, cause, cause_of_attempt, facts, merged_failure, merged_totals};
+pub(crate) use trial::{property_summary, remark, report, report_with_all_evidence};
 pub(crate) use usage::usage;

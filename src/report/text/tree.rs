@@ -1,12 +1,15 @@
 //! A scenario's steps, each marked passed, failed or skipped, with what it said.
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, counted, paint, seconds, visible};
-use crate::result::{Attachment, StepInfo, TestStepResult};
+use crate::result::{Attachment, StepInfo, TestStepResult, TrialResult};
 use crate::result::{AttemptResult, Failure, FailureKind, HeadingInfo, ScenarioInfo, Status};
 use crate::text::one_line;
 
 /// The indent of a step.
 const STEP: usize = 4;
+/// The text of an attachment is shown if it is within both of these. Any other is only named.
+const MAX_SHOWN_BYTES: usize = 4096;
+const MAX_SHOWN_LINES: usize = 40;
 
 impl Page {
     /// Adds the feature, the rule and the scenario, each with its place.
@@ -46,7 +49,8 @@ impl Page {
     }
 
     fn attachments(&mut self, indent: usize, label: &str, result: &TestStepResult) {
-        for Attachment { name, media_type, bytes } in &result.attachments {
+        for attachment in &result.attachments {
+            let Attachment { name, media_type, bytes } = attachment;
             let size = counted(bytes.len() as u64, "byte");
             self.labelled(
                 indent,
@@ -54,6 +58,12 @@ impl Page {
                 label,
                 &one_line(&format!("{name} ({media_type}, {size})")),
             );
+            let is_small = bytes.len() <= MAX_SHOWN_BYTES && !media_type.starts_with("image/");
+            if let Some(text) = is_small.then(|| attachment.text()).flatten()
+                && text.lines().count() <= MAX_SHOWN_LINES
+            {
+                self.logs(indent + 2, &text.lines().map(String::from).collect::<Vec<_>>());
+            }
         }
     }
 
@@ -77,9 +87,32 @@ pub(super) struct Tree<'a> {
     pub shows_times: bool,
 }
 
-impl Tree<'_> {
+impl<'a> Tree<'a> {
+    /// Makes a tree that shows notes, and no times.
+    pub fn of(trial: &'a TrialResult) -> Self {
+        let file = trial.info.scenario.as_ref().map_or("", |scenario| &scenario.shown_file);
+        Self { file, attempts: &trial.attempts, shows_notes: true, shows_times: false }
+    }
+
     pub fn write(&self, page: &mut Page) {
-        let Some(attempt) = self.attempts.last() else { return };
+        self.attempts.last().into_iter().for_each(|last| self.attempt(page, last));
+        if let Some(text) = attempts(self.attempts) {
+            page.gap();
+            page.add(STEP, text);
+        }
+    }
+
+    /// Writes the hooks of a set-up or a teardown.
+    pub fn hooks(&self, page: &mut Page, hooks: &[TestStepResult]) {
+        for hook in hooks {
+            if self.shows_notes {
+                notes_of_hook(page, hook);
+            }
+            page.hook(hook);
+        }
+    }
+
+    pub fn attempt(&self, page: &mut Page, attempt: &AttemptResult) {
         if self.shows_notes {
             attempt.steps.iter().for_each(|result| notes_of_hook(page, result));
         }
@@ -99,10 +132,6 @@ impl Tree<'_> {
             page.gap();
             page.add(STEP, paint(DIM, format!("{caption}:")));
             page.logs(STEP + 4, lines);
-        }
-        if let Some(text) = attempts(self.attempts) {
-            page.gap();
-            page.add(STEP, text);
         }
     }
 
@@ -148,7 +177,7 @@ fn notes_of_hook(page: &mut Page, result: &TestStepResult) {
 }
 
 /// Returns how the attempts went, if there was more than one.
-pub(super) fn attempts(attempts: &[AttemptResult]) -> Option<String> {
+pub(crate) fn attempts(attempts: &[AttemptResult]) -> Option<String> {
     let (last, retried) = attempts.split_last().filter(|(last, _)| last.number > 1)?;
     let count = last.number;
     let mut text = match (last.status == Status::Passed, retried.is_empty()) {

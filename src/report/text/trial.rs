@@ -1,44 +1,79 @@
 //! The text of one trial's result.
 
 use super::page::{BOLD, GREEN, Page, RED, paint, plain, visible};
+use super::problem::warning;
 use super::property::{falsified, labelled_values};
 use super::tree::{Tree, attempts};
 use crate::diagnostic::Problem;
-use crate::result::{Conclusion, Status, TestStepResult, Totals, TrialResult};
+use crate::result::{AttemptResult, Conclusion, Status, TestStepResult, Totals, TrialResult};
 
 /// Returns the whole report. A verbose one has the time of each step.
 pub(crate) fn report(trial: &TrialResult, is_verbose: bool) -> String {
+    let shows_notes = trial.status.is_failure() || trial.property.is_some();
+    let shows_times = is_verbose && trial.property.is_none();
+    report_of(trial, &Tree { shows_notes, shows_times, ..Tree::of(trial) }).finish()
+}
+
+/// Returns the report as a file keeps it, with the notes of a pass and with the warnings.
+pub(crate) fn report_with_all_evidence(trial: &TrialResult) -> String {
+    let mut page = report_of(trial, &Tree::of(trial));
+    for problem in &trial.warnings {
+        page.gap();
+        page.add(0, warning(problem));
+    }
+    page.finish()
+}
+
+fn report_of(trial: &TrialResult, tree: &Tree) -> Page {
     let mut page = Page::default();
-    let scenario = trial.info.scenario.as_ref();
-    scenario.iter().for_each(|scenario| page.headings(scenario));
-    trial.set_up.iter().for_each(|hook| page.hook(hook));
-    let tree = Tree {
-        file: scenario.map_or("", |scenario| &scenario.shown_file),
-        attempts: &trial.attempts,
-        shows_notes: trial.status.is_failure() || trial.property.is_some(),
-        shows_times: is_verbose && trial.property.is_none(),
-    };
+    trial.info.scenario.iter().for_each(|scenario| page.headings(scenario));
+    tree.hooks(&mut page, &trial.set_up);
     match &trial.property {
-        Some(property) => page.property(property, &tree),
+        Some(property) => page.property(property, tree),
         None => tree.write(&mut page),
     }
-    trial.teardown.iter().for_each(|hook| page.hook(hook));
+    tree.hooks(&mut page, &trial.teardown);
     page.errors(&trial.problems);
     if let Some(rerun) = &trial.rerun {
         page.gap();
         page.labelled(0, BOLD, "rerun", rerun);
     }
+    page
+}
+
+/// Returns the steps of one of a trial's attempts.
+pub(crate) fn attempt(attempt: &AttemptResult, trial: &TrialResult) -> String {
+    let mut page = Page::default();
+    Tree::of(trial).attempt(&mut page, attempt);
     page.finish()
 }
 
-/// Returns the report under the trial's name, as libtest prints a failure.
-pub(crate) fn named_report(trial: &TrialResult, is_verbose: bool) -> String {
-    format!("---- {} ----\n{}\n", visible(&trial.info.name), report(trial, is_verbose))
+/// Returns a failure as libtest prints one, and the messages file that it came from.
+pub(crate) fn merged_failure(trial: &TrialResult, file: Option<&str>, is_verbose: bool) -> String {
+    let from = file.map(|file| format!("{}: {}\n", paint(BOLD, "from"), visible(file)));
+    let report = report(trial, is_verbose);
+    format!("---- {} ----\n{report}\n{}", visible(&trial.info.name), from.unwrap_or_default())
 }
 
-pub(crate) fn merged_totals(Totals { passed, failed, ignored, .. }: Totals) -> String {
+/// `left_out` counts some of the ignored trials, and `flaky` some of those that passed.
+pub(crate) fn merged_totals(totals: Totals, left_out: usize, flaky: usize) -> String {
+    let Totals { passed, failed, ignored, .. } = totals;
     let verdict = if failed == 0 { paint(GREEN, "ok") } else { paint(RED, "FAILED") };
-    format!("merged result: {verdict}. {passed} passed; {failed} failed; {ignored} ignored")
+    let mut line =
+        format!("merged result: {verdict}. {passed} passed; {failed} failed; {ignored} ignored");
+    if left_out > 0 {
+        line += &format!(", of which {left_out} left out by tags in every shard");
+    }
+    if flaky > 0 {
+        line += &format!("; {flaky} flaky");
+    }
+    line
+}
+
+/// Returns a line for each fact about a run, such as `browser: firefox`.
+pub(crate) fn facts(facts: &[(&str, &str)]) -> String {
+    let lines: Vec<_> = facts.iter().map(|(name, value)| format!("{name}: {value}")).collect();
+    lines.join("\n")
 }
 
 /// Returns what a property found, without the steps of its sample.
@@ -77,7 +112,7 @@ pub(crate) fn remark(trial: &TrialResult, is_verbose: bool) -> Option<String> {
 
 /// Returns why the trial failed, without its steps and without colours.
 pub(crate) fn cause(trial: &TrialResult) -> String {
-    let of_attempt = || trial.attempts.last()?.failed_steps().find_map(of_step);
+    let of_attempt = || cause_of_attempt(trial.attempts.last()?);
     let of_run = match trial.property.as_ref().map(|it| (it, &it.conclusion)) {
         None => of_attempt(),
         Some((_, Conclusion::Passed)) => None,
@@ -91,6 +126,11 @@ pub(crate) fn cause(trial: &TrialResult) -> String {
     let cause = of_run.or_else(|| trial.problems.first().map(of_problem));
     let cause = cause.or_else(|| trial.set_up.iter().chain(&trial.teardown).find_map(of_step));
     plain(&cause.unwrap_or_default())
+}
+
+/// Returns the message of the first step or hook that failed in an attempt, without colours.
+pub(crate) fn cause_of_attempt(attempt: &AttemptResult) -> Option<String> {
+    attempt.failed_steps().find_map(of_step).map(|cause| plain(&cause))
 }
 
 fn of_problem(problem: &Problem) -> String {

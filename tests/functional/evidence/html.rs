@@ -23,18 +23,24 @@ fn the_verdict_comes_first_then_failures_then_features() {
         "4 passed",
         "2 skipped",
         "Failures",
+        "Bad</a>",
+        "* a step panics",
+        "it broke",
+        "undefined step",
+        "<h2>Features",
+        // A falsified property opens with its steps.
+        "<var>5</var> is less than",
+        "How it was found",
         "Falsified after",
         "Minimal",
-        "paste this under the outline",
+        "How to repeat it",
         "cargo test --test specimen",
-        "it broke",
-        "data:image/png;base64,iVBORw0KGgo=",
-        "Undefined",
-        "<h2>Features",
-        "natural",
+        "paste this under the outline",
         "hello",
-        "Not run: @ignore",
+        "data:image/png;base64,iVBORw0KGgo=",
+        "@ignore",
         "no printer",
+        "Undefined",
     ];
     assert_in_order(&page(&mixed()), &texts);
 }
@@ -42,7 +48,7 @@ fn the_verdict_comes_first_then_failures_then_features() {
 #[test]
 fn a_flaky_pass_shows_the_attempt_that_failed() {
     let page = page(&with_evidence("@retry(2)\nScenario: S\n* the first 1 runs fail"));
-    assert_in_order(&page, &["1 flaky", "Attempt 1", "not yet", "Attempt 2"]);
+    assert_in_order(&page, &["1 flaky", "Flaky", "Attempt 1", "not yet"]);
 }
 
 #[test]
@@ -50,8 +56,75 @@ fn a_sequence_shows_how_often_each_command_ran() {
     let steps = "When a step passes\nWhen I assume <a> is a multiple of 2";
     let tags = "@property(seed=1, samples=20) @commands(max=5)";
     let page = page(&with_evidence(&property(tags, steps, "a: 0..=9")));
-    let texts = ["20 samples passed", "0..=9", "Commands", "a step passes</td>", "<td>0</td>"];
+    let texts = ["20 samples passed", "Commands", "a step passes</td>", "<td>0</td>", "0..=9"];
     assert_in_order(&page, &texts);
+}
+
+#[test]
+fn a_failing_sequence_has_its_original_commands_and_no_empty_cells() {
+    let steps = "When a step passes\nWhen <a> is less than 90";
+    let page = page(&with_evidence(&property("@property @commands(max=30)", steps, "a: 0..=99")));
+    let texts = ["Drawn for each command", "0..=99", "Commands"];
+    assert_in_order(&page, &texts);
+    assert!(!page.contains("<td></td>"));
+}
+
+#[test]
+fn generated_json_is_a_table() {
+    let header = "cart: rows(sku: 7..=9, count: 1..=5, len=2..=4)";
+    let page = page(&with_evidence(&property("@property", "* the cart <cart> is empty", header)));
+    let table = "<tr><th>sku</th><th>count</th></tr><tr><td>7</td><td>1</td></tr>";
+    assert_in_order(&page, &["Features", "the cart <var>[2 items]</var> is empty", table]);
+}
+
+#[test]
+fn many_failures_are_numbered_and_grouped_by_their_causes() {
+    let scenario = |n| format!("Scenario: S{n}\n* {} is less than 5\n", n + 5);
+    let odd = "Scenario: Odd\n* a step panics\n".to_owned();
+    let page = page(&with_evidence(&(odd + &(0..20).map(scenario).collect::<String>())));
+    let texts =
+        ["2 causes", "20 scenarios", "S0</a>", "18 more", "S19</a>", "start=\"21\"", "it broke"];
+    assert_in_order(&page, &texts);
+}
+
+#[test]
+fn a_description_is_markdown_in_which_nothing_runs() {
+    let page = page(&with_evidence(
+        "    Pay **now**: [terms](https://shop.example/t), [run](javascript:alert(1)),\n    \
+         ![logo](https://shop.example/l.png) <img src=x onerror=alert(1)>\n\n    \
+         - one\n\n    <script>alert(1)</script>\n\nScenario: S\n* a step passes",
+    ));
+    let texts = [
+        "<strong>now</strong>",
+        "<a href=\"https://shop.example/t\">terms</a>, run,",
+        "<a href=\"https://shop.example/l.png\">logo</a> &lt;img",
+        "<li>one</li>",
+        "&lt;script&gt;",
+    ];
+    assert_in_order(&page, &texts);
+    assert!(!page.contains("javascript:") && !page.contains("<img"));
+}
+
+#[test]
+fn attachments_keep_their_endings_and_are_shown_by_their_types() {
+    let attach = |(name, kind)| format!("* I attach the file \"{name}\" as {kind}\n");
+    let files = [
+        ("logs.tar.gz", "application/gzip"),
+        ("shot.jpg", "image/jpg"),
+        ("film.webm", "video/webm"),
+        ("links", "text/uri-list"),
+    ];
+    let package = with_evidence(&format!("Scenario: S\n{}", files.map(attach).concat()));
+    files.iter().for_each(|(name, _)| package.write(name, [1, 2, 3]));
+    package.write("links", "# a comment\r\nhttps://shop.example/1\r\njavascript:alert(1)");
+    let texts = [
+        "download=\"logs.tar.gz\"",
+        "<img src=\"data:image/jpeg;",
+        "<video src=\"data:video/webm;",
+        "<a href=\"https://shop.example/1\">",
+        "<p>javascript:alert(1)</p>",
+    ];
+    assert_in_order(&page(&package), &texts);
 }
 
 #[test]

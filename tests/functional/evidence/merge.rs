@@ -8,22 +8,31 @@ use regex::Regex;
 use super::{Stream, mixed, with_evidence};
 use crate::support::{Package, ROOT, Ran, cargo};
 
-const REPORTS: [&str; 6] = ["--junit", "j.xml", "--html", "p.html", "--messages", "m.ndjson"];
+pub const REPORTS: [&str; 4] =
+    ["--junit=j.xml", "--html=p.html", "--messages=m.ndjson", "--cucumber-json=c.json"];
 
-fn merge(package: &Package) -> Ran {
+pub fn merge(package: &Package) -> Ran {
     package.run(&[&["--merge", "in"], &REPORTS[..]].concat())
 }
 
-/// The three reports, without their times.
-fn reports(package: &Package) -> [String; 3] {
-    let times = r#"time(stamp)?="[^"]*"|<i>[^<]*s</i>|<span id="when">[^<]*"#;
+/// The four reports, without their times.
+fn reports(package: &Package) -> [String; 4] {
+    let times = concat!(
+        r#"time(stamp)?="[^"]*"|<i>[^<]*s</i>|<span id="when">[^<]*|"duration":\d+"#,
+        r#"|"start_timestamp":"[^"]*"|ATTACHMENT\|.*j\.attachments"#
+    );
     let timeless = |file| Regex::new(times).unwrap().replace_all(&package.read(file), "").into();
     let stream = Stream::parse(&package.read("m.ndjson")).comparable(&["timestamp", "duration"]);
-    [timeless("j.xml"), timeless("p.html"), stream.iter().map(|it| format!("{it}\n")).collect()]
+    [
+        timeless("j.xml"),
+        timeless("p.html"),
+        timeless("c.json"),
+        stream.iter().map(|it| format!("{it}\n")).collect(),
+    ]
 }
 
 #[track_caller]
-fn assert_same(merged: [String; 3], single: [String; 3]) {
+fn assert_same(merged: [String; 4], single: [String; 4]) {
     for (merged, single) in merged.iter().zip(&single) {
         let [merged, single] = [merged, single].map(|it| it.split(['<', '\n']).collect::<Vec<_>>());
         merged.iter().zip(&single).for_each(|(merged, single)| assert_eq!(merged, single));
@@ -32,7 +41,7 @@ fn assert_same(merged: [String; 3], single: [String; 3]) {
 }
 
 /// As nextest starts a process, in the run `run`.
-fn process(package: &Package, run: &str, attempt: &str, trial: &str) -> Command {
+pub fn process(package: &Package, run: &str, attempt: &str, trial: &str) -> Command {
     let mut command = package.command(&["--exact", trial, "--messages", &format!("in/{run}/")]);
     command.envs([("NEXTEST", "1"), ("NEXTEST_RUN_ID", run), ("NEXTEST_ATTEMPT", attempt)]);
     command
@@ -86,7 +95,7 @@ fn an_undefined_step_is_still_that_after_a_retry() {
         process(&package, "run", attempt, "x::S").output().unwrap();
     }
     merge(&package).fails().shows("undefined step").shows("0 passed; 1 failed");
-    assert!(package.read("p.html").contains("<em>Undefined</em>"));
+    assert!(package.read("p.html").contains(">Undefined</span>"));
     assert_eq!(Stream::parse(&package.read("m.ndjson")).statuses()[2], "UNDEFINED");
 }
 
@@ -108,25 +117,13 @@ fn a_file_that_is_cut_off_anywhere_is_an_error() {
     let line_ends = whole.trim_end().match_indices('\n').map(|(at, _)| at + 1).rev().take(16);
     for length in line_ends.chain([0, 1, whole.len() / 2, whole.len() - 3]) {
         package.write("in/all.ndjson", &whole[..length]);
-        merge(&package).fails().shows("all.ndjson is cut off");
-        assert!(
-            package.read("j.xml").contains("<error") && package.read("p.html").contains("cut off")
-        );
+        // A file that ends inside its last trial is that trial's error.
+        let says_so = |text: String| text.contains("is cut off") || text.contains("never ended");
+        assert!(says_so(merge(&package).fails().shows("all.ndjson").all()));
+        assert!(package.read("j.xml").contains("<error") && says_so(package.read("p.html")));
     }
     package.write("in/all.ndjson", format!("\u{feff}{}", whole.replace('\n', "\r\n")));
     merge(&package).passes().shows("2 passed");
-}
-
-#[test]
-fn a_failure_that_is_left_out_and_not_run_again_is_a_warning() {
-    let package = with_evidence("Scenario: A\n* a step passes\nScenario: B\n* a step panics");
-    package.run(&["--messages", "in/1.ndjson"]).fails();
-    package.run(&["--messages", "in/2.ndjson", "--exact", "x::A"]).passes();
-    merge(&package).passes().shows("no later one ran again, such as `x::B`");
-    assert!(package.read("p.html").contains("no later one ran again"));
-    package.run(&["--merge", "in", "--strict"]).fails();
-    package.run(&["--messages", "in/3.ndjson", "--exact", "x::B"]).fails();
-    merge(&package).fails().shows("1 passed; 1 failed").lacks("warning");
 }
 
 #[test]
@@ -143,7 +140,7 @@ fn a_suite_that_could_not_start_is_an_error() {
 }
 
 /// As nextest lists the test target of the package `name`, in the run `run`.
-fn list(package: &Package, run: &str, name: &str) {
+pub fn list(package: &Package, run: &str, name: &str) {
     let mut command = package.command(&["--list", "--messages", &format!("in/{run}/")]);
     command.envs([("NEXTEST", "1"), ("NEXTEST_RUN_ID", run), ("CARGO_PKG_NAME", name)]);
     Ran::from(command.output().unwrap()).passes();
@@ -180,29 +177,6 @@ fn a_dry_run_is_no_run() {
 }
 
 #[test]
-fn files_of_an_earlier_run_are_left_out() {
-    let body = "Scenario: Old\n* a step panics\nScenario: A\n* a step passes\n";
-    let run = |package: &Package, run: &str, trial: &str, build: &str| {
-        process(package, run, "1", trial).env("CI_PIPELINE_ID", build).output().unwrap();
-    };
-    let check = |package: &Package, reason: &str| {
-        merge(package).passes().shows(reason).shows("(1 failed)").shows("1 passed; 0 failed");
-    };
-    let [same_trial, changed, other_build] = [(); 3].map(|()| with_evidence(body));
-    for package in [&same_trial, &changed, &other_build] {
-        run(package, "earlier", "x::Old", "1");
-    }
-    run(&same_trial, "earlier", "x::A", "1");
-    run(&same_trial, "later", "x::A", "1");
-    check(&same_trial, "a later one ran `x::A` too");
-    changed.edit("features/x.feature", "Old", "New");
-    run(&changed, "later", "x::A", "1");
-    check(&changed, "features/x.feature has changed");
-    run(&other_build, "later", "x::A", "2");
-    check(&other_build, "of the CI build 1, not 2");
-}
-
-#[test]
 fn packages_with_the_same_paths_and_names_stay_apart() {
     let package = Package::empty();
     for (name, step) in [("a", "a step passes"), ("b", "a step panics")] {
@@ -236,10 +210,15 @@ fn nothing_to_merge_is_no_pass() {
 }
 
 #[test]
-fn a_stream_of_version_1_opens_whole_and_a_newer_one_is_refused() {
-    let stored = fs::read_to_string(format!("{ROOT}/fixtures/messages/v1.ndjson")).unwrap();
-    let package = Package::empty().file("in/v1.ndjson", &stored);
-    merge(&package).fails().shows("9 passed; 2 failed; 2 ignored").lacks("v1.ndjson");
+fn a_stream_of_each_version_opens_whole_and_a_newer_one_is_refused() {
+    ["v1", "v2"].into_iter().for_each(check_stored_stream);
+}
+
+fn check_stored_stream(version: &str) {
+    let stored = fs::read_to_string(format!("{ROOT}/fixtures/messages/{version}.ndjson")).unwrap();
+    let package = Package::empty().file("in/old.ndjson", &stored);
+    merge(&package).fails().shows("9 passed; 2 failed; 2 ignored").lacks("[old.ndjson]");
+    assert!(package.read("j.xml").contains(r#"name="tag" value="@smoke""#));
     let page = package.read("p.html");
     for text in ["Falsified", "generous tip", "data:image/svg", "1 flaky", "asking for approval"] {
         assert!(page.contains(text), "{text}");
@@ -248,7 +227,7 @@ fn a_stream_of_version_1_opens_whole_and_a_newer_one_is_refused() {
         Stream::parse(&package.read("m.ndjson")).statuses(),
         Stream::parse(&stored).statuses()
     );
-    package.write("in/v1.ndjson", stored.replace("gherkin-trials.v1+", "gherkin-trials.v999+"));
+    package.write("in/old.ndjson", stored.replace(&format!("trials.{version}+"), "trials.v999+"));
     merge(&package).fails().shows("needs a newer gherkin-trials");
 }
 

@@ -51,12 +51,16 @@ pub fn suite() -> Suite<Till> {
             let cents = till.menu[&item] * count;
             till.order.push((item, cents));
         })
-        .then("I owe {int} cents", |till: &mut Till, cents: u32| assert_eq!(till.total(), cents))
+        .then("I owe {int} cents", |till: &mut Till, cents: u32| {
+            let total = till.total();
+            assert!(total == cents, "the till asks for {total} cents, not {cents}");
+        })
         .then("the display shows the total", |till: &mut Till| {
             attach("display", "image/svg+xml", till.display());
         })
         .then("the receipt reads:", |till: &mut Till, text: DocString| {
-            assert_eq!(till.receipt(), text.to_string());
+            let receipt = till.receipt();
+            assert!(receipt == text.to_string(), "the receipt differs; it reads:\n{receipt}");
         })
         .when("I pay by card", |_: &mut Till| {
             #[cfg(feature = "tracing")]
@@ -68,12 +72,14 @@ pub fn suite() -> Suite<Till> {
         .when("I ask for a refund", |_: &mut Till| -> () { pending("refunds are not built") })
         .given("a bill of {int} cents", |till: &mut Till, cents: u32| till.bill = cents)
         .then("{int} equal shares add up to it", |till: &mut Till, guests: u32| {
-            assert_eq!(till.bill / guests * guests, till.bill, "a cent is lost");
+            let (bill, paid) = (till.bill, till.bill / guests * guests);
+            assert!(paid == bill, "a cent is lost: the shares add up to {paid} of {bill} cents");
         })
         .then("a tip of {int}% is at most the bill", |till: &mut Till, percent: u32| {
             classify(percent == 0, "no tip");
             classify((1..=15).contains(&percent), "usual tip");
             classify(percent > 15, "generous tip");
-            assert!(till.bill * percent / 100 <= till.bill);
+            let tip = till.bill * percent / 100;
+            assert!(tip <= till.bill, "the tip is {tip} cents, which is more than the bill");
         })
 }

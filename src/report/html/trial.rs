@@ -1,9 +1,11 @@
 //! What the page keeps of a trial.
 
+use std::iter::Sum;
 use std::time::Duration;
 
-use super::markup::{Markup, html};
-use crate::result::{FailureKind, PicklePosition, Status, TrialResult};
+use super::headline::Headline;
+use super::markup::{Markup, html, link_to, number, time};
+use crate::result::{FailureKind, Meta, PicklePosition, Status, TrialResult, meta_label};
 use crate::text::StableHash;
 
 /// The statuses that the page counts and filters by, the gravest first.
@@ -40,9 +42,9 @@ impl Look {
 pub(super) struct LookCounts([u64; 4]);
 
 impl LookCounts {
-    pub fn of<'a>(entries: impl IntoIterator<Item = &'a ShownTrial>) -> Self {
+    pub fn of<'a>(trials: impl IntoIterator<Item = &'a ShownTrial>) -> Self {
         let mut counts = Self::default();
-        entries.into_iter().for_each(|entry| counts.0[entry.look as usize] += 1);
+        trials.into_iter().for_each(|trial| counts.0[trial.look as usize] += trial.count);
         counts
     }
 
@@ -54,7 +56,7 @@ impl LookCounts {
         self.0.iter().sum()
     }
 
-    /// The looks that some trial has, with their counts.
+    /// Returns the looks that some trial has, with their counts.
     pub fn present(self) -> impl Iterator<Item = (Look, u64)> {
         Look::ALL.into_iter().zip(self.0).filter(|(_, count)| *count > 0)
     }
@@ -66,56 +68,74 @@ impl LookCounts {
     pub fn badges(self) -> Markup {
         html! {
             @for (look, count) in self.present() {
-                em.{look.class()} { @super::markup::number(count) " " @look.class() }
+                span.badge.{look.class()} { @number(count) " " @look.class() }
             }
         }
     }
 }
 
+impl Sum for LookCounts {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |a, b| Self(std::array::from_fn(|it| a.0[it] + b.0[it])))
+    }
+}
+
 pub(super) struct ShownTrial {
-    /// The same in every run, so that a link to it lasts.
+    pub number: usize,
+    /// The id is the same in every run, so that a link to it lasts.
     pub id: String,
     pub look: Look,
-    /// More exact than its look's.
+    /// The word on its badge, which may be more exact than its look's.
     pub word: &'static str,
+    /// How many trials it stands for. Only a summary of unstarted trials stands for several.
+    pub count: u64,
     pub title: String,
-    /// Its feature's title and its place.
-    pub context: String,
     pub file: Option<String>,
     pub owner: String,
+    /// The `--meta` pairs in which it differs from other trials of a merge.
+    pub meta: Meta,
     pub position: Option<PicklePosition>,
     pub flags: Vec<(String, String)>,
     pub duration: Duration,
     pub is_property: bool,
-    /// It passed at once or was ignored, and left no evidence.
+    pub is_left_out: bool,
+    /// See [`is_quiet`].
     pub is_quiet: bool,
-    /// Its steps and all else that it has to show.
+    /// Every failure has one.
+    pub headline: Option<Box<Headline>>,
+    /// Its steps, and all else that it has to show.
     pub panel: Markup,
-    /// What takes the place of a brief panel, if there is room.
+    /// On a large page, this takes the place of a brief panel if there is room.
     pub full_panel: Option<Markup>,
 }
 
 impl ShownTrial {
     pub fn of(trial: &TrialResult, panel: Markup) -> Self {
-        let (info, (look, word)) = (&trial.info, look_and_word(trial));
-        let (scenario, pickle) = (info.scenario.as_ref(), info.pickle.as_ref());
-        let file = info.file.clone().unwrap_or_default();
+        let info = &trial.info;
+        let pickle = info.pickle.as_ref();
+        let (look, word) = look_and_word(trial);
+        let title = match &info.scenario {
+            Some(scenario) if info.meta.is_empty() => scenario.heading.title.clone(),
+            Some(scenario) => format!("{} [{}]", scenario.heading.title, meta_label(&info.meta)),
+            None => info.name.clone(),
+        };
         Self {
+            number: info.number,
             id: format!("s{}", &StableHash::of([&info.owner, &info.name]).hex()[4..]),
             look,
             word,
-            title: scenario.map_or(&info.name, |it| &it.heading.title).clone(),
-            context: match scenario {
-                Some(it) => format!("{} · {file}:{}", it.feature.title, it.heading.line),
-                None => file,
-            },
+            count: 1,
+            title,
             file: info.file.clone(),
             owner: info.owner.clone(),
+            meta: info.meta.clone(),
             position: pickle.map(|pickle| pickle.position),
             flags: pickle.map(|pickle| pickle.flags.clone()).unwrap_or_default(),
             duration: trial.timing.duration,
             is_property: trial.property.is_some(),
+            is_left_out: info.is_left_out && look == Look::Skipped,
             is_quiet: is_quiet(trial),
+            headline: (look == Look::Failed).then(|| Box::new(Headline::of(trial))),
             panel,
             full_panel: None,
         }
@@ -125,12 +145,38 @@ impl ShownTrial {
         format!("#{}", self.id)
     }
 
-    /// Its time, if it ran.
+    /// Shows its status. It takes its colour from an element around it.
+    pub fn badge(&self) -> Markup {
+        html! { span.badge { @self.word } }
+    }
+
+    /// Shows its time, if it ran.
     pub fn time(&self) -> Markup {
-        html! { @if self.look != Look::Skipped { i { @super::markup::time(self.duration) } } }
+        html! { @if self.look != Look::Skipped { i { @time(self.duration) } } }
+    }
+
+    /// Shows a failure's feature, for a reader who has followed a link and sees nothing above it.
+    pub fn whereabouts(&self) -> Markup {
+        let (Some(headline), Some(position)) = (&self.headline, self.position) else {
+            return Markup::default();
+        };
+        let line = position.row.unwrap_or(position.scenario);
+        html! { small.ui { @headline.feature " · " @self.file ":" @line } }
+    }
+
+    /// Shows its panel under its own title, where it is one of several trials of a scenario.
+    pub fn titled_panel(&self) -> Markup {
+        html! {
+            div.variant.{self.look.class()} {
+                @link_to(&self.id)
+                p.title { span.ui { @self.title @self.whereabouts() } @self.badge() }
+                @self.panel
+            }
+        }
     }
 }
 
+/// Whether a trial passed at once or was ignored, and left no evidence.
 pub(super) fn is_quiet(trial: &TrialResult) -> bool {
     !trial.status.is_failure()
         && trial.attempts.len() <= 1
