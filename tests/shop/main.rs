@@ -65,18 +65,22 @@ fn checkout_steps() -> Steps<Shop> {
             shop.till.discount_percent = percent;
         })
         .then("the total is {int} cent(s)", |shop: &mut Shop, cents: u64| {
-            assert_eq!(shop.till.total(), cents);
+            let total = shop.till.total();
+            assert!(total == cents, "the till asks for {total} cents, not {cents}");
         })
         .then("the total is at most the full price", |shop: &mut Shop| {
             classify(shop.till.total() == 0, "free");
             classify(shop.till.total() == shop.till.full_price(), "full price");
-            assert!(shop.till.total() <= shop.till.full_price());
+            let extra = shop.till.total().saturating_sub(shop.till.full_price());
+            assert!(extra == 0, "the till asks for {extra} cents more than the full price");
         })
         .then("the receipt reads:", |shop: &mut Shop, receipt: DocString| {
-            assert_eq!(shop.till.receipt(), *receipt);
+            let printed = shop.till.receipt();
+            assert!(printed == *receipt, "the till prints another receipt:\n{printed}");
         })
         .then("the till says {string}", |shop: &mut Shop, message: String| {
-            assert_eq!(shop.refusal, Some(message));
+            let said = shop.refusal.as_deref().unwrap_or("nothing");
+            assert!(said == message, "the till says {said}");
         })
 }
 
@@ -86,7 +90,9 @@ fn till_steps() -> Steps<Shop> {
             shop.till.cash = cents.into();
         })
         .when("I refund {int} cents", |shop: &mut Shop, cents: u32| shop.till.refund(cents))
-        .then("the till is not short", async |shop: &mut Shop| assert!(shop.till.cash >= 0))
+        .then("the till is not short", async |shop: &mut Shop| {
+            assert!(shop.till.cash >= 0, "the till is {} cents short", -shop.till.cash);
+        })
         .given("a bill of {int} cents", |shop: &mut Shop, cents: u64| shop.bill = cents)
         .when("{int} guests split it", |shop: &mut Shop, guests: usize| {
             shop.shares = till::split(shop.bill, guests);

@@ -14,7 +14,8 @@ pub fn steps() -> Steps<Shop> {
         })
         .then("its invoice is their sum", |shop: &mut Shop| {
             let sum: Decimal = shop.lines.iter().map(|it| it.price * Decimal::from(it.qty)).sum();
-            assert_eq!(shop.office.invoice(&shop.lines), sum);
+            let invoice = shop.office.invoice(&shop.lines);
+            assert!(invoice == sum, "the invoice is {invoice}, but the lines add up to {sum}");
         })
         .when(
             "I pay {float} and get {float} back",
@@ -24,11 +25,13 @@ pub fn steps() -> Steps<Shop> {
         )
         .then("the shop keeps the difference", |shop: &mut Shop| {
             let (paid, refund) = shop.payment;
-            assert_eq!(shop.office.kept(paid, refund) + refund, paid);
+            let kept = shop.office.kept(paid, refund);
+            assert!(kept + refund == paid, "the shop keeps {kept}, not {}", paid - refund);
         })
         .then("a purchase on {word} is covered for a year", |shop: &mut Shop, day: NaiveDate| {
             let days = shop.office.end_of_warranty(day).map(|end| (end - day).num_days());
-            assert!(matches!(days, Some(365 | 366)), "it is covered for {days:?} days");
+            let days = days.unwrap_or(0);
+            assert!(matches!(days, 365 | 366), "it is covered for {days} days");
         })
         .when("I place an order", |shop: &mut Shop| produce("order", shop.office.place()))
         .when("I pay the order {word}", |shop: &mut Shop, id: String| shop.office.pay(&id))

@@ -74,10 +74,12 @@ fn queue_steps() -> Steps<Bench> {
             bench.popped = (Some(bench.ring.pop()), bench.queue_model.pop_front());
         })
         .then("its length matches the model", |bench: &mut Bench| {
-            assert_eq!(bench.ring.len, bench.queue_model.len());
+            let (real, model) = (bench.ring.len, bench.queue_model.len());
+            assert!(real == model, "the queue holds {real} items, and the model {model}");
         })
         .then("the popped item matches the model", |bench: &mut Bench| {
-            assert_eq!(bench.popped.0, bench.popped.1);
+            let (real, model) = bench.popped;
+            assert!(real == model, "the queue gave {real:?}, and the model {model:?}");
         })
 }
 
@@ -97,6 +99,8 @@ fn cache_steps() -> Steps<Bench> {
             }
         })
         .then("the cache hits as the model does", |bench: &mut Bench| {
-            assert_eq!(bench.hits.0, bench.hits.1);
+            let [real, model] =
+                <[bool; 2]>::from(bench.hits).map(|hit| if hit { "hit" } else { "miss" });
+            assert!(real == model, "the cache had a {real}, and the model a {model}");
         })
 }
