@@ -35,6 +35,19 @@ pub(super) fn target(package: &Path, crate_name: &str) -> Option<Target> {
     })
 }
 
+/// Returns the names of the crates that the package's tests can always use.
+pub(super) fn dependencies(package: &Path) -> Vec<String> {
+    let is_optional = |it: &DeValue| it.get("optional").and_then(|it| it.get_ref().as_bool());
+    let names = read(package, |manifest| {
+        let kinds = ["dependencies", "dev-dependencies"].into_iter();
+        let tables = kinds.filter_map(|kind| manifest.get(kind)?.get_ref().as_table());
+        let all = tables.flat_map(|table| table.iter());
+        let required = all.filter(|(_, value)| is_optional(value.get_ref()) != Some(true));
+        Some(required.map(|(name, _)| name.get_ref().to_string()).collect())
+    });
+    names.unwrap_or_default()
+}
+
 /// A test binary may run far from its source, so a missing manifest is no error.
 fn read<T>(folder: &Path, find: impl FnOnce(&DeTable) -> Option<T>) -> Option<T> {
     let text = fs::read_to_string(folder.join("Cargo.toml")).ok()?;

@@ -18,8 +18,9 @@ pub(crate) struct Project {
     /// The name of the test's crate, which has `_` for each `-` of the target.
     pub target: String,
     temporary: PathBuf,
-    // These two need a manifest to be parsed, which most runs never ask for.
+    // These need a manifest to be parsed, which most runs never ask for.
     workspace: OnceLock<PathBuf>,
+    dependencies: OnceLock<Vec<String>>,
     declared_target: OnceLock<Option<manifest::Target>>,
 }
 
@@ -36,6 +37,7 @@ impl Project {
             target: crate_of_this_binary(),
             temporary: path::absolute(env::temp_dir()).unwrap_or_default(),
             workspace: OnceLock::new(),
+            dependencies: OnceLock::new(),
             declared_target: OnceLock::new(),
         }
     }
@@ -105,6 +107,11 @@ impl Project {
     #[cfg(feature = "__drop-in")]
     pub fn has_own_main(&self) -> bool {
         self.declared_target().is_some_and(|target| target.has_own_main)
+    }
+
+    pub fn depends_on(&self, name: &str) -> bool {
+        let all = self.dependencies.get_or_init(|| manifest::dependencies(&self.package));
+        all.iter().any(|dependency| dependency == name)
     }
 
     pub fn target_as_declared(&self) -> String {

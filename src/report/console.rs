@@ -1,4 +1,5 @@
-//! What a person reads besides libtest-mimic's own lines: remarks on passes, times and warnings.
+//! What a person reads besides libtest-mimic's own lines: remarks on passes, times, warnings
+//! and the snippets for undefined steps.
 //!
 //! They are kept until the run ends, so that parallel trials never interleave.
 
@@ -7,6 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::{Reporter, Terminal, text};
 use crate::diagnostic::Problem;
 use crate::result::{RunResult, Status, TrialResult, Unstarted};
+use crate::step::Snippets;
 
 #[derive(Default)]
 pub(crate) struct Console {
@@ -17,6 +19,7 @@ pub(crate) struct Console {
     shows_times: bool,
     /// The keys are the trials' numbers.
     kept: BTreeMap<usize, TrialRemarks>,
+    snippets: Snippets,
 }
 
 struct TrialRemarks {
@@ -26,7 +29,7 @@ struct TrialRemarks {
 
 impl Console {
     pub fn new(terminal: Terminal, is_verbose: bool, shows_times: bool) -> Self {
-        Self { terminal, shows_remarks: true, is_verbose, shows_times, kept: BTreeMap::new() }
+        Self { terminal, shows_remarks: true, is_verbose, shows_times, ..Self::default() }
     }
 
     pub fn warnings_only(terminal: Terminal) -> Self {
@@ -54,6 +57,7 @@ impl Reporter for Console {
     }
 
     fn trial_ended(&mut self, trial: &TrialResult) {
+        trial.snippets.iter().for_each(|snippet| self.snippets.add(trial.info.number, snippet));
         let remark = if self.shows_remarks { self.remark(trial) } else { None };
         if remark.is_some() || !trial.warnings.is_empty() {
             let warnings = trial.warnings.clone();
@@ -74,6 +78,10 @@ impl Reporter for Console {
                     self.terminal.err(&warning);
                 }
             }
+        }
+        if let Some((sentence, code)) = self.snippets.block() {
+            let print = if self.shows_remarks { Terminal::out } else { Terminal::err };
+            print(self.terminal, &format!("{sentence}\n\n{code}\n"));
         }
         Ok(())
     }

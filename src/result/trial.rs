@@ -9,6 +9,7 @@ use super::{TestStepResult, Timing};
 use crate::diagnostic::Problem;
 use crate::feature::Heading;
 use crate::plan::Case;
+use crate::step::Snippet;
 
 /// What is known of a trial before it runs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,6 +84,9 @@ pub(crate) struct TrialResult {
     pub problems: Vec<Problem>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Problem>,
+    /// The definitions that its undefined steps need. They are printed, and never stored.
+    #[serde(skip)]
+    pub snippets: Vec<Snippet>,
     /// For a failure, the command that runs it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
@@ -130,6 +134,7 @@ impl TrialResult {
             teardown: Vec::new(),
             problems: Vec::new(),
             warnings: Vec::new(),
+            snippets: Vec::new(),
             rerun: None,
         }
     }

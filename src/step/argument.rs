@@ -5,19 +5,20 @@ use std::char::ParseCharError;
 use std::fmt::{self, Debug, Display};
 use std::net::AddrParseError;
 use std::num::{ParseFloatError, ParseIntError};
-use std::ops::Deref;
 use std::str::{FromStr, ParseBoolError};
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::doc_string::DocString;
+#[cfg(feature = "__drop-in")]
 use super::error::CallError;
 use super::parameter::Parameter;
 use super::set::Definition;
 use super::table::{Rows, Table};
 use crate::feature::{Source, Step};
-use crate::plan::{Role, fill};
+use crate::plan::Role;
 
 /// A type that a step function can take after the world.
 ///
@@ -88,13 +89,16 @@ pub struct Inputs<'a> {
     pub(super) definition: &'a Definition,
     pub(super) captures: &'a [Capture],
     pub(super) values: &'a [String],
+    #[cfg_attr(not(feature = "__drop-in"), expect(dead_code))]
     pub(super) columns: &'a [String],
     /// Its text may still hold placeholders.
     pub(crate) step: &'a Step,
+    #[cfg_attr(not(feature = "__drop-in"), expect(dead_code))]
     pub(crate) role: Role,
     pub(crate) source: &'a Source,
 }
 
+#[cfg(feature = "__drop-in")]
 #[doc(hidden)]
 impl Inputs<'_> {
     pub fn parse<T: FromStr<Err: Debug> + 'static>(&self, index: usize) -> Result<T, CallError> {
@@ -115,9 +119,11 @@ impl Inputs<'_> {
     }
 
     pub(crate) fn step_text(&self) -> String {
-        fill(&self.step.text, self.columns, self.values)
+        crate::plan::fill(&self.step.text, self.columns, self.values)
     }
+}
 
+impl Inputs<'_> {
     fn text(&self, index: usize) -> Option<&str> {
         match &self.captures[index] {
             Capture::Text(text) => Some(text),
@@ -235,34 +241,6 @@ impl StepArgument<TableOrDocString> for DocString {
         let doc = inputs.step.doc.as_ref();
         let doc = doc.ok_or("the step function takes a doc string, but the step has none")?;
         Ok(Self { content: doc.content.clone(), media_type: doc.media_type.clone() })
-    }
-}
-
-/// The doc string under a step. It derefs to its text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DocString {
-    content: String,
-    media_type: Option<String>,
-}
-
-impl DocString {
-    /// The word after the opening quotes: `json` for `"""json`.
-    pub fn media_type(&self) -> Option<&str> {
-        self.media_type.as_deref()
-    }
-}
-
-impl Deref for DocString {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.content
-    }
-}
-
-impl Display for DocString {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.content)
     }
 }
 

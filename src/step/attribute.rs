@@ -56,10 +56,11 @@ impl Attribute {
 
 impl<W: 'static> Steps<W> {
     /// Adds the attributes' steps for this world, in the order of the source and not of the linker.
-    pub(crate) fn with_attributes(self) -> Self {
+    pub(crate) fn with_attributes(mut self) -> Self {
         let all = inventory::iter::<Attribute>.into_iter();
         let mut ours: Vec<_> = all.filter(|it| (it.world)() == TypeId::of::<W>()).collect();
         ours.sort_by_key(|attribute| attribute.place);
+        self.definitions.from_attributes = ours.len();
         ours.into_iter().fold(self, |steps, attribute| {
             let &Attribute { role, place, function, .. } = attribute;
             steps.define_at(place, role, attribute.pattern(), function())

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// A table that does not fit its row type, or a fixture that could not be had.
+/// A table that does not fit its row type, a comparison that found differences, or a fixture that
+/// could not be had.
 ///
 /// Its text names the cause and the place. Return it from a step or a world factory with `?`.
 #[derive(Clone)]
@@ -13,6 +14,10 @@ pub struct Error {
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into() }
+    }
+
+    pub(super) fn if_any(message: Option<String>) -> Result<(), Self> {
+        message.map_or(Ok(()), |message| Err(Self { message }))
     }
 }
 

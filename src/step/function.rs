@@ -7,7 +7,8 @@ use std::fmt::{Debug, Display};
 use std::pin::{Pin, pin};
 use std::str::FromStr;
 
-use super::argument::{ArgumentKind, DocString, Inputs, Required, StepArgument};
+use super::argument::{ArgumentKind, Inputs, Required, StepArgument};
+use super::doc_string::DocString;
 use super::error::CallError;
 use super::table::Table;
 

@@ -7,7 +7,9 @@ use super::parameter::{Holes, Parameter};
 use super::registry::Registry;
 use super::set::{Definition, ParameterType};
 use crate::diagnostic::Problem;
-use crate::plan::{PlannedStep, Role, pieces};
+use crate::plan::Role;
+#[cfg(feature = "__drop-in")]
+use crate::plan::{PlannedStep, pieces};
 
 /// A definition that matches a step.
 pub(crate) struct StepMatch<'a> {
@@ -51,6 +53,7 @@ impl Registry {
     }
 
     /// Returns the first step that has no placeholder of `columns` and matches no definition.
+    #[cfg(feature = "__drop-in")]
     pub fn first_undefined(
         &self,
         steps: Vec<PlannedStep>,

@@ -10,8 +10,10 @@ use super::parameter::{Holes, Parameter, built_in_names};
 use super::pattern::Pattern;
 use super::pattern::PatternSyntax;
 use super::set::{Definition, Definitions, ParameterType};
+use super::snippet::StepStyle;
 use super::words::Words;
 use crate::diagnostic::Problem;
+use crate::feature::Conventions;
 use crate::plan::Role;
 
 pub(crate) struct Registry {
@@ -21,6 +23,8 @@ pub(crate) struct Registry {
     by_role: [OnceLock<Vec<(usize, Words)>>; 4],
     pub(super) parameter_types: Vec<ParameterType>,
     world_type: &'static str,
+    /// Suggested definitions are written in this style.
+    pub(super) style: StepStyle,
 }
 
 /// A definition that matches a step.
@@ -30,9 +34,20 @@ pub(super) struct Candidate {
 }
 
 impl Registry {
-    pub fn new(definitions: Definitions, world_type: &'static str) -> Self {
-        let Definitions { steps, parameter_types } = definitions;
-        Self { by_role: Default::default(), definitions: steps, parameter_types, world_type }
+    pub fn new(
+        definitions: Definitions,
+        world_type: &'static str,
+        conventions: Conventions,
+    ) -> Self {
+        let Definitions { steps, parameter_types, from_attributes } = definitions;
+        let style = if conventions.passes_whole_steps {
+            StepStyle::CucumberRs
+        } else if cfg!(feature = "macros") && from_attributes * 2 >= steps.len() {
+            StepStyle::Attributes
+        } else {
+            StepStyle::Builder
+        };
+        Self { by_role: Default::default(), definitions: steps, parameter_types, world_type, style }
     }
 
     pub(super) fn world_name(&self) -> String {

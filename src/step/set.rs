@@ -39,6 +39,8 @@ pub struct Steps<W> {
 pub(crate) struct Definitions {
     pub(super) steps: Vec<Definition>,
     pub(super) parameter_types: Vec<ParameterType>,
+    /// This many of the steps are defined by attributes.
+    pub(super) from_attributes: usize,
 }
 
 pub(crate) struct Definition {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::cell::CellError;
+use super::compare::{Order, row_differences};
 use super::error::Error;
 use super::row;
 use crate::feature::Row;
@@ -78,9 +80,42 @@ impl Table {
         self.rows.iter().enumerate().skip(1).map(typed).collect()
     }
 
+    /// Checks that `rows` are the rows after the first, in the same order.
+    ///
+    /// `rows` is anything that serialises as a list. A struct or a map gives its cells by the names
+    /// in the first row, and its other fields do not count. A tuple or a list gives them by
+    /// position. A number equals the same number however it is written, and `None` equals an empty
+    /// cell.
+    ///
+    /// ```
+    /// # use gherkin_trials::{Steps, Table};
+    /// #[derive(serde::Serialize)]
+    /// struct Account { name: String, balance: f64 }
+    ///
+    /// Steps::<Vec<Account>>::new()
+    ///     .then("the accounts are:", |all: &mut Vec<Account>, table: Table| table.compare(all));
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If they differ. The error is a table that marks missing and extra rows and changed cells.
+    pub fn compare(&self, rows: impl Serialize) -> Result<(), Error> {
+        Error::if_any(row_differences(&self.rows, rows, Order::Counts))
+    }
+
+    /// Checks as [`compare`](Self::compare) does, but takes the rows in any order.
+    ///
+    /// # Errors
+    ///
+    /// If a row is not there as often as the table has it.
+    pub fn compare_unordered(&self, rows: impl Serialize) -> Result<(), Error> {
+        Error::if_any(row_differences(&self.rows, rows, Order::IsFree))
+    }
+
     fn locate(&self, row: usize, CellError { column, cause, .. }: CellError) -> Error {
         let typed_row = if self.is_transposed { column.unwrap_or(0) } else { row };
-        let (file, line) = (&self.file, self.lines[typed_row]);
+        let file = &self.file;
+        let line = self.lines[typed_row];
         let column = column.map(|column| format!(", column `{}`", self.rows[0][column]));
         Error::new(format!("{file}:{line}: row {row}{}: {cause}", column.unwrap_or_default()))
     }

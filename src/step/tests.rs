@@ -9,7 +9,7 @@ use super::lazy_regex::Spans;
 use super::matcher::Matcher;
 use super::parameter::{HOLE, Holes, Parameter};
 use super::pattern::PatternSyntax;
-use super::suggest::generalise;
+use super::snippet::pattern_for;
 use super::words::{Words, skeleton};
 use crate::testing::{files_in, official, seeded, yaml};
 
@@ -221,9 +221,8 @@ proptest! {
     }
 
     #[test]
-    fn a_suggested_pattern_matches_its_step(text in r#"[a-cé0-9 ."'(){}/\\-]{1,20}"#) {
-        let (pattern, types) = generalise(text.trim());
-        let found = arguments(&pattern, text.trim()).map(|it| it.map(|it| it.len()));
-        prop_assert_eq!(found, Ok(Some(types.len())), "{}", pattern);
+    fn a_suggested_pattern_matches_its_step(text in r#"[a-cé0-9 .:"'(){}/\\-]{1,40}"#) {
+        let pattern = pattern_for(text.trim());
+        prop_assert!(arguments(&pattern, text.trim()).unwrap().is_some(), "{}", pattern);
     }
 }

@@ -68,16 +68,21 @@ impl<W: 'static> Suite<W> {
     }
 
     fn run_for_status(self) -> u8 {
-        let (engine, settings) = self.into_parts(Conventions::NATIVE);
+        let (engine, settings) = self.into_parts(Conventions::NATIVE, type_name::<W>());
         harness::run(engine, settings)
     }
 
-    pub(crate) fn into_parts(self, conventions: Conventions) -> (Engine, Settings) {
+    /// `world_type` is the type that the user's steps take, for suggested definitions.
+    pub(crate) fn into_parts(
+        self,
+        conventions: Conventions,
+        world_type: &'static str,
+    ) -> (Engine, Settings) {
         let Self { steps, world, hooks, fixtures, settings } = self;
         #[cfg(feature = "macros")]
         let steps = steps.with_attributes();
-        let (registry, fixtures) =
-            (Registry::new(steps.definitions, type_name::<W>()), Arc::new(fixtures));
+        let registry = Registry::new(steps.definitions, world_type, conventions);
+        let fixtures = Arc::new(fixtures);
         (
             Engine {
                 conventions,

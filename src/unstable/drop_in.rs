@@ -20,6 +20,6 @@ pub fn clean_up<M>(cleanup: impl Cleanup<M>) -> Result<(), String> {
 
 /// Selects the trials on this thread, and leaves it free while they run.
 pub async fn run<W: 'static>(suite: Suite<W>, front_end: FrontEnd<'_>) -> Tally {
-    let (engine, settings) = suite.into_parts(Conventions::CUCUMBER_RS);
+    let (engine, settings) = suite.into_parts(Conventions::CUCUMBER_RS, front_end.world_type);
     front_end.run(engine, settings).await
 }

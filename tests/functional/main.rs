@@ -4,6 +4,7 @@ mod arguments;
 mod bless;
 mod business_data;
 mod command_line;
+mod comparing;
 mod compatibility;
 mod crashes;
 mod discovery;

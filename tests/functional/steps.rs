@@ -49,27 +49,24 @@ fn an_undefined_step_fails_before_any_step_runs() {
 }
 
 #[test]
-fn the_snippet_for_an_undefined_step_compiles_and_matches() {
-    #[derive(Default)]
-    struct World;
+fn undefined_steps_get_one_snippet_each_at_the_end_of_the_run() {
+    let scenario = |count| format!("Scenario: S\nWhen I buy {count} figs:\n|a|\n");
+    let ran = Package::with(&[scenario("3"), scenario("1.5")].concat()).run(&[]).fails();
+    let block = "1 step is undefined. Paste this snippet into the suite's builder:\n\n\
+        .when(\"I buy {float} figs:\", |_world: &mut World, _decimal: f64, _table: \
+        gherkin_trials::Table| {\n    gherkin_trials::pending(\"not yet written\")\n})";
+    assert!(ran.stdout.trim_end().ends_with(block), "{}", ran.stdout);
+    assert_eq!(ran.stdout.matches("pending").count(), 1);
+}
 
-    /// Compiles the snippet, and gives it as text.
-    macro_rules! compiled {
-        ($($snippet:tt)*) => {{
-            let _ = gherkin_trials::Steps::<World>::new() $($snippet)*;
-            stringify!($($snippet)*)
-        }};
-    }
-    #[rustfmt::skip]
-    let snippet = compiled!(.when(
-        "I buy {int} {string} \\(at {float}\\) and\\/or:",
-        |_world: &mut World, _arg1: i64, _arg2: String, _arg3: f64, _table: gherkin_trials::Table|
-            gherkin_trials::pending("not yet written")
-    ));
-    let ran =
-        Package::with("Scenario: S\nWhen I buy 3 \"figs\" (at 1.5) and/or:\n|a|").run(&[]).fails();
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    assert!(squeezed(&ran.stdout).contains(&squeezed(snippet)), "{}", ran.stdout);
+#[test]
+fn a_property_whose_columns_all_have_generators_gets_snippets_too() {
+    let package = Package::with_property("", "When I buy <n> figs\nThen I eat <n>", "n: 0..=9");
+    package
+        .run(&[])
+        .fails()
+        .shows("I buy {int} figs")
+        .shows("\"I eat {int}\", |_world: &mut World, _n: i64|");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod arguments;
 #[path = "../../benches/finding/bugs.rs"]
 mod bugs;
+mod comparing;
 mod evidence;
 mod faults;
 #[path = "../../benches/finding/steps.rs"]
@@ -21,6 +22,7 @@ use gherkin_trials::{Feature, Suite, regex};
 fn main() -> ExitCode {
     let general = || general::suite().steps(arguments::steps());
     match std::env::var("SPECIMEN").as_deref() {
+        Ok("comparing") => general().steps(comparing::steps()).run(),
         Ok("lifecycle") => lifecycle::suite().run(),
         Ok("shrinking") => shrinking::suite("features").run(),
         Ok("finding") => finding::suite("features").run(),

@@ -67,6 +67,7 @@ impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
         let policy =
             Policy { settings: &settings, flags: &flags, filter, features: &shared.features };
         let front_end = FrontEnd {
+            world_type: std::any::type_name::<W>(),
             features: locate(input.as_ref()),
             language: settings.language.as_deref(),
             host_test,

@@ -35,6 +35,8 @@ const MAX_CONCURRENCY: usize = 1024;
 #[doc(hidden)]
 pub struct FrontEnd<'a> {
     pub features: PathBuf,
+    /// The name of the suite's own world, which the engine's world wraps.
+    pub world_type: &'static str,
     pub language: Option<&'a str>,
     /// This is what [`host_test`] returned.
     pub host_test: Option<String>,

@@ -6,6 +6,7 @@ mod file_locks;
 mod prepare;
 mod property;
 mod rerun;
+mod undefined;
 mod warnings;
 pub(super) mod workers;
 
@@ -197,6 +198,9 @@ impl Executor {
     /// Adds what only a failure or a sample needs, and removes the logs that are not shown.
     pub fn complete(&self, entry: &TrialEntry, trial: &mut TrialResult) {
         trial.cut_long_texts();
+        if let Some(case) = entry.case() {
+            undefined::add_snippets(trial, case, &self.engine.registry, &self.invocation.project);
+        }
         if trial.status.is_failure() {
             if !self.manner.is_detailed {
                 describe::add_details(&mut trial.info, entry, &self.invocation.project);

@@ -1,5 +1,7 @@
 //! Hands small programs to rustc, and checks its errors or what they do.
 
+mod snippets;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::LazyLock;
@@ -25,7 +27,7 @@ static LIBRARIES: LazyLock<Vec<String>> = LazyLock::new(|| {
         let name = message["target"]["name"].as_str().unwrap();
         let folder = format!("-Ldependency={}", Path::new(file).parent().unwrap().display());
         arguments.extend((!arguments.contains(&folder)).then_some(folder));
-        if ["gherkin_trials", "cucumber"].contains(&name) {
+        if ["gherkin_trials", "cucumber", "chrono", "rust_decimal"].contains(&name) {
             arguments.push(format!("--extern={name}={file}"));
         }
     }
@@ -118,10 +120,11 @@ fn what_is_left_out_of_cucumber_does_not_compile() {
 
 #[test]
 fn an_optimised_suite_takes_the_steps_of_its_world_from_every_crate_and_module() {
-    let library = include_str!("programs/library.rs");
-    let program = include_str!("programs/program.rs");
+    let library = include_str!("../programs/library.rs");
+    let program = include_str!("../programs/program.rs");
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("sums.feature"), include_str!("programs/sums.feature")).unwrap();
+    fs::write(folder.path().join("sums.feature"), include_str!("../programs/sums.feature"))
+        .unwrap();
     passed(rustc(&folder, "library", library, &["-O", "-Dwarnings", "--crate-type=lib"]));
     let arguments = ["-O", "-Cstrip=debuginfo", "--extern=library=liblibrary.rlib"];
     passed(rustc(&folder, "program", program, &arguments));
