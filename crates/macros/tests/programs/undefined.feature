@@ -16,9 +16,8 @@ Feature: Nothing is defined
     And 账户 is "空"
     And I open the front door
 
-  Scenario: Another keyword, and no table
+  Scenario: Another keyword
     * I pay 170141183460469231731687303715884105727 (in cash) and/or {cheques} \ "now"
-    Then the rows are:
     And the rows are!
 
   Scenario Outline: Rows
