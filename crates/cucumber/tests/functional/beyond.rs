@@ -51,8 +51,8 @@ fn an_undefined_step_is_the_reason_to_ignore_and_has_a_snippet() {
     ran.shows("undefined step `I pay 3` at ").shows("x.feature:3");
     package.run(&["--list", "--ignored"]).passes().shows("x::S: test\n\n1 test");
     for flag in ["--ignored", "--strict"] {
-        let ran = package.run(&[flag]).fails().shows(r#"#[when(expr = "I pay {int}")]"#);
-        ran.shows("(_world: &mut Till, _arg1: i64)");
+        let ran = package.run(&[flag]).fails().shows(r#"#[cucumber::when(expr = "I pay {int}")]"#);
+        ran.shows("(_world: &mut Till, _number: i64)");
     }
 }
 
