@@ -61,7 +61,8 @@ fn undefined_steps_get_one_snippet_each_at_the_end_of_the_run() {
 
 #[test]
 fn a_property_whose_columns_all_have_generators_gets_snippets_too() {
-    let package = Package::with_property("@property", "When I buy <n> figs\nThen I eat <n>", "n: 0..=9");
+    let package =
+        Package::with_property("@property", "When I buy <n> figs\nThen I eat <n>", "n: 0..=9");
     package
         .run(&[])
         .fails()
