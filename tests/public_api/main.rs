@@ -1,6 +1,7 @@
 //! Uses every public item as a user's crate does. What is here is promised: add, but never change.
 
 mod since_0_2;
+mod since_0_3_comparing;
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
