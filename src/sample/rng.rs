@@ -45,21 +45,17 @@ impl Rng {
 
     /// Returns one entry of `table`, each as often as its weight says.
     pub(super) fn weighted<T: Copy>(&mut self, table: Weighted<T>) -> T {
-        table[self.index_by_weight(table.iter().map(|(weight, _)| *weight))].1
+        table[self.index_by_weight(table, |(weight, _)| *weight)].1
     }
 
-    pub(super) fn index_by_weight(
-        &mut self,
-        weights: impl Iterator<Item = usize> + Clone,
-    ) -> usize {
-        let mut left = self.below(weights.clone().sum());
-        for (index, weight) in weights.enumerate() {
-            if left < weight {
-                return index;
-            }
-            left -= weight;
+    pub(super) fn index_by_weight<T>(&mut self, all: &[T], weight: impl Fn(&T) -> usize) -> usize {
+        let mut left = self.below(all.iter().map(&weight).sum());
+        let mut index = 0;
+        while left >= weight(&all[index]) {
+            left -= weight(&all[index]);
+            index += 1;
         }
-        0
+        index
     }
 
     pub fn up_to(&mut self, max: u128) -> u128 {

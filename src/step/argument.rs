@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use super::doc_string::DocString;
 #[cfg(feature = "__drop-in")]
 use super::error::CallError;
+use super::exact_json;
 use super::parameter::Parameter;
 use super::set::Definition;
 use super::table::{Rows, Table};
@@ -258,7 +259,7 @@ impl<T: DeserializeOwned> FromStr for Json<T> {
     type Err = serde_json::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        serde_json::from_str(text).map(Self)
+        exact_json::from_str(text).map(Self)
     }
 }
 

@@ -6,6 +6,8 @@ use serde::de::{self, Deserializer, Expected, IntoDeserializer, Unexpected, Visi
 use serde::forward_to_deserialize_any;
 use serde_json::Value;
 
+use super::exact_json;
+
 #[derive(Debug)]
 pub(super) struct CellError {
     pub column: Option<usize>,
@@ -120,10 +122,8 @@ macro_rules! through_from_str {
 macro_rules! through_json {
     ($($method:ident($($name:ident: $type:ty),*),)*) => {$(
         fn $method<V: Visitor<'de>>(self, $($name: $type,)* visitor: V) -> Visited<'de, V> {
-            let mut json = serde_json::Deserializer::from_str(self.text);
-            let value = json.$method($($name,)* visitor);
-            let whole = value.and_then(|value| json.end().map(|()| value));
-            whole.map_err(|cause| self.unfit("JSON", cause))
+            let value = exact_json::read(self.text, |json| json.$method($($name,)* visitor));
+            value.map_err(|cause| self.unfit("JSON", cause))
         }
     )*};
 }

@@ -2,6 +2,7 @@
 
 mod align;
 mod hash;
+pub(crate) mod json;
 mod line;
 mod slug;
 

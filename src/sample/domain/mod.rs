@@ -29,7 +29,6 @@ pub(super) use value::{Copied, Drawn};
 pub(crate) use value::{Sample, Value, Written};
 pub(super) use variants::Variants;
 pub(crate) use variants::{Field, Form};
-pub(super) use write::is_json;
 
 use super::generator::Generator;
 

@@ -1,7 +1,7 @@
 //! How an integer is written as money, a date or a time, and what is special about such values.
 
 use std::any::Any;
-use std::fmt::Debug;
+use std::fmt::{Debug, Write};
 
 use super::Ints;
 use crate::sample::hints::{HintPicker, Hints};
@@ -111,7 +111,7 @@ pub(in crate::sample) struct Plain;
 
 impl Notation for Plain {
     fn write(&self, int: i128, text: &mut String) {
-        text.push_str(&int.to_string());
+        write!(text, "{int}").ok();
     }
 
     fn span(&self, text: &str) -> Option<(i128, i128)> {

@@ -1,11 +1,7 @@
 //! Reads text as a value of a domain. That is how a typed row or a hint becomes part of a sample.
 
-use std::collections::HashMap;
-
-use serde_json::value::RawValue;
-
 use super::{Domain, Field, Form, Ints, Lists, Spelling, Value, Variants};
-use crate::step::cell_text;
+use crate::text::json::{self, cell_text};
 
 /// Splitting a text among parts backtracks. This bounds its time, and so its depth.
 const MAX_STEPS: usize = 1_500;
@@ -63,16 +59,15 @@ impl Reader {
             let mut items = Vec::new();
             return self.repeats(lists, text, &mut items).then_some(items);
         }
-        let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
-        items.into_iter().map(|item| lists.item.read(&cell_text(item.get()))).collect()
+        json::items(text)?.into_iter().map(|item| lists.item.read(&cell_text(item))).collect()
     }
 
     fn variant(&mut self, variants: &Variants, text: &str, is_exact: bool) -> Option<Value> {
         variants.rows.iter().enumerate().find_map(|(row, fields)| {
             let values = match (variants.form, &fields[..]) {
                 (Form::Object, _) => {
-                    let cells: HashMap<String, &RawValue> = serde_json::from_str(text).ok()?;
-                    let read = |it: &Field| it.domain.read(&cell_text(cells.get(&it.name)?.get()));
+                    let read =
+                        |it: &Field| it.domain.read(&cell_text(json::field(text, &it.name)?));
                     fields.iter().map(read).collect::<Option<_>>()?
                 }
                 (Form::Either, [field]) => vec![self.whole(&field.domain, text, is_exact)?],

@@ -3,10 +3,8 @@
 //! A row holds its values after those that they refer to, so one walk in order resolves them all.
 //! A column is read through its text, as a step reads it, so any generator can be a bound.
 
-use serde_json::value::RawValue;
-
 use super::{Copied, Domain, Field, Floats, Ints, Lists, Notation, Plain, Value};
-use crate::step::cell_text;
+use crate::text::json::{self, cell_text};
 
 /// What a value is copied from.
 #[derive(Clone, Debug, PartialEq)]
@@ -119,14 +117,14 @@ impl Scope {
             *copied = Copied { index: 0, text: text.clone(), json: json.clone() };
             return Some(());
         }
-        let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
-        let is_same = |item: &&RawValue| item.get() == copied.json;
+        let items = json::items(text)?;
+        let is_same = |item: &&str| *item == copied.json;
         if !items.get(copied.index).is_some_and(is_same) {
             // It follows its item when others are removed around that.
             let moved = items.iter().position(is_same);
             copied.index = moved.or_else(|| (!items.is_empty()).then(|| choose(items.len())))?;
         }
-        let json = items[copied.index].get();
+        let json = items[copied.index];
         (copied.text, copied.json) = (cell_text(json), json.to_owned());
         Some(())
     }

@@ -1,9 +1,8 @@
 //! Writes a value as the text that a step gets, or as JSON.
 
-use serde::de::IgnoredAny;
-
 use super::{Domain, Form, Ints, Spelling, Value, Variants, Written};
 use crate::run::{Pick, PoolUse, escaped};
+use crate::text::json::is_json;
 
 impl Domain {
     pub fn written(&self, value: &Value) -> Written {
@@ -150,8 +149,4 @@ impl Writer {
         self.escapes -= 1;
         self.push("\"");
     }
-}
-
-pub(in crate::sample) fn is_json(text: &str) -> bool {
-    serde_json::from_str::<IgnoredAny>(text).is_ok()
 }

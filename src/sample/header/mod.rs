@@ -11,10 +11,11 @@ pub(super) use ranges::{End, Range};
 pub(super) use syntax::{Argument, Call, Node, Syntax, placeholder};
 
 use self::slots::Slots;
-use super::domain::{Domain, Field, Reference, is_json};
+use super::domain::{Domain, Field, Reference};
 use super::generator::Generators;
 use super::kinds;
 use crate::diagnostic::nearest;
+use crate::text::json::is_json;
 
 /// One column may hold this many values and characters.
 const MAX_WEIGHT: usize = 1_000_000;

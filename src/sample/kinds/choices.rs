@@ -2,8 +2,9 @@
 
 use super::{Function, Kind, Name, Takes};
 use crate::plan::unquoted;
-use crate::sample::domain::{Domain, Form, Ints, is_json};
+use crate::sample::domain::{Domain, Form, Ints};
 use crate::sample::header::{Builder, Building, Call, Remark, placeholder};
+use crate::text::json::is_json;
 
 pub(super) const KIND: Kind = Kind {
     names: &[Name::of_type::<bool>("bool", || {
@@ -35,12 +36,7 @@ fn one_of(builder: &mut Builder, call: &Call) -> Building {
     let is_column =
         |word: &&str| placeholder(word).and_then(|it| builder.slots.nearest_name(it)).is_some();
     let (columns, words): (Vec<&str>, Vec<_>) = typed.iter().copied().partition(is_column);
-    if let Some(word) = words.iter().find(|word| looks_like_a_generator(word)) {
-        builder.warnings.push(Remark::new(
-            format!("`one_of` takes words, so the step gets `{word}` just as it is typed"),
-            "choose among generators with `either(...)`, or put the word in quotes",
-        ));
-    }
+    builder.warnings.extend(words.iter().find_map(|word| unintended(word)));
     let are_json = words.iter().all(|word| !word.starts_with('"') && is_json(word));
     let text = |word: &str| unquoted(word).unwrap_or(word).to_owned();
     if columns.is_empty() {
@@ -51,6 +47,25 @@ fn one_of(builder: &mut Builder, call: &Call) -> Building {
         false => Ok(Domain::fixed(&text(word), are_json)),
     };
     Ok(Domain::either(typed.iter().map(choice).collect::<Result<Vec<_>, _>>()?))
+}
+
+/// Returns a warning if `word` seems to be meant as more than a word.
+fn unintended(word: &str) -> Option<Remark> {
+    let cause = format!("`one_of` takes words, so the step gets `{word}` just as it is typed");
+    let option = word.split_once('=').map(|(name, value)| (name.trim_end(), value.trim_start()));
+    let is_name = |name: &str| name.chars().all(|c| c.is_alphabetic() || c == '_');
+    let is_option = |name| super::functions().any(|function| function.options.contains(&name));
+    let mend = match option.filter(|(name, _)| !name.is_empty() && is_name(name)) {
+        Some((name, value)) if name == "except" || placeholder(value).is_some() => {
+            format!("leave a value out with `except(one_of(...), {value})`")
+        }
+        Some((name, _)) if is_option(name) => {
+            format!("`one_of` has no option `{name}=`; remove it")
+        }
+        _ if looks_like_a_generator(word) => "choose among generators with `either(...)`".into(),
+        _ => return None,
+    };
+    Some(Remark::new(cause, format!("{mend}, or put the word in quotes")))
 }
 
 fn looks_like_a_generator(word: &str) -> bool {

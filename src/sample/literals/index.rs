@@ -20,7 +20,7 @@ use super::items::{Item, Key, items};
 use crate::atomic_file::write_atomically;
 use crate::text::StableHash;
 
-const VERSION: &str = "literals 2";
+const VERSION: &str = "literals 3";
 /// A larger file is generated code or data.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_BYTES: u64 = 32 << 20;

@@ -28,10 +28,23 @@ const MAX_NEAR: usize = 200;
 pub(crate) enum Literal {
     #[serde(rename = "i")]
     Int(i128),
-    #[serde(rename = "f")]
+    #[serde(rename = "f", with = "digits")]
     Float(f64),
     #[serde(rename = "t")]
     Text(String),
+}
+
+/// Stores a float as a string, since serde_json reads some numbers one bit off.
+mod digits {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(float: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{float:?}"))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
 }
 
 impl Literal {
