@@ -8,6 +8,7 @@
 //! The `search` module explains how samples are chosen.
 
 mod build;
+mod cargo;
 mod corpus_view;
 mod crossover;
 mod extend;
