@@ -3,6 +3,7 @@
 //! Without optimisation most instrumented code is the standard library's. A search that took all
 //! of it for progress would spend its time on odd blanks and on the growth of vectors.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 
 use object::read::elf::ElfFile64;
@@ -44,6 +45,8 @@ pub struct CodeMap {
     start: usize,
     /// Whose each [`GRAIN`] of the program is, from the address `start` on.
     grains: Vec<Code>,
+    /// The symbols of the functions that the workspace defines, by their offsets from `start`.
+    own_symbols: BTreeMap<usize, String>,
 }
 
 impl CodeMap {
@@ -54,15 +57,26 @@ impl CodeMap {
         let program = ElfFile64::<NativeEndian, _>::parse(&file).ok()?;
         let text = program.section_by_name(".text")?;
         let mut grains = vec![Code::Own; text.size().div_ceil(GRAIN) as usize];
+        let mut own_symbols = BTreeMap::new();
         for symbol in program.symbols().filter(|it| it.section_index() == Some(text.index())) {
             let offset = symbol.address().checked_sub(text.address())?;
             let covered =
                 (offset / GRAIN) as usize..(offset + symbol.size()).div_ceil(GRAIN) as usize;
-            grains.get_mut(covered)?.fill(Code::of(symbol.name().ok()?, &own));
+            let name = symbol.name().ok()?;
+            grains.get_mut(covered)?.fill(Code::of(name, &own));
+            if own.iter().any(|own| path_of(name).starts_with(own)) {
+                own_symbols.insert(offset as usize, name.to_owned());
+            }
         }
         let offset =
             program.symbol_by_name(anchor.symbol)?.address().checked_sub(text.address())?;
-        Some(Self { start: anchor.address.checked_sub(offset as usize)?, grains })
+        Some(Self { start: anchor.address.checked_sub(offset as usize)?, grains, own_symbols })
+    }
+
+    /// Returns the path of the function that starts at `address`, if the workspace defines it.
+    pub fn own_function_at(&self, address: usize) -> Option<String> {
+        let symbol = self.own_symbols.get(&address.checked_sub(self.start)?)?;
+        Some(format!("{:#}", rustc_demangle::demangle(symbol)))
     }
 
     pub fn at(&self, address: usize) -> Code {
@@ -71,11 +85,17 @@ impl CodeMap {
     }
 }
 
+/// Returns a symbol from the name of its first crate on, which is the crate that defines it.
+///
+/// A crate is written `Cs<hash>_<length><name>`.
+fn path_of(symbol: &str) -> &str {
+    let path = symbol.split_once("Cs").and_then(|(_, rest)| rest.split_once('_'));
+    path.map_or("", |(_, path)| path)
+}
+
 impl Code {
-    /// The first crate in a symbol, `Cs<hash>_<length><name>`, is the one that defines it.
     fn of(symbol: &str, own_crates: &[String]) -> Self {
-        let path = symbol.split_once("Cs").and_then(|(_, rest)| rest.split_once('_'));
-        let path = path.map_or("", |(_, path)| path);
+        let path = path_of(symbol);
         let starts_with_any =
             |path: &str, names: &[&str]| names.iter().any(|it| path.starts_with(it));
         let is_operator = OPERATORS.iter().any(|operator| path.contains(operator));

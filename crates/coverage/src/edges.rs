@@ -1,5 +1,6 @@
 //! The counters of the instrumented code's edges, and whose code lies where.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::sync::{Mutex, OnceLock};
@@ -47,6 +48,21 @@ pub fn map_code(own_crates: &[String]) {
 /// Returns whose code each edge is in.
 pub fn codes() -> Vec<Code> {
     lock(&ADDRESSES).iter().copied().flatten().map(|[address, _]| code_at(*address)).collect()
+}
+
+/// Returns the name and the edges of each function that the workspace defines.
+pub fn own_functions() -> Vec<(String, Range<usize>)> {
+    /// LLVM sets this flag on the first edge of each function.
+    const IS_ENTRY: usize = 1;
+    let edges: Vec<_> = lock(&ADDRESSES).iter().copied().flatten().copied().collect();
+    let mut functions = Vec::new();
+    let mut first = 0;
+    for function in edges.chunk_by(|_, [_, flags]| flags & IS_ENTRY == 0) {
+        let name = CODE.get().and_then(|map| map.own_function_at(function[0][0]));
+        functions.extend(name.map(|name| (name, first..first + function.len())));
+        first += function.len();
+    }
+    functions
 }
 
 pub fn code_at(address: usize) -> Code {

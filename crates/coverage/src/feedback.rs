@@ -26,6 +26,16 @@ pub enum Priority {
     NewCode,
 }
 
+/// How much of one function the runs have covered.
+pub struct FunctionCoverage {
+    /// The function's path, such as `shop::Till::refund`.
+    pub name: String,
+    /// How many edges it has, those that only a panic takes among them.
+    pub edges: usize,
+    /// How many of those some run has taken.
+    pub reached: usize,
+}
+
 /// All that the runs so far have done. A process should have one at a time.
 pub struct Feedback {
     /// For each edge, a bit for each magnitude of count that it has had.
@@ -64,6 +74,20 @@ impl Feedback {
     /// Returns how many edges some run has taken.
     pub fn reached(&self) -> usize {
         self.reached
+    }
+
+    /// Returns the functions of the workspace that some run has entered.
+    pub fn entered_functions(&self) -> Vec<FunctionCoverage> {
+        let functions = edges::own_functions().into_iter().filter_map(|(name, edges)| {
+            let reached = self.magnitudes.get(edges.clone())?.iter().filter(|it| **it != 0).count();
+            (reached > 0).then_some(FunctionCoverage { name, edges: edges.len(), reached })
+        });
+        functions.collect()
+    }
+
+    /// Says whether `gains` has more to it than edges of the workspace and peaks that were passed.
+    pub fn has_standing_record(&self, gains: &[Gain]) -> bool {
+        gains.iter().any(|gain| *gain == Gain::Count || self.priority(&[*gain]) == Priority::Lead)
     }
 
     /// Starts a run. Its comparisons are kept if it `is_traced`, which is slower.
