@@ -48,6 +48,30 @@ pub(super) fn dependencies(package: &Path) -> Vec<String> {
     names.unwrap_or_default()
 }
 
+/// Returns the crate names of the package's targets: those declared, and those that cargo finds.
+pub(super) fn crate_names(package: &Path) -> Option<Vec<String>> {
+    let text = |table: &DeValue, key| Some(table.get(key)?.get_ref().as_str()?.to_owned());
+    read(package, |manifest| {
+        let kinds = ["test", "bench", "example", "bin"].into_iter();
+        let lists = kinds.filter_map(|kind| manifest.get(kind)?.get_ref().as_array());
+        let singles = ["lib", "package"].into_iter().filter_map(|kind| manifest.get(kind));
+        let declared = lists.flat_map(|list| list.iter()).chain(singles);
+        let declared: Vec<_> = declared.map(|table| table.get_ref()).collect();
+        let paths = declared.iter().filter_map(|target| text(target, "path"));
+        let paths: Vec<_> = paths.map(|path| package.join(path)).collect();
+        // Cargo makes a target of each file and folder there that no declared target uses.
+        let found = fs::read_dir(package.join("tests")).into_iter().flatten().flatten();
+        let found = found.map(|entry| entry.path()).filter(|path| {
+            let has_code =
+                path.extension().is_some_and(|it| it == "rs") || path.join("main.rs").exists();
+            has_code && !paths.iter().any(|used| used.starts_with(path))
+        });
+        let found = found.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+        let names = declared.iter().filter_map(|target| text(target, "name")).chain(found);
+        Some(names.map(|name| name.replace('-', "_")).collect())
+    })
+}
+
 /// A test binary may run far from its source, so a missing manifest is no error.
 fn read<T>(folder: &Path, find: impl FnOnce(&DeTable) -> Option<T>) -> Option<T> {
     let text = fs::read_to_string(folder.join("Cargo.toml")).ok()?;

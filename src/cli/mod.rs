@@ -5,6 +5,7 @@
 //!
 //! libtest-mimic has a parser too, but it refuses much that libtest accepts and that editors pass.
 
+mod cargo;
 mod help;
 mod host;
 mod manifest;

@@ -103,6 +103,7 @@ pub(crate) struct Options {
     pub samples: Option<u64>,
     pub no_replay: bool,
     pub bless: bool,
+    pub keep_going: bool,
     pub fuzz: Option<Duration>,
 
     // These say what is shown and written.

@@ -4,6 +4,7 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::cargo::build_options;
 use super::manifest;
 use super::shell::shell_command;
 use super::values::{variable, variable_text};
@@ -63,7 +64,11 @@ impl Project {
 
     /// Returns the place where this test target keeps its failure records and its corpus.
     pub fn store(&self) -> Store {
-        Store { package: self.package.clone(), target: self.target.clone() }
+        Store {
+            package: self.package.clone(),
+            target: self.target.clone(),
+            targets_of: manifest::crate_names,
+        }
     }
 
     /// Names a file by which processes with the same `key` find each other.
@@ -98,6 +103,7 @@ impl Project {
         if let Some(name) = variable_text("CARGO_PKG_NAME").filter(|_| self.base != self.package) {
             words.extend(["-p".into(), name]);
         }
+        words.extend(build_options());
         words.extend(["--test".into(), self.target_as_declared(), "--".into()]);
         words.extend_from_slice(arguments);
         shell_command(&words)

@@ -130,6 +130,8 @@ pub(super) const OPTIONS: &[Declaration] = table! { |options, given|
             => options.no_replay = given.switch()?;
         "--bless" ["GHERKIN_BLESS"] "Write each counterexample into its feature file"
             => options.bless = given.switch()?;
+        "--keep-going" ["GHERKIN_KEEP_GOING"] "Go on after a property fails, to find other failures"
+            => options.keep_going = given.switch()?;
         "--timeout TIME" ["GHERKIN_TIMEOUT"] "Limit each scenario or sample, as in 30s"
             => options.timeout = Some(timeout(given.text()?)?);
         "--fuzz TIME" ["GHERKIN_FUZZ"] "Search the properties by coverage for this long"

@@ -1,11 +1,12 @@
 //! A search's view of its corpus, which other processes may add to.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use gherkin_trials_coverage::{Feedback, Priority};
 
-use super::queue::Queue;
+use super::queue::{Queue, QueueEntry};
 use crate::diagnostic::Problem;
 use crate::property::Corpus;
 use crate::sample::{Sample, Space};
@@ -18,18 +19,23 @@ pub(super) struct CorpusView {
     pub warning: Option<Problem>,
     corpus: Corpus,
     seen: HashSet<String>,
-    /// Files that no longer fit, or that do nothing that others don't.
-    spare: Vec<String>,
+    /// The files that no longer fit the generators, which may be changed back.
+    unfit: Vec<String>,
+    /// The files that did nothing that those before them had not.
+    redundant: Vec<String>,
+    may_prune: bool,
     last_visit: Instant,
 }
 
 impl CorpusView {
-    pub fn new(corpus: &Corpus) -> Self {
+    pub fn new(corpus: &Corpus, may_prune: bool) -> Self {
         Self {
             warning: None,
             corpus: corpus.clone(),
             seen: HashSet::new(),
-            spare: Vec::new(),
+            unfit: Vec::new(),
+            redundant: Vec::new(),
+            may_prune,
             last_visit: Instant::now(),
         }
     }
@@ -45,12 +51,15 @@ impl CorpusView {
         files
     }
 
-    pub fn read(&self, file: &str, space: &Space) -> Option<Sample> {
-        self.corpus.read(file, space)
+    /// Returns `None` if the file does not fit the generators.
+    pub fn read(&mut self, file: &str, space: &Space) -> Option<Sample> {
+        let sample = self.corpus.read(file, space);
+        self.unfit.extend(sample.is_none().then(|| file.to_owned()));
+        sample
     }
 
-    pub fn set_aside(&mut self, file: String) {
-        self.spare.push(file);
+    pub fn note_redundant(&mut self, file: String) {
+        self.redundant.push(file);
     }
 
     /// Returns the name of the file, if one was written.
@@ -64,7 +73,34 @@ impl CorpusView {
         written
     }
 
-    /// Removes the spare files first, then those that others have passed, then any.
+    /// Removes the files of the entries that others make redundant.
+    ///
+    /// An entry is needed if it holds a record that no other has passed, or if it takes an edge that
+    /// no needed entry takes. Those with the longest paths are asked first, so that few are needed.
+    pub fn prune(&mut self, queue: &mut Queue, feedback: &Feedback) {
+        if !self.may_prune {
+            return;
+        }
+        let mut entries: Vec<_> = queue.entries.iter_mut().filter(|it| it.file.is_some()).collect();
+        let holds_a_record =
+            |entry: &QueueEntry| feedback.has_standing_record(&entry.discovery.gains);
+        entries.sort_by_cached_key(|it| (!holds_a_record(it), Reverse(it.discovery.path.len())));
+        let mut covered = HashSet::new();
+        for entry in entries {
+            let known = covered.len();
+            covered.extend(entry.discovery.path.iter().copied());
+            if covered.len() == known && !holds_a_record(entry) {
+                self.redundant.extend(entry.file.take());
+            }
+        }
+        let is_in_use =
+            |file: &String| queue.entries.iter().any(|it| it.file.as_ref() == Some(file));
+        for file in self.redundant.drain(..).filter(|file| !is_in_use(file)) {
+            self.corpus.remove(&file);
+        }
+    }
+
+    /// Removes files until few enough are left: unfit and redundant ones first, and at last any.
     pub fn keep_bounded(&mut self, queue: &mut Queue, feedback: &Feedback) {
         let present = self.corpus.files();
         let Some(surplus @ 1..) = present.len().checked_sub(MAX_FILES) else { return };
@@ -73,7 +109,7 @@ impl CorpusView {
             .iter_mut()
             .filter(|entry| feedback.priority(&entry.discovery.gains) == Priority::Slight);
         let passed = passed.filter_map(|entry| entry.file.take());
-        let spare = std::iter::from_fn(|| self.spare.pop());
+        let spare = std::iter::from_fn(|| self.unfit.pop().or_else(|| self.redundant.pop()));
         let candidates = spare.chain(passed).chain(present);
         candidates.filter(|file| self.corpus.remove(file)).take(surplus).for_each(drop);
     }

@@ -12,6 +12,7 @@ mod cargo;
 mod corpus_view;
 mod crossover;
 mod extend;
+mod outcome;
 mod pace;
 mod progress;
 mod queue;

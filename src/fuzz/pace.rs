@@ -12,18 +12,21 @@ use serde::{Deserialize, Serialize};
 use crate::atomic_file::write_atomically;
 use crate::interrupt;
 use crate::property::Assignment;
+use crate::text::StableHash;
 
 /// While this file exists, no worker goes on.
 const STOP: &str = "stop";
-/// The one worker whose failure is reported creates this file.
+/// The one worker that reports a failure creates a file whose name starts with this.
 const CLAIM: &str = "claim";
 const PROGRESS: &str = "progress";
 /// Looking at the folder after every run would cost more than the runs.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct SearchProgress {
     pub runs: u64,
+    /// How many of the `runs` were discarded by `assume`.
+    pub discarded: u64,
     /// How many of the program's `edges` some run has taken.
     pub reached: u64,
     pub edges: u64,
@@ -32,6 +35,8 @@ pub(super) struct SearchProgress {
     pub millis: u64,
     /// What `millis` was when a run last did something new.
     pub last_gain: u64,
+    /// Once the search has ended, a line for each of the functions that it covered least.
+    pub least_covered: Vec<String>,
 }
 
 impl SearchProgress {
@@ -102,10 +107,15 @@ impl Pace {
         }
     }
 
-    /// Stops the other workers, and says whether this one is the first to have found a failure.
-    pub fn claim_failure(&self) -> bool {
-        request_stop(&self.assignment.folder);
-        let claim = File::create_new(self.assignment.folder.join(CLAIM));
+    /// Says whether this worker is the first to have found a failure at this `origin`.
+    ///
+    /// Without an origin any failure counts, and the other workers are stopped.
+    pub fn claim_failure(&self, origin: Option<&str>) -> bool {
+        if origin.is_none() {
+            request_stop(&self.assignment.folder);
+        }
+        let name = format!("{CLAIM}-{}", StableHash::of(origin).hex());
+        let claim = File::create_new(self.assignment.folder.join(name));
         !claim.is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists)
     }
 }

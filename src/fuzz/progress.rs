@@ -1,6 +1,8 @@
-//! The line that shows how a search goes.
+//! The lines that show how a search goes, and where it did not get far.
 
 use std::time::{Duration, Instant};
+
+use gherkin_trials_coverage::Feedback;
 
 use super::pace::SearchProgress;
 
@@ -8,6 +10,7 @@ const FIRST_WAIT: Duration = Duration::from_secs(1);
 /// The wait between two lines doubles up to this, so that the log of a night's search stays short.
 const MAX_WAIT: Duration = Duration::from_secs(60);
 const MAX_WAIT_AT_A_TERMINAL: Duration = Duration::from_secs(2);
+const MAX_FUNCTIONS: usize = 8;
 
 pub(super) struct ProgressLine<'a> {
     print: &'a dyn Fn(&str),
@@ -27,6 +30,20 @@ impl<'a> ProgressLine<'a> {
         self.last_shown.elapsed() >= self.wait
     }
 
+    /// Shows what a worker has to tell. It has stopped searching then, so the next line can wait.
+    pub fn show_news(&mut self, news: &str) {
+        self.last_shown = Instant::now();
+        (self.print)(news);
+    }
+
+    /// Workers share their corpus, so the first one's list stands for all.
+    pub fn show_least_covered(&self, workers: &[SearchProgress]) {
+        if let Some(worker) = workers.iter().find(|worker| !worker.least_covered.is_empty()) {
+            (self.print)("the functions that were entered but covered least:");
+            worker.least_covered.iter().for_each(|line| (self.print)(line));
+        }
+    }
+
     pub fn show(&mut self, workers: &[SearchProgress]) {
         self.wait = (2 * self.wait).min(self.max_wait);
         self.last_shown = Instant::now();
@@ -39,8 +56,12 @@ fn line(workers: &[SearchProgress]) -> String {
     let most = |of: fn(&SearchProgress) -> u64| workers.iter().map(of).max().unwrap_or(0);
     let runs: u64 = workers.iter().map(|it| it.runs).sum();
     let millis = most(|it| it.millis);
+    let discarded = match workers.iter().map(|it| it.discarded).sum::<u64>() {
+        0 => String::new(),
+        count => format!(", {count} discarded"),
+    };
     format!(
-        "{:>6}s: {runs} runs, {} a second; coverage {} of {} edges; corpus {}; last gain {}s ago",
+        "{:>6}s: {runs} runs, {} a second{discarded}; coverage {} of {} edges; corpus {}; last gain {}s ago",
         millis / 1000,
         runs * 1000 / millis.max(1),
         most(|it| it.reached),
@@ -48,4 +69,15 @@ fn line(workers: &[SearchProgress]) -> String {
         most(|it| it.corpus),
         millis.saturating_sub(most(|it| it.last_gain)) / 1000,
     )
+}
+
+/// Returns a line for each of the workspace's functions that runs entered but covered least.
+pub(super) fn least_covered(feedback: &Feedback) -> Vec<String> {
+    let mut functions = feedback.entered_functions();
+    functions.retain(|function| function.reached < function.edges);
+    functions.sort_by(|a, b| (a.reached * b.edges).cmp(&(b.reached * a.edges)));
+    let lines = functions.iter().take(MAX_FUNCTIONS).map(|function| {
+        format!("{:>7} of {:>3} edges  {}", function.reached, function.edges, function.name)
+    });
+    lines.collect()
 }

@@ -77,7 +77,10 @@ impl<'a, 't> Search<'a, 't> {
         while let Some(discovery) = self.tester.discoveries.pop_front() {
             self.admit(discovery);
         }
+        self.corpus.prune(&mut self.queue, &self.tester.feedback);
         self.corpus.keep_bounded(&mut self.queue, &self.tester.feedback);
+        self.tester.pace.progress.corpus =
+            self.queue.entries.iter().filter(|entry| entry.file.is_some()).count() as u64;
     }
 
     fn take_turn(&mut self) -> Searching {
@@ -124,11 +127,10 @@ impl<'a, 't> Search<'a, 't> {
     /// Runs the entries of the corpus that an earlier search or another process has stored.
     fn resume(&mut self) -> Searching {
         for file in self.corpus.unseen() {
-            let sample = self.corpus.read(&file, self.space);
-            let observed = sample.map(|sample| self.tester.observe(&sample, false)).transpose()?;
-            match observed.and_then(|(discovery, _)| discovery) {
+            let Some(sample) = self.corpus.read(&file, self.space) else { continue };
+            match self.tester.observe(&sample, false)?.0 {
                 Some(discovery) => self.queue.push(discovery, Some(file), &self.tester.feedback),
-                None => self.corpus.set_aside(file),
+                None => self.corpus.note_redundant(file),
             }
             self.tester.pace.progress.corpus = self.queue.entries.len() as u64;
         }

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use super::build::{Instrumented, instrumented_copy};
+use super::outcome::{SearchOutcome, failed, is_pass};
 use super::pace::{SearchProgress, request_stop};
 use super::progress::ProgressLine;
 use super::terms::{SearchEnd, SearchTerms, TestTarget};
 use crate::diagnostic::Problem;
 use crate::interrupt;
-use crate::property::{Crash, Launcher, PropertyTrial, SearchTask, Task};
+use crate::property::{Launcher, PropertyTrial, SearchTask, Task};
 use crate::property::{WorkerExit, WorkerProcess};
-use crate::result::{PropertyResult, Status, TrialResult};
 use crate::sync::lock;
 
 /// A sample that runs for longer is a hang, unless its scenario has a timeout of its own.
@@ -35,11 +35,10 @@ struct Budget {
     properties: u32,
 }
 
-/// How the workers of one search ended. After an interrupt, some may be missing.
-struct Exits {
+/// How some workers that were started together ended. After an interrupt, some may be missing.
+struct Round {
     exits: Vec<WorkerExit>,
-    /// How many samples they ran in all.
-    runs: u64,
+    progress: Vec<SearchProgress>,
 }
 
 impl Supervisor {
@@ -57,12 +56,6 @@ impl Supervisor {
     pub fn search(&self, trial: &PropertyTrial, terms: &SearchTerms) -> SearchEnd {
         let mut budget = lock(&self.budget);
         let time = budget.time / budget.properties.max(1);
-        let launcher = Launcher {
-            binary: self.copy.binary.clone(),
-            folder: self.copy.target_folder.join(format!("search-{}", process::id())),
-            trial: trial.name.clone(),
-            patience: (!terms.has_timeout).then_some(PATIENCE),
-        };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let wanted = self.workers.max(trial.settings.workers);
         let workers = if terms.runs_alone { 1 } else { wanted.min(cores) };
@@ -71,13 +64,40 @@ impl Supervisor {
         (terms.print)(&format!("fuzzing for {rounded:?} with {workers} worker{plural}"));
 
         let started = Instant::now();
-        let task = SearchTask { time, own_crates: self.copy.own_crates.clone() };
-        let exits = watch(&launcher, workers, &task, ProgressLine::new(terms.print));
+        let end = self.search_in_rounds(trial, terms, workers, time);
         budget.time -= started.elapsed().min(time);
         budget.properties = budget.properties.saturating_sub(1);
-        match exits {
-            Ok(exits) => conclude(exits, trial, &launcher),
-            Err(error) => failed(format!("cannot run the instrumented copy: {error}")),
+        end.unwrap_or_else(|error| failed(format!("cannot run the instrumented copy: {error}")))
+    }
+
+    /// A crash ends a round. Under `--keep-going`, the next starts from the corpus with new workers.
+    fn search_in_rounds(
+        &self,
+        trial: &PropertyTrial,
+        terms: &SearchTerms,
+        workers: usize,
+        time: Duration,
+    ) -> io::Result<SearchEnd> {
+        let launcher = || Launcher {
+            binary: self.copy.binary.clone(),
+            folder: self.copy.folder.join(format!("search-{}", process::id())),
+            trial: trial.name.clone(),
+            patience: (!terms.has_timeout).then_some(PATIENCE),
+        };
+        let deadline = Instant::now() + time;
+        let mut line = ProgressLine::new(terms.print);
+        let mut outcome = SearchOutcome::default();
+        let mut task = SearchTask { time, own_crates: self.copy.own_crates.clone() };
+        loop {
+            let round = watch(&launcher(), workers, &task, &mut line)?;
+            let has_crashed = outcome.add(round.exits, &round.progress, trial, &launcher);
+            task.time = deadline.saturating_duration_since(Instant::now());
+            let goes_on = has_crashed && trial.settings.keeps_going && !task.time.is_zero();
+            if !goes_on || interrupt::is_requested() {
+                line.show(&round.progress);
+                line.show_least_covered(&round.progress);
+                return Ok(outcome.end());
+            }
         }
     }
 }
@@ -87,8 +107,8 @@ fn watch(
     launcher: &Launcher,
     count: usize,
     task: &SearchTask,
-    mut line: ProgressLine,
-) -> io::Result<Exits> {
+    line: &mut ProgressLine,
+) -> io::Result<Round> {
     launcher.clear_folder()?;
     let workers = (0..count).map(|number| launcher.start(number, Task::Search(task.clone())));
     let mut workers = workers.collect::<io::Result<Vec<_>>>()?;
@@ -100,20 +120,18 @@ fn watch(
         thread::sleep(POLL);
         for (worker, exit) in workers.iter_mut().zip(&mut exits).filter(|(_, it)| it.is_none()) {
             *exit = worker.poll()?;
+            worker.news().iter().for_each(|news| line.show_news(news));
         }
         if interrupt::is_requested() {
             interrupted.get_or_insert_with(Instant::now);
         }
-        if interrupted.is_some() || exits.iter().flatten().any(|it| rank(it) != Rank::Pass) {
+        if interrupted.is_some() || exits.iter().flatten().any(|it| !is_pass(it)) {
             request_stop(&launcher.folder);
         } else if line.is_due() && exits.iter().all(Option::is_none) {
             line.show(&progress_of(&workers));
         }
     }
-    let progress = progress_of(&workers);
-    line.show(&progress);
-    let runs = progress.iter().map(|worker| worker.runs).sum();
-    Ok(Exits { exits: exits.into_iter().flatten().collect(), runs })
+    Ok(Round { exits: exits.into_iter().flatten().collect(), progress: progress_of(&workers) })
 }
 
 fn progress_of(workers: &[WorkerProcess]) -> Vec<SearchProgress> {
@@ -124,89 +142,4 @@ fn progress_of(workers: &[WorkerProcess]) -> Vec<SearchProgress> {
         SearchProgress { runs, ..published }
     };
     workers.iter().map(of_worker).collect()
-}
-
-/// Of several workers' exits, the one that comes first in this order decides the trial.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Failure,
-    Crash,
-    Lost,
-    /// This comes late, since a worker that was stopped before its first sample has an error too.
-    Error,
-    Pass,
-}
-
-fn rank(exit: &WorkerExit) -> Rank {
-    match exit {
-        WorkerExit::Reported(result) if result.status == Status::Failed => Rank::Failure,
-        WorkerExit::Reported(result) if result.status == Status::Passed => Rank::Pass,
-        WorkerExit::Reported(_) => Rank::Error,
-        WorkerExit::Stopped { .. } => Rank::Crash,
-        WorkerExit::Lost { .. } => Rank::Lost,
-    }
-}
-
-fn conclude(
-    Exits { mut exits, runs }: Exits,
-    trial: &PropertyTrial,
-    launcher: &Launcher,
-) -> SearchEnd {
-    exits.sort_by_key(rank);
-    let mut exits = exits.into_iter();
-    match exits.next() {
-        Some(WorkerExit::Reported(result)) => SearchEnd::Reported(joined(result, exits)),
-        Some(WorkerExit::Stopped { sample, ending }) => {
-            match Crash::new(trial, &sample, runs.saturating_sub(1), ending) {
-                Some(crash) => SearchEnd::Crashed(Box::new(crash.verdict(trial, launcher))),
-                None => failed("a sample ended the instrumented copy, and its journal too".into()),
-            }
-        }
-        Some(WorkerExit::Lost { status, output }) => {
-            failed(format!("the instrumented copy ended without a result ({status}):\n{output}"))
-        }
-        None => failed("the search was interrupted".into()),
-    }
-}
-
-fn failed(message: String) -> SearchEnd {
-    SearchEnd::Failed(Problem::new(message))
-}
-
-/// Returns the `deciding` result. If it is a pass, the samples of the `others` are added to it.
-fn joined(
-    mut deciding: Box<TrialResult>,
-    others: impl Iterator<Item = WorkerExit>,
-) -> Box<TrialResult> {
-    if let (Status::Passed, Some(sum)) = (deciding.status, &mut deciding.property) {
-        for other in others {
-            if let WorkerExit::Reported(other) = other
-                && let Some(other) = other.property
-            {
-                add_samples(sum, other);
-            }
-        }
-    }
-    if let Some(reason) = deciding.reason_to_skip.take() {
-        let message = format!("nothing was searched, since the trial was skipped: {reason}");
-        deciding.reject([Problem::new(message)]);
-    }
-    deciding
-}
-
-fn add_samples(sum: &mut PropertyResult, other: PropertyResult) {
-    sum.passed += other.passed;
-    sum.discarded += other.discarded;
-    sum.retried += other.retried;
-    for (ours, theirs) in sum.commands.iter_mut().zip(other.commands) {
-        ours.ran += theirs.ran;
-        ours.skipped += theirs.skipped;
-    }
-    for (label, count) in other.distribution {
-        match sum.distribution.iter_mut().find(|(known, _)| *known == label) {
-            Some((_, known)) => *known += count,
-            None => sum.distribution.push((label, count)),
-        }
-    }
-    sum.distribution.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
 }

@@ -14,6 +14,15 @@ pub(super) struct Ended;
 /// The result of anything that runs samples, so that `?` leaves it when the search is over.
 pub(super) type Searching<T = ()> = Result<T, Ended>;
 
+/// What the search needs to know of a sample that has run.
+#[derive(PartialEq)]
+pub(super) enum Outcome {
+    /// It passed, or failed in a way that is known already.
+    Ran,
+    Discarded,
+    EndsTheSearch,
+}
+
 /// A sample with what it compared.
 #[derive(Clone)]
 pub(super) struct Traced {
@@ -47,8 +56,7 @@ pub(super) struct Tester<'a> {
     pub discoveries: VecDeque<Discovery>,
     /// Why a generator failed, if one did.
     pub undrawn: Option<Box<Undrawn>>,
-    /// Runs a sample, and says whether the search may go on after it.
-    test: &'a mut dyn FnMut(&Sample) -> bool,
+    test: &'a mut dyn FnMut(&Sample) -> Outcome,
     has_ended: bool,
 }
 
@@ -68,7 +76,7 @@ impl Tracer for Tester<'_> {
 }
 
 impl<'a> Tester<'a> {
-    pub fn new(pace: &'a mut Pace, test: &'a mut dyn FnMut(&Sample) -> bool) -> Self {
+    pub fn new(pace: &'a mut Pace, test: &'a mut dyn FnMut(&Sample) -> Outcome) -> Self {
         let feedback = Feedback::default();
         pace.progress.edges = feedback.edges() as u64;
         Self { feedback, pace, discoveries: VecDeque::new(), undrawn: None, test, has_ended: false }
@@ -105,8 +113,10 @@ impl<'a> Tester<'a> {
         }
         self.pace.progress.runs += 1;
         self.feedback.start(is_traced);
-        self.has_ended = !(self.test)(sample);
+        let outcome = (self.test)(sample);
         let (gains, trace) = self.feedback.stop();
+        self.has_ended = outcome == Outcome::EndsTheSearch;
+        self.pace.progress.discarded += u64::from(outcome == Outcome::Discarded);
         self.pace.progress.reached = self.feedback.reached() as u64;
         if self.has_ended {
             return Err(Ended);

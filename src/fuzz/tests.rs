@@ -33,7 +33,7 @@ proptest! {
         changed.iter().for_each(|sample| drop(texts_within(&columns, &space, sample)));
 
         let package = tempfile::tempdir().unwrap();
-        let corpus = Corpus::of_trial(package.path(), "bdd", "a::b");
+        let corpus = Corpus::of_trial(package.path(), "bdd::a::b");
         let file = corpus.write(&sample, &space).unwrap().unwrap();
         let read = corpus.read(&file, &space).unwrap();
         let texts_of = |sample| texts_within(&columns, &space, sample);

@@ -2,11 +2,12 @@
 
 use super::corpus_view::CorpusView;
 use super::pace::{Pace, SearchProgress};
+use super::progress::least_covered;
 use super::search::Search;
-use super::tester::Tester;
+use super::tester::{Outcome, Tester};
 use crate::diagnostic::Problem;
 use crate::property::{Assignment, Driver, FailingSample, PreparedProperty, SampleRunner};
-use crate::property::{SearchTask, Survivor, Tally, Verdict, replay};
+use crate::property::{Findings, SearchTask, Survivor, Tally, Verdict, examine_new, replay};
 use crate::result::Status;
 use crate::sample::{Sample, Sampler};
 
@@ -19,32 +20,51 @@ pub(crate) fn search(
     if let Some(own_crates) = &task.own_crates {
         gherkin_trials_coverage::map_code(own_crates);
     }
-    if let Err(verdict) = replay(driver) {
-        return *verdict;
-    }
     let trial = &driver.trial;
-    let property = &trial.property;
-    let mut pace = Pace::new(assignment, task.time);
     let mut runs = SearchRuns::new(driver);
-    let mut test = |sample: &Sample| runs.survives(sample);
-    let mut tester = Tester::new(&mut pace, &mut test);
-    let mut corpus = CorpusView::new(&driver.corpus);
-    let sampler = Sampler::new(&property.space, driver.guide.clone());
-    let own_seed = trial.seed.bits().wrapping_add(assignment.number as u64);
-    Search::new(&property.space, sampler, &mut tester, &mut corpus, own_seed).run();
-    let undrawn = tester.undrawn.take().map(|undrawn| undrawn.problem(&property.case));
-    pace.publish();
-    corpus.warning.into_iter().for_each(|warning| trial.warn(warning));
-    let SearchRuns { tally, failure, .. } = runs;
-    match failure {
-        Some(failing) if pace.claim_failure() => driver.conclude(failing, trial.seed, tally),
-        // Another worker was first, and reports its own failure.
-        Some(_) => Verdict::passed(trial, tally),
-        None => match undrawn.or_else(|| why_void(property, &tally, &pace.progress)) {
-            Some(problem) => Verdict::unsound(trial, tally, Status::Error, vec![problem]),
-            None => Verdict::passed(trial, tally),
-        },
+    replay(driver, &mut runs.findings);
+    let mut pace = Pace::new(assignment, task.time);
+    let mut undrawn = None;
+    while !runs.findings.are_enough(trial) {
+        undrawn = search_until_a_failure(&mut runs, &mut pace, assignment.number);
+        pace.publish();
+        let Some(failing) = runs.failure.take() else { break };
+        // Several workers may find one bug, and only the first reports it.
+        let claim = trial.settings.keeps_going.then(|| format!("{:?}", failing.origin));
+        if pace.claim_failure(claim.as_deref()) {
+            examine_new(driver, failing, pace.progress.runs - 1, &mut runs.findings);
+        } else if claim.is_none() {
+            return Verdict::passed(trial, runs.tally);
+        }
     }
+    let SearchRuns { tally, findings, .. } = runs;
+    match undrawn.or_else(|| why_void(&trial.property, &tally, &pace.progress)) {
+        Some(problem) if findings.is_empty() => {
+            Verdict::unsound(trial, tally, Status::Error, vec![problem])
+        }
+        _ => findings.verdict_or_pass(trial, tally),
+    }
+}
+
+/// Searches from the corpus on, until the time is up or `runs` has a new failure.
+///
+/// Returns the problem of a generator that failed, which ends the search too.
+fn search_until_a_failure(
+    runs: &mut SearchRuns,
+    pace: &mut Pace,
+    worker: usize,
+) -> Option<Problem> {
+    let Driver { trial, guide, corpus, .. } = runs.driver;
+    let space = &trial.property.space;
+    let seed = trial.seed.bits().wrapping_add(worker as u64).wrapping_add(pace.progress.runs << 8);
+    let mut test = |sample: &Sample| runs.run(sample);
+    let mut tester = Tester::new(pace, &mut test);
+    // Two workers could each take the other's entry for the redundant one, so only one prunes.
+    let mut corpus = CorpusView::new(corpus, worker == 0);
+    Search::new(space, Sampler::new(space, guide.clone()), &mut tester, &mut corpus, seed).run();
+    tester.pace.progress.least_covered = least_covered(&tester.feedback);
+    corpus.warning.into_iter().for_each(|warning| trial.warn(warning));
+    tester.undrawn.map(|undrawn| undrawn.problem(&trial.property.case))
 }
 
 /// Runs and counts the samples that the search proposes.
@@ -54,6 +74,8 @@ struct SearchRuns<'a> {
     detailed: SampleRunner<'a>,
     quick: SampleRunner<'a>,
     tally: Tally,
+    findings: Findings,
+    /// The failure that has ended the search, and is yet to be examined.
     failure: Option<FailingSample>,
 }
 
@@ -65,17 +87,29 @@ impl<'a> SearchRuns<'a> {
             detailed: SampleRunner::searching(property, driver.runner.clone()),
             quick: SampleRunner::searching(property, driver.runner.for_sampling()),
             tally: Tally::new(property),
+            findings: Findings::default(),
             failure: None,
         }
     }
 
-    fn survives(&mut self, sample: &Sample) -> bool {
+    fn run(&mut self, sample: &Sample) -> Outcome {
         let runner = if self.tally.passed == 0 { &mut self.detailed } else { &mut self.quick };
         match self.driver.journaled(sample, || runner.run(sample)) {
-            Ok(run) => self.tally.count(Survivor::of(runner, run, (0, 0))),
-            Err(failing) => self.failure = Some(*failing),
+            Ok(run) => {
+                let is_discarded = run.trace.is_discarded();
+                self.tally.count(Survivor::of(runner, run, (0, 0)));
+                if is_discarded { Outcome::Discarded } else { Outcome::Ran }
+            }
+            Err(failing) if self.findings.is_new(&failing) => {
+                self.failure = Some(*failing);
+                Outcome::EndsTheSearch
+            }
+            Err(_) if self.findings.are_enough(&self.driver.trial) => Outcome::EndsTheSearch,
+            Err(_) => {
+                self.tally.failed += 1;
+                Outcome::Ran
+            }
         }
-        self.failure.is_none()
     }
 }
 
@@ -85,7 +119,7 @@ fn why_void(
     tally: &Tally,
     progress: &SearchProgress,
 ) -> Option<Problem> {
-    if tally.passed == 0 {
+    if tally.passed + tally.failed == 0 {
         let message = format!("the search passed no sample, and discarded {}", tally.discarded);
         let help = "narrow the generators so that `assume` holds more often";
         return Some(property.problem(message).help(help));

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
+use std::time::Duration;
 
-use super::directives::positive;
+use super::directives::{positive, timeout};
 use super::tag_arguments::pairs;
 use crate::feature::Tag;
 
@@ -14,7 +15,8 @@ const MAX_COMMANDS: usize = 10_000;
 const MAX_THREADS: usize = 4;
 
 pub(super) const PROPERTY_USAGE: &str = "its arguments, with their defaults: samples=100, \
-    seed=(random), shrink=true, maxShrinks=1000, maxDiscarded=(5 x samples), verbose=false, \
+    seed=(random), shrink=true, maxShrinks=1000, maxShrinkTime=60s, explain=true, \
+    maxDiscarded=(5 x samples), verbose=false, \
     replay=true (or false, or keep), literals=true, maxSize=100, workers=1";
 pub(super) const COMMANDS_USAGE: &str = "its arguments, with their defaults: max=20, threads=1";
 
@@ -24,6 +26,11 @@ pub(crate) struct PropertySettings {
     pub seed: Option<Seed>,
     pub shrink: bool,
     pub max_shrinks: u64,
+    pub max_shrink_time: Duration,
+    /// After shrinking, each column is varied to see whether it matters.
+    pub explains: bool,
+    /// The run goes on after a failure. Only `--keep-going` sets this, and no tag.
+    pub keeps_going: bool,
     pub max_discarded: Option<u64>,
     pub verbose: bool,
     pub replay: bool,
@@ -41,6 +48,9 @@ impl Default for PropertySettings {
             seed: None,
             shrink: true,
             max_shrinks: 1000,
+            max_shrink_time: Duration::from_secs(60),
+            explains: true,
+            keeps_going: false,
             max_discarded: None,
             verbose: false,
             replay: true,
@@ -103,6 +113,8 @@ impl PropertySettings {
                 "seed" => self.seed = Some(value.parse()?),
                 "shrink" => self.shrink = switch(value)?,
                 "maxShrinks" => self.max_shrinks = count(value)?,
+                "maxShrinkTime" => self.max_shrink_time = timeout(value)?,
+                "explain" => self.explains = switch(value)?,
                 "maxDiscarded" => self.max_discarded = Some(count(value)?),
                 "verbose" => self.verbose = switch(value)?,
                 "replay" => (self.replay, self.keeps_records) = replay(value)?,

@@ -3,9 +3,11 @@
 use super::prepared::PreparedProperty;
 use super::tally::Tally;
 use crate::plan::Seed;
-use crate::result::{ColumnInfo, Conclusion, PropertyResult, SampleInfo};
+use crate::result::{
+    ColumnInfo, Conclusion, Counterexample, PropertyResult, SampleInfo, Shrinking,
+};
 use crate::run::Script;
-use crate::sample::Sample;
+use crate::sample::{Domain, Field, Sample, Value};
 use crate::text::{one_line, shorten};
 
 const MAX_COMMAND_LENGTH: usize = 200;
@@ -62,9 +64,52 @@ impl PreparedProperty {
         lines.collect()
     }
 
-    /// Returns a sample that has not run, on one line. What a pool will give is shown as `<pool>`.
+    /// Returns the counterexample with all that can be told without a run.
+    pub(super) fn counterexample(
+        &self,
+        minimal: &Sample,
+        original: &Sample,
+        shrinking: Shrinking,
+    ) -> Counterexample {
+        let as_text = |(field, value): (&Field, &Value)| {
+            let is_bytes = matches!(&field.domain, Domain::List(lists) if lists.is_bytes());
+            let json = is_bytes.then(|| field.domain.text(value))?;
+            let text = String::from_utf8(serde_json::from_str(&json).ok()?).ok()?;
+            text.contains(|c: char| !c.is_control()).then_some((field.slot, text))
+        };
+        Counterexample {
+            minimal: self.sample_info(minimal),
+            original: self.sample_info(original),
+            shrinking,
+            path: Vec::new(),
+            explanation: None,
+            regression: None,
+            record: None,
+            blessed: None,
+            others: Vec::new(),
+            original_commands: self.planned_commands(original),
+            bytes_as_text: self
+                .outer_fields()
+                .iter()
+                .zip(minimal.values())
+                .filter_map(as_text)
+                .collect(),
+            what_matters: None,
+            is_resumed: false,
+        }
+    }
+
+    /// Returns a sample that has not run, on one line.
     pub(super) fn describe(&self, sample: &Sample) -> String {
         let values = self.sample_info(sample).line(&self.column_infos());
+        match &self.planned_commands(sample)[..] {
+            [] => values,
+            commands => format!("{values}: {}", commands.join("; ")),
+        }
+    }
+
+    /// Returns the commands of a sample that has not run. What a pool will give is `<pool>`.
+    fn planned_commands(&self, sample: &Sample) -> Vec<String> {
         let mut script = self.blank_script();
         self.load(sample, &mut script);
         for group in &mut script.groups {
@@ -75,9 +120,6 @@ impl PreparedProperty {
                 }
             }
         }
-        match &self.command_lines(&script, &[])[..] {
-            [] => values,
-            commands => format!("{values}: {}", commands.join("; ")),
-        }
+        self.command_lines(&script, &[])
     }
 }

@@ -5,9 +5,11 @@
 //! side, and shrunk afterwards with the runs that are left.
 
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 use super::driver::Driver;
-use super::run_sample::{FailingSample, FailureOrigin};
+use super::run_sample::FailingSample;
+use super::trial::PropertyTrial;
 use crate::interrupt;
 use crate::result::{Progress, Shrinking};
 use crate::run::Runner;
@@ -59,23 +61,70 @@ impl Shrunk {
     }
 }
 
-pub(super) fn minimise(driver: &Driver, found: FailingSample) -> Shrunk {
-    if matches!(found.origin, FailureOrigin::Timeout(_)) {
-        return Shrunk::of(found, Shrinking::StoppedByTimeout);
+/// What is left of the runs and the time that shrinking may take.
+pub(super) struct ShrinkBudget<'a> {
+    trial: &'a PropertyTrial,
+    runs: u64,
+    deadline: Instant,
+    heeds_interrupt: bool,
+}
+
+impl<'a> ShrinkBudget<'a> {
+    pub fn new(trial: &'a PropertyTrial) -> Self {
+        let deadline = Instant::now() + trial.settings.max_shrink_time;
+        Self { trial, runs: 0, deadline, heeds_interrupt: true }
     }
+
+    /// Makes the budget of a process that is ending, and has only `time` left.
+    pub fn despite_interrupt(trial: &'a PropertyTrial, time: Duration) -> Self {
+        let deadline = Instant::now() + time.min(trial.settings.max_shrink_time);
+        Self { trial, runs: 0, deadline, heeds_interrupt: false }
+    }
+
+    /// Returns why shrinking must stop now, if it must.
+    pub fn stop(&self) -> Option<Shrinking> {
+        match (Instant::now() > self.deadline, self.heeds_interrupt) {
+            (_, true) if interrupt::is_requested() => Some(Shrinking::CutShort),
+            (true, true) => Some(Shrinking::OutOfTime { runs: self.runs }),
+            (true, false) => Some(Shrinking::CutShort),
+            (false, _) => None,
+        }
+    }
+
+    /// Counts one more run, unless shrinking must stop.
+    pub fn spend(&mut self) -> ControlFlow<Shrinking> {
+        if let Some(stop) = self.stop() {
+            return ControlFlow::Break(stop);
+        }
+        self.runs += 1;
+        self.trial.observer.progress(Progress::Shrinking { runs: self.runs });
+        ControlFlow::Continue(())
+    }
+}
+
+/// Shrinks `found`, and shows each smaller sample that fails alike to `on_smaller`.
+pub(super) fn minimise(
+    driver: &Driver,
+    found: FailingSample,
+    on_smaller: &mut dyn FnMut(&Sample),
+) -> Shrunk {
     let mut best = Shrunk::of(found, Shrinking::Off);
     let mut repeats = best.confirm(driver, &driver.runner);
-    if repeats && driver.trial.settings.shrink {
-        let mut minimiser = Minimiser { driver, runner: driver.runner.for_sampling(), runs: 0 };
-        minimiser.shrink(&mut best);
+    if repeats {
+        let budget = ShrinkBudget::new(&driver.trial);
+        let mut minimiser = Minimiser { driver, runner: driver.runner.for_sampling(), budget };
+        minimiser.shrink(&mut best, on_smaller);
         // This run captures the backtrace, which is too dear to capture for every candidate.
         repeats = best.confirm(driver, &driver.runner) || best.minimal.script.race.is_some();
-        for other in std::mem::take(&mut best.others) {
-            let mut other = Shrunk::of(other, Shrinking::Off);
-            if matches!(best.shrinking, Shrinking::Finished { .. }) {
-                minimiser.shrink(&mut other);
+        // Under `--keep-going`, each of the others gets a whole allowance later.
+        if best.shrinking.is_minimal() && !driver.trial.settings.keeps_going {
+            for other in std::mem::take(&mut best.others) {
+                let mut other = Shrunk::of(other, Shrinking::Off);
+                if !other.minimal.has_timed_out() {
+                    minimiser.shrink(&mut other, &mut |_| {});
+                }
+                best.others.push(other.minimal);
             }
-            best.others.push(other.minimal);
         }
     }
     if interrupt::is_requested() {
@@ -89,48 +138,36 @@ pub(super) fn minimise(driver: &Driver, found: FailingSample) -> Shrunk {
 struct Minimiser<'a> {
     driver: &'a Driver,
     runner: Runner,
-    /// A failure shares one allowance of runs with the others that it meets.
-    runs: u64,
+    /// A failure shares one budget with the others that it meets.
+    budget: ShrinkBudget<'a>,
 }
 
 impl Minimiser<'_> {
-    fn shrink(&mut self, best: &mut Shrunk) {
-        let trial = &self.driver.trial;
+    fn shrink(&mut self, best: &mut Shrunk, on_smaller: &mut dyn FnMut(&Sample)) {
+        let Self { driver, runner, budget } = self;
+        let PropertyTrial { property, settings, .. } = &driver.trial;
         let start = best.minimal.sample.clone();
-        let allowance = trial.settings.max_shrinks - self.runs;
-        let mut fails = |candidate: &Sample, is_kept| self.try_candidate(best, candidate, is_kept);
-        let shrinking = shrink(&trial.property.space, start, allowance, &mut fails);
-        best.shrinking = shrinking;
-    }
-
-    /// Says whether `candidate` fails as `best` does, or why shrinking must stop.
-    fn try_candidate(
-        &mut self,
-        best: &mut Shrunk,
-        candidate: &Sample,
-        is_kept: bool,
-    ) -> ControlFlow<Shrinking, bool> {
-        let trial = &self.driver.trial;
-        if interrupt::is_requested() {
-            return ControlFlow::Break(Shrinking::CutShort);
-        }
-        self.runs += 1;
-        trial.observer.progress(Progress::Shrinking { runs: self.runs });
-        let Some(failing) = self.driver.failure_of(candidate, &self.runner) else {
-            return ControlFlow::Continue(false);
-        };
-        if failing.origin.is_like(&best.minimal.origin) {
-            if is_kept {
-                best.path.extend(trial.settings.verbose.then(|| candidate.clone()));
-                best.minimal = failing;
+        let allowance = settings.max_shrinks - budget.runs;
+        let mut fails_alike = |candidate: &Sample, is_kept: bool| {
+            budget.spend()?;
+            let Some(failing) = driver.failure_of(candidate, runner) else {
+                return ControlFlow::Continue(false);
+            };
+            if !failing.origin.is_like(&best.minimal.origin) {
+                let has_timed_out = failing.has_timed_out();
+                best.note_other(failing);
+                return match has_timed_out {
+                    true => ControlFlow::Break(Shrinking::StoppedByTimeout),
+                    false => ControlFlow::Continue(false),
+                };
             }
-            return ControlFlow::Continue(true);
-        }
-        let has_timed_out = failing.has_timed_out();
-        best.note_other(failing);
-        match has_timed_out {
-            true => ControlFlow::Break(Shrinking::StoppedByTimeout),
-            false => ControlFlow::Continue(false),
-        }
+            if is_kept {
+                best.path.extend(settings.verbose.then(|| candidate.clone()));
+                best.minimal = failing;
+                on_smaller(candidate);
+            }
+            ControlFlow::Continue(true)
+        };
+        best.shrinking = shrink(&property.space, start, allowance, &mut fails_alike);
     }
 }

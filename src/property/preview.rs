@@ -16,6 +16,6 @@ impl PreparedProperty {
             let sample = sampler.draw(id).map_err(|undrawn| undrawn.problem(&self.case))?;
             previews.push(self.describe(&sample));
         }
-        Ok(PropertyResult { previews, ..self.result(seed, Tally::of(0), Conclusion::Passed) })
+        Ok(PropertyResult { previews, ..self.result(seed, Tally::default(), Conclusion::Passed) })
     }
 }

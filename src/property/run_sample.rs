@@ -65,6 +65,9 @@ pub(crate) struct FailingSample {
     pub origin: FailureOrigin,
 }
 
+/// This is `Ok` for a sample that passed or was discarded.
+pub(crate) type SampleOutcome = Result<Run, Box<FailingSample>>;
+
 /// Runs one sample after another, on one thread.
 pub(crate) struct SampleRunner<'a> {
     pub(super) property: &'a PreparedProperty,
@@ -85,8 +88,7 @@ impl<'a> SampleRunner<'a> {
         Self { races: RACES_TO_CONFIRM, ..Self::searching(property, runner) }
     }
 
-    /// Returns the run of a sample that passed or was discarded.
-    pub fn run(&mut self, sample: &Sample) -> Result<Run, Box<FailingSample>> {
+    pub fn run(&mut self, sample: &Sample) -> SampleOutcome {
         self.property.load(sample, &mut self.script);
         let script = &self.script;
         if let Some(race) = &script.race {

@@ -57,6 +57,8 @@ impl Survivor {
 pub(crate) struct Tally {
     pub passed: u64,
     pub discarded: u64,
+    /// Under `--keep-going`, the samples that failed.
+    pub failed: u64,
     pub retried: u64,
     pub distribution: Distribution,
     pub commands: Vec<CommandCount>,
@@ -75,11 +77,6 @@ impl Tally {
             CommandCount { text: format!("{}{}", step.spelling, step.text), ran: 0, skipped: 0 }
         });
         Self { commands: commands.collect(), ..Self::default() }
-    }
-
-    /// Makes the tally of a failure for which only the number of earlier samples is known.
-    pub fn of(passed: u64) -> Self {
-        Self { passed, ..Self::default() }
     }
 
     pub fn count(&mut self, Survivor(details): Survivor) {

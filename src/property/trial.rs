@@ -3,11 +3,12 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::prepared::PreparedProperty;
-use super::record::{Find, RecordFile, Records, Store, StoredFind};
+use super::record::{RecordFile, Records, Store, StoredFind};
 use crate::diagnostic::Problem;
 use crate::plan::{PropertySettings, Seed};
 use crate::result::Progress;
 use crate::run::Engine;
+use crate::sample::Sample;
 use crate::step::Registry;
 use crate::sync::lock;
 
@@ -18,6 +19,9 @@ pub(crate) trait Observer: Send + Sync {
 
     /// Hears news that must be shown at once, since the process may end right after it.
     fn announce(&self, news: &str);
+
+    /// Hears the values of a sample that has failed, before it is shrunk.
+    fn falsified(&self, values: &str);
 
     /// Says whether to report every sample to [`progress`](Self::progress), which costs time.
     fn follows_samples(&self) -> bool;
@@ -34,7 +38,7 @@ pub(crate) struct PropertyTrial {
     pub observer: Box<dyn Observer>,
     pub store: Store,
     engine: Arc<Engine>,
-    /// These are read on first use, so that a supervisor sees what its workers have stored.
+    /// These are opened on first use, so that a supervisor takes no place that a worker has filled.
     records: OnceLock<Option<Records>>,
     warnings: Mutex<Vec<Problem>>,
 }
@@ -66,7 +70,11 @@ impl PropertyTrial {
     }
 
     fn records(&self) -> Option<&Records> {
-        let open = || self.store.open(&self.name, &self.property, &mut lock(&self.warnings));
+        let open = || {
+            let (records, warnings) = self.store.open(&self.name, &self.property);
+            lock(&self.warnings).extend(warnings);
+            records
+        };
         self.records.get_or_init(|| self.settings.replay.then(open)).as_ref()
     }
 
@@ -80,11 +88,9 @@ impl PropertyTrial {
         self.records().map(Records::new_file)
     }
 
-    /// Writes `find` and returns its path as reports show it. A failure to write is a warning.
-    pub(super) fn write_record(&self, file: Option<&RecordFile>, find: &Find) -> Option<String> {
-        let file = file?;
-        file.write(find, &self.property).map_err(|problem| self.warn(problem)).ok()?;
-        Some(file.shown.clone())
+    /// Says at once that `sample` has failed, since shrinking it may take long.
+    pub(super) fn announce_failure(&self, sample: &Sample) {
+        self.observer.falsified(&self.property.describe(sample));
     }
 
     pub fn warn(&self, warning: Problem) {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{AttemptResult, Failure};
 use crate::diagnostic::Problem;
 use crate::text::shorten;
 
@@ -68,6 +69,32 @@ pub(crate) enum Conclusion {
     },
     /// No sample failed, but the batch proves too little, or could not be drawn.
     Unsound(Vec<Problem>),
+}
+
+impl Conclusion {
+    /// Lists the failures of `other`, whose sample ran as `attempts`, beside this counterexample.
+    pub fn add_failures(&mut self, other: Self, attempts: &[AttemptResult]) {
+        let (Self::Falsified(ours), Self::Falsified(theirs)) = (self, other) else { return };
+        let failed_step = attempts.last().and_then(|attempt| attempt.failed_steps().next());
+        let failure = failed_step.and_then(|step| step.failure.as_ref());
+        let first = OtherFailure {
+            sample: theirs.minimal,
+            summary: theirs.explanation.or(failure.map(Failure::summary)).unwrap_or_default(),
+            commands: Vec::new(),
+            regression: theirs.regression,
+            record: theirs.record,
+            blessed: theirs.blessed,
+            shrinking: Some(theirs.shrinking),
+        };
+        for failure in std::iter::once(first).chain(theirs.others) {
+            // Each worker of a search replays every record, and reports those that fail.
+            let is_known = failure.record == ours.record
+                || ours.others.iter().any(|other| other.record == failure.record);
+            if failure.record.is_none() || !is_known {
+                ours.others.push(failure);
+            }
+        }
+    }
 }
 
 /// A sample as reports show it.

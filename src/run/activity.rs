@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::time::Duration;
 
 use super::attempt_state::AttemptState;
 use super::panic::SeenPanics;
@@ -13,7 +14,7 @@ use super::this_thread::{self, Permit};
 use super::thread_facts::{TrialTag, with_tag};
 use super::watchdog::clean_up_elsewhere;
 use crate::diagnostic::Problem;
-use crate::result::{HookInfo, TestStepResult};
+use crate::result::{HookInfo, PropertyResult, TestStepResult};
 use crate::sync::lock;
 
 /// A property makes an attempt for each sample, so those that have ended are removed in batches.
@@ -42,7 +43,7 @@ pub(crate) struct Activity {
 /// Knows which sample a property is running. Another thread asks it, so it never waits for long.
 pub(crate) trait SampleWitness: Send + Sync {
     /// `is_crash` says that the process is ending by its own doing, so the sample is to blame.
-    fn sample_under_way(&self, is_crash: bool) -> SampleUnderWay;
+    fn sample_under_way(self: Arc<Self>, is_crash: bool) -> SampleUnderWay;
 }
 
 /// What a property was doing when its run was cut short.
@@ -51,7 +52,12 @@ pub(crate) struct SampleUnderWay {
     pub seed: String,
     /// These name the sample's values, and its record if it was stored.
     pub lines: Vec<String>,
+    /// This is set if the sample crashed the process, and has not been shrunk yet.
+    pub shrink: Option<ShrinkCrash>,
 }
+
+/// Shrinks a sample in further processes for at most this long, and returns what came of it.
+pub(crate) type ShrinkCrash = Box<dyn FnOnce(Duration) -> Option<PropertyResult>>;
 
 /// The piece of the user's code that a trial is in.
 pub(crate) enum Running {

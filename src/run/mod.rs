@@ -43,7 +43,7 @@ pub use hook::{Cleanup, Hook};
 pub use logs::tracing_layer;
 pub use metadata::{Feature, Outcome, Scenario, Step};
 
-pub(crate) use activity::{Activity, Running, SampleUnderWay, SampleWitness};
+pub(crate) use activity::{Activity, Running, SampleUnderWay, SampleWitness, ShrinkCrash};
 pub(crate) use factory::{WorldFactory, world_factory};
 pub(crate) use fixture::Fixtures;
 pub(crate) use hook::{Hooks, Registered};

@@ -6,6 +6,7 @@
 //! [`shrink()`] makes a failing one simple. Both of them, and the fuzzer, edit a sample through its
 //! [`Part`]s, and the [`Codec`] stores it.
 
+mod cases;
 mod codec;
 mod domain;
 mod draw;
@@ -27,18 +28,14 @@ mod tests;
 pub use generator::sized;
 
 pub(crate) use codec::{Codec, Purpose, Stored, StoredRow};
-pub(crate) use domain::{Domain, Field, Form, ListForm, Lists, Sample, Value};
+pub(crate) use domain::{Domain, Field, Floats, Form, Ints, ListForm, Lists, Sample, Value};
 pub(crate) use draw::{Guide, Obstacle, SampleId, Sampler, Undrawn};
 pub(crate) use generator::{GeneratorKey, Generators};
 pub(crate) use header::{Builder, Built, Precision, Remark, Unbuilt};
 pub(crate) use hints::Hints;
 pub(crate) use kinds::built_in;
 pub(crate) use literals::{Literal, Literals};
+pub(crate) use parts::Part;
 pub(crate) use rng::Rng;
 pub(crate) use shrink::shrink;
 pub(crate) use space::Space;
-#[cfg(all(feature = "fuzz", target_os = "linux"))]
-pub(crate) use {
-    domain::{Floats, Ints},
-    parts::Part,
-};

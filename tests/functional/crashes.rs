@@ -19,7 +19,7 @@ fn stored(package: &Package) -> String {
 
 #[cfg(unix)]
 #[test]
-fn a_sample_that_aborts_is_shown_and_stored_at_once() {
+fn a_sample_that_aborts_is_shown_stored_and_shrunk() {
     for (step, workers) in [("overflows the stack", 1), ("aborts", 1), ("aborts", 3)] {
         let tag = format!("@property(workers={workers})");
         let package = generated(&tag, &format!("* <n> {step}"), "n: 0..=1000");
@@ -27,12 +27,11 @@ fn a_sample_that_aborts_is_shown_and_stored_at_once() {
         let values = stored(&package);
         assert_eq!(ran.shows(&values).code, None);
         assert!(package.read("r.xml").contains(&values));
-        assert_eq!(
-            package.run(&[]).shows(&format!("which ended the process: {values}")).code,
-            None
-        );
+        // On a slow machine the ending process has too little time, and leaves the rest to this run.
+        let ran = package.run(&[]).fails().shows("which ended the process: n=").shows("SIGABRT");
+        assert_eq!(ran.minimal(), ["701"]);
         let package = package.env("MENDED", "1");
-        package.run(&[]).passes().shows(&format!("which now passes: {values}")).lacks("last run");
+        package.run(&[]).passes().shows("which now passes: n=701").lacks("last run");
     }
 }
 

@@ -11,6 +11,7 @@ mod discovery;
 mod evidence;
 mod examples;
 mod finding;
+mod findings;
 mod fuzz;
 mod generators;
 mod ide;

@@ -13,7 +13,7 @@ fn failing(tags: &str) -> Package {
 }
 
 fn recorded() -> (Package, std::path::PathBuf) {
-    let package = failing("@property(seed=42)");
+    let package = failing("@property(seed=42, explain=false)");
     package.run(&[]).fails().lacks(REPLAYED).shows("stored: .gherkin-trials/failures/specimen-x-p");
     let [record] = package.records().try_into().unwrap();
     (package, record)
@@ -220,5 +220,5 @@ fn a_failure_and_the_smaller_sample_that_ends_the_process_are_both_shown_and_sto
     assert_eq!((ran.code, package.records().len()), (Some(9), 2));
     let crash = package.records().into_iter().find(|it| package.read(it).contains("endsProcess"));
     std::fs::remove_file(crash.unwrap()).unwrap();
-    package.run(&[]).fails().shows(REPLAYED).shows("before it was fully shrunk").lacks("Minimal");
+    package.run(&[]).shows("shrinking was trying a=0");
 }

@@ -8,6 +8,7 @@ mod evidence;
 mod faults;
 #[path = "../../benches/finding/steps.rs"]
 mod finding;
+mod findings;
 mod general;
 mod generated;
 mod lifecycle;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         Ok("lifecycle") => lifecycle::suite().run(),
         Ok("shrinking") => shrinking::suite("features").run(),
         Ok("finding") => finding::suite("features").run(),
+        Ok("findings") => findings::suite().run(),
         Ok("generated") => generated::suite().run(),
         Ok("generator twice") => general().named_generator("small", || 0..9).run(),
         Ok("faults") => faults::suite().run(),

@@ -18,7 +18,7 @@ use crate::harness::status::FAILURE;
 use crate::interrupt::Cause;
 use crate::report::{text, write_to_stderr};
 use crate::result::{Meta, TestStepResult, TrialResult, Unstarted, UnstartedTrial};
-use crate::run::{Activity, Running, TrialTag, thread_builder};
+use crate::run::{Activity, Running, ShrinkCrash, TrialTag, thread_builder};
 use crate::sync::lock;
 
 const CUT_SHORT: &str = "the run was cut short";
@@ -28,6 +28,8 @@ const TIME_FOR_STEPS: Duration = Duration::from_secs(1);
 const TIME_FOR_TEARDOWN: Duration = Duration::from_secs(8);
 /// The aborting thread waits only five seconds, and the reports need some of them.
 const TIME_FOR_TEARDOWN_AFTER_ABORT: Duration = Duration::from_secs(3);
+/// What is left to shrink after this, the next run does.
+const TIME_TO_SHRINK_CRASHES: Duration = Duration::from_secs(10);
 /// `timeout` signals both the process and its group, and those two signals are one request.
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(100);
 /// Further unstarted trials are reported by name alone, so that the reports are written in time.
@@ -78,16 +80,27 @@ pub(super) fn cut_short(dispatcher: &Arc<Dispatcher>, mut guard: Guard, cause: &
     let result = |job| unfinished_trial(dispatcher, job, cause, guard.has_crashed());
     let mut unstarted = 0;
     let mut trials = Vec::new();
+    let mut crashes = Vec::new();
     for job in &unfinished {
         unstarted += usize::from(job.activity.is_none());
         let is_in_full = job.activity.is_some() || unstarted <= MAX_UNSTARTED_IN_FULL;
-        trials.push(is_in_full.then(|| Box::new(result(job))));
+        let (trial, shrink) = is_in_full.then(|| result(job)).unzip();
+        crashes.extend(shrink.flatten().map(|shrink| (trials.len(), shrink)));
+        trials.push(trial.map(Box::new));
     }
     let teardowns = tear_down(dispatcher, unfinished.clone(), started + time_for_teardown);
     let given_up_after = (teardowns.len() < trials.len()).then(|| started.elapsed());
     for ((trial, job), hooks) in trials.iter_mut().zip(&unfinished).zip(teardowns) {
         if !hooks.is_empty() {
-            trial.get_or_insert_with(|| Box::new(result(job))).add_teardown(hooks);
+            trial.get_or_insert_with(|| Box::new(result(job).0)).add_teardown(hooks);
+        }
+    }
+    // This comes after the teardown, since the further processes need fixtures of their own.
+    let share = TIME_TO_SHRINK_CRASHES / crashes.len().max(1) as u32;
+    for (index, shrink) in crashes {
+        process::wait_longer(share);
+        if let Some(trial) = &mut trials[index] {
+            trial.property = shrink(share);
         }
     }
 
@@ -106,17 +119,18 @@ fn wait_for_running_trials(dispatcher: &Dispatcher, since: Instant, time_for_tea
     }
 }
 
+/// Also returns the means to shrink the trial's sample, if that crashed the process.
 fn unfinished_trial(
     dispatcher: &Dispatcher,
     Unfinished { index, activity }: &Unfinished,
     cause: &Cause,
     has_crashed: bool,
-) -> TrialResult {
+) -> (TrialResult, Option<ShrinkCrash>) {
     let job = &dispatcher.jobs[*index];
     let mut trial = TrialResult::new(dispatcher.executor.describe(job.number, &job.entry));
     if let Some(reason) = &job.reason_to_skip {
         trial.skip(reason.clone());
-        return trial;
+        return (trial, None);
     }
     let (when, line) = match activity.as_deref().map(Activity::running) {
         None => ("before this trial started".to_owned(), None),
@@ -138,8 +152,9 @@ fn unfinished_trial(
     let sample = activity.as_ref().and_then(|activity| activity.sample_under_way(has_crashed));
     problem.help.extend(sample.iter().flat_map(|sample| sample.lines.iter().cloned()));
     trial.reject([problem]);
-    trial.rerun = Some(dispatcher.executor.rerun(&job.entry, sample.map(|it| it.seed).as_deref()));
-    trial
+    let seed = sample.as_ref().map(|sample| sample.seed.as_str());
+    trial.rerun = Some(dispatcher.executor.rerun(&job.entry, seed));
+    (trial, sample.and_then(|sample| sample.shrink))
 }
 
 /// Returns the teardown of each job, for as many of them as ended by the deadline.

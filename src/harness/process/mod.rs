@@ -7,7 +7,7 @@
 mod exit;
 mod signals;
 
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -31,6 +31,7 @@ static PROCESS: Process = Process {
     is_ending: AtomicBool::new(false),
     must_fail: AtomicBool::new(false),
     never_waits: AtomicBool::new(false),
+    extra_millis: AtomicU64::new(0),
 };
 
 struct Process {
@@ -43,6 +44,8 @@ struct Process {
     /// The process fails, whatever status it is about to end with.
     must_fail: AtomicBool,
     never_waits: AtomicBool,
+    /// A thread that is ending the process waits this much longer than it otherwise would.
+    extra_millis: AtomicU64,
 }
 
 impl Process {
@@ -55,7 +58,7 @@ impl Process {
         let started = Instant::now();
         while !self.never_waits.load(SeqCst)
             && self.unfinished_runs.load(SeqCst) > 0
-            && started.elapsed() < limit
+            && started.elapsed() < limit + Duration::from_millis(self.extra_millis.load(SeqCst))
         {
             thread::sleep(POLL);
         }
@@ -120,6 +123,11 @@ impl Drop for Guard {
     fn drop(&mut self) {
         PROCESS.unfinished_runs.fetch_sub(1, SeqCst);
     }
+}
+
+/// Holds back a thread that is ending the process for `time` more, since the run is still working.
+pub(super) fn wait_longer(time: Duration) {
+    PROCESS.extra_millis.fetch_add(time.as_millis() as u64, SeqCst);
 }
 
 /// Lets an exit or an abort end the process at once, if nothing but its status matters.

@@ -21,12 +21,18 @@ pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invoc
     if let Some(seed) = seed {
         add("--seed", Some(seed.to_owned()));
         add("--samples", options.samples.map(|samples| samples.to_string()));
+        // Only its record repeats what a search found. Without one, the search must be made again.
+        let directives = entry.case().and_then(|case| (*case.directives).as_ref().ok());
+        if options.no_replay || directives.is_some_and(|it| !it.property.replay) {
+            add("--fuzz", options.fuzz.map(|it| humantime::format_duration(it).to_string()));
+        }
     }
     // The command does not repeat `--tags` and its like, and they may be what let the trial run.
     let may_be_ignored = entry.reason_to_ignore.is_some() || options.criteria.is_set();
     let switches = [
         (may_be_ignored, "--include-ignored"),
         (options.no_replay, "--no-replay"),
+        (options.keep_going, "--keep-going"),
         (options.dry_run, "--dry-run"),
         (options.is_strict, "--strict"),
     ];

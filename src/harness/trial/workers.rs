@@ -59,7 +59,7 @@ pub(super) fn work(
     let driver = Driver::new(trial, runner, assignment.begin()?, literals);
     Ok(match &assignment.task {
         Task::Search(task) => fuzz::search(&driver, assignment, task),
-        Task::RunSample(sample) => driver.run_one(sample),
+        Task::RunSample(task) => driver.run_one(task),
     })
 }
 

@@ -3,19 +3,33 @@
 mod lock;
 mod text;
 
-use std::fs;
+use std::fs::{self, File};
+use std::path::Path;
 
 use self::lock::EditLock;
 use self::text::{Blessed, with_regression};
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
 use crate::plan::Case;
-use crate::result::Counterexample;
+use crate::result::{Regression, Shrinking};
 
 /// Returns the `file:line` that holds the regression now, or a warning that says why none does.
-pub(super) fn bless(case: &Case, found: &Counterexample) -> Result<String, Problem> {
+pub(super) fn bless(
+    case: &Case,
+    shrinking: Shrinking,
+    regression: Option<&Regression>,
+) -> Result<String, Problem> {
     let source = &case.document.source;
-    match write(case, found) {
+    if !shrinking.is_minimal() {
+        let message = "`--bless` did not write this counterexample, since it is not fully shrunk";
+        let help = match shrinking {
+            Shrinking::Off => "remove `shrink=false`, or paste it by hand",
+            Shrinking::DoesNotRepeat => "a failure that does not repeat makes no regression",
+            _ => "run it again, and shrinking goes on from its failure record",
+        };
+        return Err(source.problem(case.line(), message).help(help));
+    }
+    match write(case, regression) {
         Ok(line) => Ok(format!("{}:{line}", source.shown)),
         Err(cause) => {
             let message = format!("`--bless` did not write this counterexample: {cause}");
@@ -26,8 +40,8 @@ pub(super) fn bless(case: &Case, found: &Counterexample) -> Result<String, Probl
 }
 
 /// Returns the line that holds the regression.
-fn write(case: &Case, found: &Counterexample) -> Result<usize, String> {
-    let regression = found.regression.as_ref().ok_or("no plain scenario runs steps in threads")?;
+fn write(case: &Case, regression: Option<&Regression>) -> Result<usize, String> {
+    let regression = regression.ok_or("no plain scenario would fail in the same way")?;
     if !regression.is_faithful {
         return Err(
             "Gherkin cannot spell one of its values, or that differs from run to run".into()
@@ -40,7 +54,22 @@ fn write(case: &Case, found: &Counterexample) -> Result<usize, String> {
     let file = fs::read_to_string(&path).map_err(unreadable)?;
     let Blessed { text, line } = with_regression(&file, case, regression)?;
     if let Some(text) = text {
+        check_unprotected(&path)?;
         write_atomically(&path, text.as_bytes()).map_err(unwritable)?;
     }
     Ok(line)
+}
+
+/// Writing replaces the file, which its folder may allow although the file itself does not.
+fn check_unprotected(path: &Path) -> Result<(), String> {
+    let metadata = File::options().write(true).open(path).and_then(|file| file.metadata());
+    let metadata = metadata.map_err(|error| format!("the file is read-only: {error}"))?;
+    if metadata.permissions().readonly() {
+        return Err("the file is read-only".into());
+    }
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(&metadata) > 1 {
+        return Err("the file has another hard link, which would keep the old text".into());
+    }
+    Ok(())
 }

@@ -35,6 +35,12 @@ pub(super) fn with_regression(
     let lines = regression.text.split('\n').map(|line| reindented(line, &indents));
     let text = inserted(file, last_line, std::iter::once(String::new()).chain(lines));
     let after = parse(&text, case)?;
+    if let Some(tag) = inherited_tag(case).filter(|_| regression.is_scenario) {
+        return Err(format!(
+            "a scenario beside it would inherit `@{tag}`, and so be no plain scenario; move that \
+             tag down to the outline"
+        ));
+    }
     let unreadable = "the file would not read as it should";
     if regression.is_scenario {
         let added = after.scenarios.get(index + 1).ok_or(unreadable)?;
@@ -67,6 +73,13 @@ pub(super) fn with_regression(
         }
         None => Blessed { text: Some(text), line: added.table[1].line },
     })
+}
+
+/// Returns the name of a tag above the outline of `case` that makes each scenario a property.
+fn inherited_tag(case: &Case) -> Option<&str> {
+    let outer = case.headings().filter(|heading| heading.line < case.scenario().heading.line);
+    let mut names = outer.flat_map(|heading| &heading.tags).map(|tag| tag.name());
+    names.find(|name| matches!(*name, "property" | "commands"))
 }
 
 fn parse(text: &str, case: &Case) -> Result<Document, String> {

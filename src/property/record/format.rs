@@ -8,36 +8,37 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::owner::Owner;
 use crate::plan::{Case, Seed, texts_of};
 use crate::property::columns::stated;
 use crate::property::commands::Machine;
 use crate::property::prepared::PreparedProperty;
-use crate::result::{Shrinking, shown_value};
-use crate::sample::{Codec, Purpose, Sample, Stored, StoredRow, Value};
+use crate::result::shown_value;
+use crate::sample::{Codec, Purpose, Sample, Space, Stored, StoredRow, Value};
 use crate::text::StableHash;
 
 const NEWEST_FORMAT: u64 = 2;
+
+/// The label of each column's generator, by the name of the column.
+pub(super) type Labels = BTreeMap<String, String>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Record {
     format_version: u64,
-    /// The test target, `::`, and the trial's name when it failed.
-    pub scenario_id: String,
-    /// Under the package. Release 0.1 did not write it.
-    #[serde(default)]
-    pub feature_file: Option<String>,
-    /// The scenario's own [labels](Case::labels). Release 0.1 did not write them.
-    #[serde(default)]
-    pub tags: Option<Vec<String>>,
-    body_hash: String,
+    #[serde(flatten)]
+    pub owner: Owner,
+    pub body_hash: String,
     seed: serde_json::Number,
     sample_index: u64,
     shrunk_values: StoredRow,
-    generator_labels: BTreeMap<String, String>,
-    /// With `@commands`: the serial commands, then each thread's.
+    pub generator_labels: Labels,
+    /// With `@commands`, these are the serial commands, and then each thread's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     sequences: Vec<Vec<Call>>,
+    /// The choices that led to the values, where their texts do not tell. Shrinking needs them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    choices: Option<StoredRow>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     ends_process: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -48,7 +49,7 @@ pub(super) struct Record {
     timestamp: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 struct Call {
     command: usize,
     values: StoredRow,
@@ -79,8 +80,9 @@ impl Find {
         Self { ends_process: true, ..Self::new(sample, seed, index) }
     }
 
-    pub fn as_replayed(&self) -> Shrinking {
-        if self.is_minimal { Shrinking::Replayed } else { Shrinking::ReplayedUnshrunk }
+    /// Says whether it can be shrunk and varied, which a record's bare texts cannot.
+    pub fn is_editable(&self, space: &Space) -> bool {
+        space.fit(&mut self.sample.clone())
     }
 }
 
@@ -96,42 +98,34 @@ impl Record {
         }
     }
 
-    pub fn new(find: &Find, property: &PreparedProperty, id: &str, feature_file: &str) -> Self {
-        let codec = Codec::new(&property.space, Purpose::Record);
-        let fields = property.outer_fields();
-        let values = find.sample.values();
-        let mut sequences: Vec<Vec<_>> = Vec::new();
-        if let Some(machine) = &property.machine {
-            let call = |(command, values): (usize, _)| Call {
-                command,
-                values: codec.encode_row(&machine.commands[command].fields, values),
-            };
-            let calls = |sequence| Machine::calls(sequence).into_iter().map(call).collect();
-            sequences.extend(values[fields.len()..].iter().map(calls));
-        }
+    pub fn new(find: &Find, property: &PreparedProperty, owner: Owner) -> Self {
+        let (shrunk_values, sequences) = texts(&find.sample, property);
         let mut of_commands = sequences.iter().flatten().flat_map(|call| call.values.values());
         let has_pools = of_commands.any(|cell| matches!(cell, Stored::Written(_)));
         let labels = property.columns.iter().map(|it| (it.field.name.clone(), it.label.clone()));
         let generator_labels = labels.collect();
-        Self {
+        let mut record = Self {
             format_version: if has_pools { 2 } else { 1 },
-            scenario_id: id.to_owned(),
-            feature_file: Some(feature_file.to_owned()),
-            tags: Some(property.case.labels()),
+            owner,
             body_hash: body_hash(&property.case, &generator_labels),
             seed: find.seed.to_string().parse().unwrap_or(0.into()),
             sample_index: find.index,
-            shrunk_values: codec.encode_row(fields, values),
+            shrunk_values,
             generator_labels,
             sequences,
+            choices: None,
             ends_process: find.ends_process,
             may_shrink_further: !find.is_minimal,
             timeout_seconds: find.timeout.map(|timeout| timeout.as_secs() as u32),
             timestamp: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        };
+        if record.editable_sample(property).is_none() && find.is_editable(&property.space) {
+            record.choices = Some(property.exact_codec().encode(&find.sample));
         }
+        record
     }
 
-    /// Whether `case` has the steps and the header that it was stored for.
+    /// Says whether `case` has the steps and the header that it was stored for.
     pub fn is_of_body(&self, case: &Case) -> bool {
         self.body_hash == body_hash(case, &self.generator_labels)
     }
@@ -147,8 +141,14 @@ impl Record {
                 ));
             }
         }
-        let (sample, seed) = (self.sample(property), self.seed.to_string().parse());
-        let (sample, seed) = sample.zip(seed.ok()).ok_or("a value is missing or malformed")?;
+        // No run has had so many samples, and counting on from there could overflow.
+        if self.sample_index > i64::MAX as u64 {
+            return Err("its `sampleIndex` is out of range".into());
+        }
+        let malformed = "a value is missing or malformed";
+        let as_text = || self.sample(property, Purpose::Record);
+        let sample = self.editable_sample(property).or_else(as_text).ok_or(malformed)?;
+        let seed = self.seed.to_string().parse().map_err(|_| malformed)?;
         let timeout = self.timeout_seconds.map(|seconds| Duration::from_secs(seconds.into()));
         Ok(Find {
             sample,
@@ -160,8 +160,22 @@ impl Record {
         })
     }
 
-    fn sample(&self, property: &PreparedProperty) -> Option<Sample> {
-        let mut codec = Codec::new(&property.space, Purpose::Record);
+    /// Returns a sample of the generators as they are now that gives the steps the stored texts.
+    fn editable_sample(&self, property: &PreparedProperty) -> Option<Sample> {
+        let mut sample = match &self.choices {
+            Some(choices) => property.exact_codec().decode(choices)?,
+            None => self.sample(property, Purpose::Corpus)?,
+        };
+        let is_as_stored = property.space.fit(&mut sample) && {
+            let (values, sequences) = texts(&sample, property);
+            values == self.shrunk_values && sequences == self.sequences
+        };
+        is_as_stored.then_some(sample)
+    }
+
+    /// With `Purpose::Record` the values stay texts, and otherwise the generators read them.
+    fn sample(&self, property: &PreparedProperty, purpose: Purpose) -> Option<Sample> {
+        let mut codec = Codec::new(&property.space, purpose);
         let mut row = codec.decode_row(property.outer_fields(), &self.shrunk_values)?;
         for calls in &self.sequences {
             let call = |Call { command, values: cells }: &Call| {
@@ -173,7 +187,7 @@ impl Record {
         (row.len() == property.space.fields().len()).then(|| Sample::of(row))
     }
 
-    /// Its values on one line, which needs no scenario.
+    /// Returns its values on one line, which needs no scenario.
     pub fn summary(&self) -> String {
         let named = |cells: &StoredRow| -> Vec<_> {
             let shown = |cell: &Stored| match cell {
@@ -189,15 +203,32 @@ impl Record {
     }
 }
 
+/// Returns the texts of the columns that are drawn once, and those of each sequence of commands.
+fn texts(sample: &Sample, property: &PreparedProperty) -> (StoredRow, Vec<Vec<Call>>) {
+    let codec = Codec::new(&property.space, Purpose::Record);
+    let fields = property.outer_fields();
+    let values = sample.values();
+    let mut sequences: Vec<Vec<_>> = Vec::new();
+    if let Some(machine) = &property.machine {
+        let call = |(command, values): (usize, _)| Call {
+            command,
+            values: codec.encode_row(&machine.commands[command].fields, values),
+        };
+        let calls = |sequence| Machine::calls(sequence).into_iter().map(call).collect();
+        sequences.extend(values[fields.len()..].iter().map(calls));
+    }
+    (codec.encode_row(fields, values), sequences)
+}
+
 fn squeezed(label: &str) -> String {
     label.split_whitespace().collect()
 }
 
-/// Changes with the steps and the generators, but not with comments, spacing or line numbers.
+/// Returns a hash that changes with the steps and the generators, but not with comments, spacing or line numbers.
 ///
 /// `labels` name the generators that the header does not state. Stored records hold the hash, so
 /// it must never be computed differently.
-pub(super) fn body_hash(case: &Case, labels: &BTreeMap<String, String>) -> String {
+pub(super) fn body_hash(case: &Case, labels: &Labels) -> String {
     let mut parts = Vec::new();
     for planned in case.steps() {
         let step = &planned.step;

@@ -1,41 +1,45 @@
 //! Stored counterexamples, which the next run tries first.
 //!
 //! A record's file is named after its trial, but it belongs to whichever property has its steps
-//! and generators. So it outlives a new title, a move, and another way to select the file.
+//! and generators. So it outlives a new title, a move, and a new name for the test target.
 
-mod claim;
+mod folder;
 mod format;
+mod owner;
+mod ownership;
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) use format::Find;
 
-use self::claim::{Claim, flags_of};
+use self::folder::{FOLDER, Folder};
 use self::format::Record;
+use self::owner::Owner;
+use self::ownership::{Ownership, ownership};
 use super::prepared::PreparedProperty;
+use super::worker::Assignment;
 use crate::atomic_file::write_atomically;
 use crate::diagnostic::Problem;
 use crate::plan::Case;
 use crate::text::slug;
 
-const FOLDER: &str = ".gherkin-trials/failures";
-
-/// The records of one test target.
+/// Where one test target stores its records and its corpus.
 #[derive(Clone)]
 pub(crate) struct Store {
     pub package: PathBuf,
     pub target: String,
+    /// Returns the crate names of a package's targets, or `None` if it has no manifest at hand.
+    pub targets_of: fn(&Path) -> Option<Vec<String>>,
 }
 
 /// The place of one record of one trial.
 #[derive(Clone)]
 pub(crate) struct RecordFile {
     package: PathBuf,
-    id: String,
-    feature_file: String,
+    owner: Owner,
     /// The path under the package.
     pub shown: String,
 }
@@ -49,120 +53,109 @@ pub(crate) struct StoredFind {
 }
 
 /// What a trial has in the store.
-pub(crate) struct Records {
+pub(super) struct Records {
     pub stored: Vec<StoredFind>,
-    /// The place of the trial's first record.
+    /// The trial's places are numbered from 1, and this is the first.
     first: RecordFile,
-    /// The paths that held a file when the trial started.
-    taken: Vec<String>,
-    /// How many places have been handed out since.
-    handed_out: AtomicUsize,
+    /// The first place that was free when the trial started.
+    first_free: usize,
+    next: AtomicUsize,
 }
 
 impl Records {
-    /// Returns a place that was free when the trial started, and another one at each call.
+    /// Returns a place for a new record, and another one at each call.
+    ///
+    /// Processes that run one trial at the same time get the same first place, so that they leave
+    /// one record of a bug and not one each.
     pub fn new_file(&self) -> RecordFile {
-        let numbered = (2..).map(|number| shown_path(&format!("{} #{number}", self.first.id)));
-        let all = std::iter::once(self.first.shown.clone()).chain(numbered);
-        let mut free = all.filter(|shown| !self.taken.contains(shown));
-        let shown = free.nth(self.handed_out.fetch_add(1, Ordering::Relaxed)).unwrap_or_default();
-        RecordFile { shown, ..self.first.clone() }
+        loop {
+            let number = self.next.fetch_add(1, Ordering::Relaxed);
+            let file = self.first.numbered(number);
+            if number == self.first_free || !file.exists() {
+                return file;
+            }
+        }
     }
 }
 
 impl Store {
-    pub fn open(
-        &self,
-        trial: &str,
-        property: &PreparedProperty,
-        warnings: &mut Vec<Problem>,
-    ) -> Records {
+    /// Also returns a warning for each record of the trial that cannot be used.
+    pub(super) fn open(&self, trial: &str, property: &PreparedProperty) -> (Records, Vec<Problem>) {
         let case = &property.case;
-        let files = self.files();
-        let taken = files.iter().map(|(shown, _)| shown.clone()).collect();
-        let first = RecordFile {
-            package: self.package.clone(),
-            id: self.id(trial),
-            feature_file: self.feature_file(case),
-            shown: shown_path(&self.id(trial)),
-        };
+        let folder = Folder::of(self);
+        let first = self.first_file(trial, case);
+        let unreadable = folder.unreadable.iter().filter(|(shown, _)| *shown == first.shown);
+        let mut warnings: Vec<_> =
+            unreadable.map(|(shown, cause)| unusable(shown, cause)).collect();
         let mut stored = Vec::new();
-        for (shown, record) in files {
-            let claim = record.as_ref().ok().and_then(|record| self.claim(record, trial, case));
-            let is_shared = claim == Some(Claim::Doubtful);
-            let find = match record {
-                Ok(record) if claim.is_some() => {
-                    record.find(property).map_err(|cause| format!("{cause} ({})", record.summary()))
-                }
-                Err(cause) if shown == first.shown => Err(cause),
-                _ => continue,
+        for filed in folder.fitting(case) {
+            let file = RecordFile { shown: filed.shown.clone(), ..first.clone() };
+            // Another trial may have dropped it since the folder was read.
+            let Some(ownership) = ownership(filed, trial, case, self).filter(|_| file.exists())
+            else {
+                continue;
             };
-            match find {
-                Ok(find) => {
-                    let file = RecordFile { shown, ..first.clone() };
-                    stored.push(StoredFind { find, file, is_shared });
+            let is_shared = ownership == Ownership::Shared;
+            match filed.record.find(property) {
+                Ok(find) => stored.push(StoredFind { find, file, is_shared }),
+                Err(cause) => {
+                    let cause = format!("{cause} ({})", filed.record.summary());
+                    warnings.push(unusable(&filed.shown, &cause));
                 }
-                Err(cause) => warnings.push(unusable(&shown, &cause)),
             }
         }
-        Records { stored, first, taken, handed_out: AtomicUsize::new(0) }
+        // Crashes come first, since going on to shrink another failure may lead to them again.
+        stored.sort_by_key(|stored| !stored.find.ends_process);
+        let first_free = (1..).find(|number| !first.numbered(*number).exists()).unwrap_or(1);
+        (Records { stored, first, first_free, next: AtomicUsize::new(first_free) }, warnings)
     }
 
-    /// A warning for each record that none of `trials`, which are all of the suite's, would replay.
+    /// Warns of each record and corpus that none of `trials`, which are all of the suite's, uses.
     pub fn orphans(&self, trials: &[(&str, &Case)]) -> Vec<Problem> {
-        let orphan = |(shown, record): (String, Result<Record, String>)| {
-            let record = match record {
-                Ok(record) => record,
-                // A trial tells of the one that has its name.
-                Err(_) if trials.iter().any(|(it, _)| shown_path(&self.id(it)) == shown) => {
-                    return None;
-                }
-                Err(cause) => return Some(unusable(&shown, &cause)),
-            };
+        let folder = Folder::of(self);
+        let mut warnings = Vec::new();
+        for (shown, cause) in &folder.unreadable {
+            // A trial itself tells of the record that has its name.
+            if !trials.iter().any(|(trial, _)| path_of(&self.id(trial)) == *shown) {
+                warnings.push(unusable(shown, cause));
+            }
+        }
+        let mut unclaimed: Vec<_> = folder.records.iter().map(Some).collect();
+        for (trial, case) in trials {
+            for filed in folder.fitting(case) {
+                unclaimed[filed.index]
+                    .take_if(|filed| ownership(filed, trial, case, self).is_some());
+            }
+        }
+        for filed in unclaimed.into_iter().flatten() {
             // Another suite in this binary may read other files, or run later.
-            let is_of_suite = record.feature_file.as_ref().is_none_or(|file| {
+            let is_of_these_files = filed.record.owner.feature_file.as_deref().is_none_or(|file| {
                 !self.package.join(file).exists()
-                    || trials.iter().any(|(_, case)| self.feature_file(case) == *file)
+                    || trials.iter().any(|(_, case)| self.feature_file(case) == file)
             });
-            let name =
-                self.trial_of(&record).filter(|name| is_of_suite && !name.contains(" [run "))?;
-            if trials.iter().any(|(trial, case)| self.claim(&record, trial, case).is_some()) {
-                return None;
+            if is_of_these_files && filed.name.run == 1 && !filed.is_of_unknown_target {
+                let message = format!(
+                    "the failure record {} fits no trial; it was stored for `{}`, with {}",
+                    filed.shown,
+                    filed.name.trial,
+                    filed.record.summary()
+                );
+                let help =
+                    "the steps or generators changed; keep its values as a row, or delete it";
+                warnings.push(Problem::new(message).help(help));
             }
-            let message = format!(
-                "the failure record {shown} fits no trial; it was stored for `{name}`, with {}",
-                record.summary()
-            );
-            let help = "the steps or generators changed; keep its values as a row, or delete it";
-            Some(Problem::new(message).help(help))
-        };
-        self.files().into_iter().filter_map(orphan).collect()
+        }
+        warnings.extend(super::corpus::orphans(self, trials));
+        warnings
     }
 
-    /// Each file's path under the package, with its record or what is wrong with it.
-    fn files(&self) -> Vec<(String, Result<Record, String>)> {
-        let entries = fs::read_dir(self.package.join(FOLDER)).into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let mut names: Vec<_> = names.filter(|name| name.ends_with(".json")).collect();
-        names.sort_unstable();
-        let read = |name| {
-            let shown = format!("{FOLDER}/{name}");
-            match fs::read_to_string(self.package.join(&shown)) {
-                Ok(text) => Some((shown, Record::parse(text.trim_start_matches('\u{feff}')))),
-                // Another trial has just dropped it.
-                Err(error) if error.kind() == ErrorKind::NotFound => None,
-                Err(error) => Some((shown, Err(error.to_string()))),
-            }
-        };
-        names.into_iter().filter_map(read).collect()
+    fn first_file(&self, trial: &str, case: &Case) -> RecordFile {
+        let owner = Owner::new(self.id(trial), self.feature_file(case), case);
+        RecordFile { package: self.package.clone(), shown: path_of(&self.id(trial)), owner }
     }
 
-    fn id(&self, trial: &str) -> String {
+    pub(super) fn id(&self, trial: &str) -> String {
         format!("{}::{trial}", self.target)
-    }
-
-    fn trial_of<'a>(&self, record: &'a Record) -> Option<&'a str> {
-        record.scenario_id.strip_prefix(&self.target)?.strip_prefix("::")
     }
 
     fn feature_file(&self, case: &Case) -> String {
@@ -170,44 +163,50 @@ impl Store {
         let relative = path.strip_prefix(&self.package).unwrap_or(path);
         relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
-
-    fn claim(&self, record: &Record, trial: &str, case: &Case) -> Option<Claim> {
-        let name = self.trial_of(record).filter(|name| flags_of(name) == flags_of(trial))?;
-        let file = record.feature_file.as_ref().filter(|file| **file != self.feature_file(case));
-        let elsewhere = file.map(|file| self.package.join(file));
-        claim::of(record, name, elsewhere.as_deref(), trial, case)
-    }
 }
 
 impl RecordFile {
-    pub(crate) fn write(&self, find: &Find, property: &PreparedProperty) -> Result<(), Problem> {
-        let record = Record::new(find, property, &self.id, &self.feature_file);
+    /// The workers of one search may each store another failure, so each has places of its own.
+    fn numbered(&self, number: usize) -> Self {
+        let id = &self.owner.scenario_id;
+        let name = match Assignment::of_this_process().map_or(0, |worker| worker.number) {
+            0 if number == 1 => id.clone(),
+            0 => format!("{id} #{number}"),
+            worker => format!("{id} #{worker}-{number}"),
+        };
+        Self { shown: path_of(&name), ..self.clone() }
+    }
+
+    fn exists(&self) -> bool {
+        self.package.join(&self.shown).exists()
+    }
+
+    pub fn write(&self, find: &Find, property: &PreparedProperty) -> Result<(), Problem> {
+        let record = Record::new(find, property, self.owner.clone());
         let text = serde_json::to_string_pretty(&record).map_err(io::Error::from);
         let path = self.package.join(&self.shown);
         let written = text.and_then(|text| write_atomically(&path, (text + "\n").as_bytes()));
-        written.map_err(|error| cannot("write", &self.shown, &error))
+        written.map_err(|error| self.cannot("write", &error))
     }
 
     pub fn remove(&self) -> Result<(), Problem> {
         match fs::remove_file(self.package.join(&self.shown)) {
-            Err(error) if error.kind() != ErrorKind::NotFound => {
-                Err(cannot("remove", &self.shown, &error))
-            }
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(self.cannot("remove", &error)),
             _ => Ok(()),
         }
     }
+
+    fn cannot(&self, verb: &str, error: &io::Error) -> Problem {
+        Problem::new(format!("cannot {verb} the failure record {}: {error}", self.shown))
+            .help("make its folder writable, or pass `--no-replay`")
+    }
 }
 
-fn shown_path(id: &str) -> String {
-    format!("{FOLDER}/{}.json", slug(id))
+fn path_of(name: &str) -> String {
+    format!("{FOLDER}/{}.json", slug(name))
 }
 
-pub(crate) fn unusable(shown: &str, cause: &str) -> Problem {
+pub(super) fn unusable(shown: &str, cause: &str) -> Problem {
     Problem::new(format!("cannot use the failure record {shown}: {cause}"))
         .help("it is left as it is; delete it if it is of no more use")
-}
-
-fn cannot(verb: &str, shown: &str, error: &io::Error) -> Problem {
-    Problem::new(format!("cannot {verb} the failure record {shown}: {error}"))
-        .help("make its folder writable, or pass `--no-replay`")
 }

@@ -1,5 +1,7 @@
 //! What a parent asks of a worker process, and how the worker answers.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -35,9 +37,16 @@ pub(crate) struct Assignment {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Task {
-    /// Run this sample, only to see whether the process outlives it.
-    RunSample(StoredRow),
+    RunSample(SampleTask),
     Search(SearchTask),
+}
+
+/// One sample to run, only to see whether it ends the process or hangs.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SampleTask {
+    pub(in crate::property) sample: StoredRow,
+    /// The timeout for a scenario that has none of its own.
+    pub(in crate::property) timeout: Option<Duration>,
 }
 
 /// One worker's part of a coverage-guided search.
@@ -113,6 +122,12 @@ impl Assignment {
         if let Ok(json) = serde_json::to_vec(result) {
             write_atomically(&self.file("result"), &json).ok();
         }
+    }
+
+    /// Has the parent print `line` for the user, who sees nothing of the worker's own output.
+    pub fn tell(&self, line: &str) {
+        let file = File::options().append(true).create(true).open(self.file("news"));
+        file.and_then(|mut file| file.write_all(format!("{line}\n").as_bytes())).ok();
     }
 
     pub(super) fn result(&self) -> Option<Box<TrialResult>> {

@@ -8,8 +8,7 @@ mod assignment;
 mod group;
 mod process;
 
-pub(crate) use assignment::{Assignment, SearchTask, Task};
-pub(crate) use process::WorkerExit;
-#[cfg(all(feature = "fuzz", target_os = "linux"))]
-pub(crate) use process::WorkerProcess;
+pub(crate) use assignment::{Assignment, SampleTask, SearchTask, Task};
 pub(crate) use process::{Ending, Launcher};
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+pub(crate) use process::{WorkerExit, WorkerProcess};

@@ -1,27 +1,23 @@
 //! Worker processes as their parent sees them: it starts them, follows them and ends them.
 
-use std::collections::VecDeque;
-use std::io::{self, PipeReader, Read};
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{self, Child, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{env, io, thread};
 
-use super::assignment::{self, Assignment, Task};
+use super::assignment::{self, Assignment, SampleTask, Task};
 use super::group;
 use crate::diagnostic::Problem;
-use crate::interrupt;
-use crate::result::TrialResult;
+use crate::result::{AttemptResult, Conclusion, Regression, TrialResult};
 use crate::sample::StoredRow;
-use crate::sync::lock;
 
-/// Steps may print at every run, so only the end of a worker's output is kept.
+/// Steps may print at every run, so the file of a worker's output is emptied at this size.
+const MAX_OUTPUT_FILE: u64 = 4 << 20;
+/// Only the end of the output is shown.
 const MAX_OUTPUT_BYTES: usize = 4096;
 const MAX_OUTPUT_LINES: usize = 12;
-/// A process that escaped the worker's group may keep its output open for ever.
-const MAX_WAIT_FOR_OUTPUT: Duration = Duration::from_millis(200);
 /// A worker's first run builds the fixtures too, and gets this many times as long as any other.
 const FIRST_RUN_FACTOR: u32 = 6;
 const POLL: Duration = Duration::from_millis(2);
@@ -43,8 +39,11 @@ pub(crate) struct WorkerProcess {
     patience: Option<Duration>,
     /// When `runs` was last seen to change.
     running_since: Instant,
-    output: Arc<Mutex<VecDeque<u8>>>,
-    reader: JoinHandle<()>,
+    /// Its standard error goes to a file, since a process that is ending may start no thread to
+    /// empty a pipe.
+    output: File,
+    /// How many bytes of its news have been handed on.
+    news_told: usize,
 }
 
 pub(crate) enum WorkerExit {
@@ -67,9 +66,54 @@ pub(crate) enum Ending {
     Died { status: ExitStatus, output: String, problems: Vec<Problem> },
     /// The sample was still running after this long.
     Hung(Duration),
+    /// A step ran past the timeout, and the worker lived to tell.
+    TimedOut { attempts: Vec<AttemptResult>, regression: Option<Regression> },
+}
+
+impl Ending {
+    /// Says whether two samples seem to have met the same bug.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Died { status, .. }, Self::Died { status: other, .. }) => status == other,
+            (Self::Died { .. }, _) | (_, Self::Died { .. }) => false,
+            _ => true,
+        }
+    }
+
+    /// Becomes the ending of a smaller sample. A worker that runs one sample dies without saying
+    /// at which step, so what the first worker said of that stays.
+    pub fn replace_with(&mut self, mut smaller: Self) {
+        if let (Self::Died { problems, .. }, Self::Died { problems: theirs, .. }) =
+            (&mut *self, &mut smaller)
+        {
+            *theirs = std::mem::take(problems);
+        }
+        *self = smaller;
+    }
+
+    fn of_result(result: TrialResult) -> Option<Self> {
+        let mut failures =
+            result.attempts.last()?.steps.iter().filter_map(|it| it.failure.as_ref());
+        let has_timed_out = failures.next()?.is_timeout();
+        let Conclusion::Falsified(found) = result.property?.conclusion else { return None };
+        has_timed_out
+            .then_some(Self::TimedOut { attempts: result.attempts, regression: found.regression })
+    }
 }
 
 impl Launcher {
+    /// Makes a launcher whose workers are the binary of this process.
+    pub fn of_this_binary(trial: &str) -> Self {
+        static LAUNCHERS: AtomicU64 = AtomicU64::new(0);
+        let number = LAUNCHERS.fetch_add(1, Ordering::Relaxed);
+        Self {
+            binary: env::current_exe().unwrap_or_default(),
+            folder: env::temp_dir().join(format!("gherkin-trials-{}-{number}", process::id())),
+            trial: trial.to_owned(),
+            patience: None,
+        }
+    }
+
     /// Removes what earlier workers left in the folder.
     pub fn clear_folder(&self) -> io::Result<()> {
         fs::remove_dir_all(&self.folder).ok();
@@ -84,14 +128,11 @@ impl Launcher {
             number,
             parent: process::id(),
         };
-        let (pipe, writer) = io::pipe()?;
+        let output = File::options().append(true).create(true).open(assignment.file("output"))?;
         let mut command = Command::new(&self.binary);
         command.args(env::args_os().skip(1)).env(assignment::VARIABLE, assignment.write()?);
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(writer);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(output.try_clone()?);
         group::lead_a_group(&mut command);
-        let output = Arc::default();
-        let readers_output = Arc::clone(&output);
-        let reader = thread::Builder::new().spawn(move || keep_the_end(pipe, &readers_output))?;
         Ok(WorkerProcess {
             assignment,
             runs: 0,
@@ -99,19 +140,23 @@ impl Launcher {
             patience: self.patience,
             running_since: Instant::now(),
             output,
-            reader,
+            news_told: 0,
         })
     }
 
-    /// Runs `sample` in a process of its own. Returns `None` if that could not be seen to its end.
-    pub fn run_alone(&self, sample: StoredRow) -> Option<WorkerExit> {
+    /// Runs one sample in a process of its own, until that ends or the caller `gives_up`.
+    ///
+    /// Returns `None` unless the sample was seen to end the process or to hang.
+    pub fn run_alone(&self, task: SampleTask, gives_up: &dyn Fn() -> bool) -> Option<Ending> {
         self.clear_folder().ok()?;
-        let mut worker = self.start(0, Task::RunSample(sample)).ok()?;
-        while !interrupt::is_requested() {
-            if let Some(exit) = worker.poll().ok()? {
-                return Some(exit);
+        let mut worker = self.start(0, Task::RunSample(task)).ok()?;
+        while !gives_up() {
+            match worker.poll().ok()? {
+                None => thread::sleep(POLL),
+                Some(WorkerExit::Stopped { ending, .. }) => return Some(ending),
+                Some(WorkerExit::Reported(result)) => return Ending::of_result(*result),
+                Some(WorkerExit::Lost { .. }) => return None,
             }
-            thread::sleep(POLL);
         }
         None
     }
@@ -127,6 +172,9 @@ impl WorkerProcess {
     /// Returns `None` while the worker goes on.
     pub fn poll(&mut self) -> io::Result<Option<WorkerExit>> {
         let status = self.child.try_wait()?;
+        if status.is_none() && self.output.metadata()?.len() > MAX_OUTPUT_FILE {
+            self.output.set_len(0).ok();
+        }
         let entry = self.assignment.journal_entry();
         if let Some(entry) = entry.as_ref().filter(|entry| entry.runs != self.runs) {
             self.runs = entry.runs;
@@ -146,6 +194,15 @@ impl WorkerProcess {
         Ok(Some(WorkerExit::Stopped { sample, ending: Ending::Hung(patience) }))
     }
 
+    /// Returns the lines that the worker has had for the user since the last call.
+    pub fn news(&mut self) -> Vec<String> {
+        let all = fs::read_to_string(self.assignment.file("news")).unwrap_or_default();
+        let untold = all.get(self.news_told..).and_then(|untold| untold.rsplit_once('\n'));
+        let Some((whole_lines, _)) = untold else { return Vec::new() };
+        self.news_told += whole_lines.len() + 1;
+        whole_lines.lines().map(String::from).collect()
+    }
+
     pub fn has_reported(&self) -> bool {
         self.assignment.result().is_some_and(|result| result.property.is_some())
     }
@@ -163,11 +220,8 @@ impl WorkerProcess {
     }
 
     fn last_lines(&self) -> String {
-        let started = Instant::now();
-        while !self.reader.is_finished() && started.elapsed() < MAX_WAIT_FOR_OUTPUT {
-            thread::sleep(POLL);
-        }
-        let text = String::from_utf8_lossy(lock(&self.output).make_contiguous()).into_owned();
+        let all = fs::read(self.assignment.file("output")).unwrap_or_default();
+        let text = String::from_utf8_lossy(&all[all.len().saturating_sub(MAX_OUTPUT_BYTES)..]);
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
         lines[lines.len().saturating_sub(MAX_OUTPUT_LINES)..].join("\n")
     }
@@ -182,15 +236,5 @@ impl Drop for WorkerProcess {
         if !is_tearing_down {
             group::kill(&mut self.child);
         }
-    }
-}
-
-fn keep_the_end(mut pipe: PipeReader, output: &Mutex<VecDeque<u8>>) {
-    let mut buffer = [0; MAX_OUTPUT_BYTES];
-    while let Ok(count @ 1..) = pipe.read(&mut buffer) {
-        let mut output = lock(output);
-        output.extend(&buffer[..count]);
-        let surplus = output.len().saturating_sub(MAX_OUTPUT_BYTES);
-        output.drain(..surplus);
     }
 }

@@ -7,8 +7,9 @@ use crate::result::{
     shown_value as shown,
 };
 use crate::result::{Conclusion, Counterexample, Progress, PropertyResult, Regression};
-use crate::text::aligned;
+use crate::text::{aligned, shorten};
 
+const MAX_TEXT_LENGTH: usize = 200;
 const MAX_LABELS: usize = 20;
 
 pub(crate) fn progress(progress: Progress, samples: u64) -> String {
@@ -155,7 +156,7 @@ impl Page {
         }
         for (column, text) in &counterexample.bytes_as_text {
             let name = visible(&result.columns[*column].name);
-            self.add(4, format!("As text, {name} is {}", shown(&format!("{text:?}"))));
+            self.add(4, format!("As text, {name} is {:?}", shorten(text, MAX_TEXT_LENGTH)));
         }
         if let Some(what_matters) = what_matters {
             self.add(4, paint(DIM, &what_matters.basis));

@@ -1,0 +1,11 @@
+//! What becomes of a property's failure once it is found.
+
+mod going_on;
+mod stored;
+mod what_matters;
+
+use crate::support::Package;
+
+fn package(tags: &str, steps: &str, header: &str) -> Package {
+    Package::with_property(tags, steps, header).env("SPECIMEN", "findings")
+}
