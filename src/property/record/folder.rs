@@ -15,6 +15,8 @@ pub(super) const FOLDER: &str = ".gherkin-trials/failures";
 
 #[derive(Default)]
 pub(super) struct Folder {
+    /// The path of each file that was there, under the package.
+    pub paths: BTreeSet<String>,
     /// The records of this test target, and of targets that may have been its earlier names.
     pub records: Vec<FiledRecord>,
     /// The path of each file that holds no record, with what is wrong with it.
@@ -48,10 +50,11 @@ impl Folder {
     fn read(store: &Store) -> Self {
         let entries = fs::read_dir(store.package.join(FOLDER)).into_iter().flatten().flatten();
         let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let names: BTreeSet<_> = names.filter(|name| name.ends_with(".json")).collect();
+        let names = names.filter(|name| name.ends_with(".json"));
+        let paths: BTreeSet<_> = names.map(|name| format!("{FOLDER}/{name}")).collect();
         let targets = LazyLock::new(|| (store.targets_of)(&store.package));
-        let mut folder = Self::default();
-        for shown in names.iter().map(|name| format!("{FOLDER}/{name}")) {
+        let mut folder = Self { paths: paths.clone(), ..Self::default() };
+        for shown in paths {
             let record = match fs::read_to_string(store.package.join(&shown)) {
                 Ok(text) => Record::parse(text.trim_start_matches('\u{feff}')),
                 // Another process has just dropped it.

@@ -104,9 +104,15 @@ impl Store {
                 }
             }
         }
+        let first_free = (1..).find(|number| !first.numbered(*number).exists()).unwrap_or(1);
+        // Another process that runs this trial may have stored a record since the folder was read.
+        let taken = (1..first_free).map(|number| first.numbered(number));
+        for file in taken.filter(|file| !folder.paths.contains(&file.shown)) {
+            let find = file.read().and_then(|record| record.find(property).ok());
+            stored.extend(find.map(|find| StoredFind { find, file, is_shared: true }));
+        }
         // Crashes come first, since going on to shrink another failure may lead to them again.
         stored.sort_by_key(|stored| !stored.find.ends_process);
-        let first_free = (1..).find(|number| !first.numbered(*number).exists()).unwrap_or(1);
         (Records { stored, first, first_free, next: AtomicUsize::new(first_free) }, warnings)
     }
 
@@ -179,6 +185,10 @@ impl RecordFile {
 
     fn exists(&self) -> bool {
         self.package.join(&self.shown).exists()
+    }
+
+    fn read(&self) -> Option<Record> {
+        Record::parse(&fs::read_to_string(self.package.join(&self.shown)).ok()?).ok()
     }
 
     pub fn write(&self, find: &Find, property: &PreparedProperty) -> Result<(), Problem> {
