@@ -20,6 +20,7 @@ pub fn cargo(subcommand: &[&str]) -> Command {
         cfg!(feature = "tracing").then_some("--features=tracing"),
         cfg!(feature = "macros").then_some("--features=macros"),
         cfg!(feature = "fuzz").then_some("--features=fuzz"),
+        cfg!(feature = "__drop-in").then_some("--features=__drop-in"),
     ];
     cargo.args(features.into_iter().flatten());
     // Build scripts watch some of what cargo and nextest set for a test, and would run again.
