@@ -116,6 +116,7 @@ fn family(document: &Arc<Document>, scenario: usize, block: Option<usize>) -> Fa
         Some(block) if rows > 0 => case.shape = Shape::Row { block, row: 1 },
         _ if is_property && (has_commands || !case.columns.is_empty()) => {
             case.shape = Shape::Property { block };
+            case.columns = case.columns_with_fields();
         }
         _ => {}
     }

@@ -1,5 +1,7 @@
 //! Finds the `<column>` placeholders of an outline, and fills them with values.
 
+use std::sync::Arc;
+
 use super::Case;
 use crate::feature::{Scenario, Step};
 
@@ -73,6 +75,19 @@ pub(crate) fn texts_of(step: &Step) -> impl Iterator<Item = &String> {
 }
 
 impl Case {
+    /// Returns its columns, and after them one for each field that a step names, as `<line.sku>`.
+    pub(super) fn columns_with_fields(&self) -> Arc<[String]> {
+        let mut columns = self.columns.to_vec();
+        for (_, name) in self.bracketed() {
+            let is_owner =
+                |column: &String| name.strip_prefix(column).is_some_and(|it| it.starts_with('.'));
+            if self.columns.iter().any(is_owner) && !columns.iter().any(|column| column == name) {
+                columns.push(name.to_owned());
+            }
+        }
+        columns.into()
+    }
+
     /// Returns the words of its steps that look like placeholders, each with its step's line.
     pub(super) fn bracketed(&self) -> impl Iterator<Item = (usize, &str)> {
         self.scenario().steps.iter().flat_map(|step| {

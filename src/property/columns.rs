@@ -1,21 +1,22 @@
 //! Gives each column of a property its generator, after the columns that it depends on.
 
-use std::any::TypeId;
-
+use super::column_types::ColumnTypes;
 use crate::diagnostic::Problem;
 use crate::plan::Case;
 use crate::run::BoundScenario;
 use crate::sample::{
-    Builder, Built, Domain, Field, Form, GeneratorKey, Generators, Precision, Remark, Unbuilt,
-    built_in,
+    Builder, Built, Domain, Field, Form, GeneratorKey, Generators, Header, Precision, Remark,
+    Unbuilt,
 };
-use crate::step::{ColumnUse, RustType};
+use crate::step::{ColumnUse, Registry};
 
 pub(crate) struct Column {
     /// The field's slot is the column's place in the header.
     pub field: Field,
     /// This names its generator in reports and records.
     pub label: String,
+    /// If its generator comes from its type, these cells of a header say the same.
+    pub derived: Vec<String>,
     /// These steps hold its placeholder.
     pub steps: Vec<usize>,
     /// Its generator refers to these columns.
@@ -30,25 +31,47 @@ pub(crate) struct Columns {
     pub warnings: Vec<Problem>,
 }
 
+/// Where the generator of a column comes from. See [`Column`] for the fields.
+#[derive(Clone, Default)]
+struct Origin {
+    label: String,
+    derived: Vec<String>,
+}
+
+impl Origin {
+    fn labelled(label: impl Into<String>) -> Self {
+        Self { label: label.into(), derived: Vec::new() }
+    }
+}
+
 /// The placeholders of one column, each with the index of its step.
-type Uses = Vec<(usize, ColumnUse)>;
+pub(super) type Uses = Vec<(usize, ColumnUse)>;
 
 pub(crate) struct Resolver<'a> {
     pub case: &'a Case,
+    pub registry: &'a Registry,
     pub generators: &'a Generators,
     pub max_size: usize,
 }
 
 /// Returns the generator that the header states for `column`.
 pub(crate) fn stated(case: &Case, column: usize) -> Option<&str> {
-    let (_, generator) = case.examples()?.table.first()?.cells[column].split_once(':')?;
+    let (_, generator) = case.examples()?.table.first()?.cells.get(column)?.split_once(':')?;
     Some(generator.trim())
 }
 
 impl Resolver<'_> {
     /// Says whether `column` needs no type from a step.
     pub fn has_generator(&self, column: usize) -> bool {
-        stated(self.case, column).is_some() || self.of_column(column).is_some()
+        stated(self.case, column).is_some()
+            || self.is_field(column)
+            || self.of_column(column).is_some()
+    }
+
+    /// Says whether `column` is not in the header, but a field that a step names, as `<line.sku>`.
+    fn is_field(&self, column: usize) -> bool {
+        let header = self.case.examples().and_then(|examples| examples.table.first());
+        header.is_some_and(|header| column >= header.cells.len())
     }
 
     fn of_column(&self, column: usize) -> Option<Domain> {
@@ -69,22 +92,19 @@ impl Resolver<'_> {
         }
         let mut builder = Builder::new(self.generators, names, self.max_size);
         builder.quotes_decimals = quotes_decimals;
-        let mut labels = vec![String::new(); names.len()];
-        let mut needs = vec![Vec::new(); names.len()];
-        let mut order = Vec::new();
+        let mut origins = vec![Origin::default(); names.len()];
         let mut warnings = Vec::new();
         let mut problems = Vec::new();
         for first in 0..names.len() {
             // Each of these columns waits for the one after it.
             let mut waiting = vec![first];
-            while let Some(&column) = waiting.last().filter(|it| builder.column(**it).is_none()) {
+            while let Some(&column) = waiting.last().filter(|it| !builder.is_defined(**it)) {
                 match self.column(column, &uses[column], bound, &mut builder) {
-                    Ok((label, built)) => {
-                        builder.define(column, built.domain);
-                        labels[column] = label;
-                        needs[column] = built.needs;
-                        warnings.extend(built.warnings.into_iter().map(|it| self.warning(it)));
-                        order.extend(waiting.pop());
+                    Ok((origin, built)) => {
+                        let remarks = builder.define(column, built);
+                        warnings.extend(remarks.into_iter().map(|remark| self.warning(remark)));
+                        origins[column] = origin;
+                        waiting.pop();
                     }
                     Err(Unbuilt::Needs(other)) if !waiting.contains(&other) => waiting.push(other),
                     Err(Unbuilt::Needs(other)) => return Err(vec![self.cycle(&waiting, other)]),
@@ -96,21 +116,22 @@ impl Resolver<'_> {
                 }
             }
         }
-        let column = |(slot, (label, needs)): (usize, _)| {
-            let steps = uses[slot].iter().map(|(step, _)| *step).collect();
-            Some(Column { field: builder.column(slot)?.clone(), label, steps, needs })
-        };
-        let all: Vec<_> = labels.into_iter().zip(needs).enumerate().filter_map(column).collect();
-        if problems.is_empty() {
-            problems.extend(all.iter().filter_map(|column| self.surplus(column)));
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let Header { columns, order } =
+            builder.finish().map_err(|(column, mistake)| vec![self.problem(column, mistake)])?;
+        let mut all = Vec::new();
+        for ((tied, Origin { label, derived }), uses) in columns.into_iter().zip(origins).zip(uses)
+        {
+            let slot = tied.field.slot;
+            if uses.is_empty() && !tied.field.is_referred_to && !tied.is_rule {
+                problems.push(self.problem(slot, self.unused(slot)));
+            }
+            let steps = uses.into_iter().map(|(step, _)| step).collect();
+            all.push(Column { field: tied.field, label, derived, steps, needs: tied.needs });
         }
         if problems.is_empty() { Ok(Columns { all, order, warnings }) } else { Err(problems) }
-    }
-
-    /// Returns a problem if neither a step nor another column uses this one.
-    fn surplus(&self, Column { field, steps, .. }: &Column) -> Option<Problem> {
-        let is_used = !steps.is_empty() || field.is_referred_to;
-        (!is_used).then(|| self.problem(field.slot, self.unused(field.slot)))
     }
 
     fn unused(&self, column: usize) -> Remark {
@@ -129,74 +150,44 @@ impl Resolver<'_> {
         self.problem(again, Remark::new(cause, "give one of them bounds of its own"))
     }
 
-    /// Builds one column, and returns it after its label.
     fn column(
         &self,
         column: usize,
         uses: &Uses,
         bound: &BoundScenario,
         builder: &mut Builder,
-    ) -> Result<(String, Built), Unbuilt> {
+    ) -> Result<(Origin, Built), Unbuilt> {
+        let name = &self.case.columns[column];
+        let types = ColumnTypes { resolver: self, name, uses, bound };
+        let unusable = |unbuilt| match unbuilt {
+            Unbuilt::Mistake(Remark { cause, help }) => {
+                let cause = format!("has a generator that cannot be used: {cause}");
+                Unbuilt::Mistake(Remark { cause, help })
+            }
+            needs => needs,
+        };
         if let Some(stated) = stated(self.case, column) {
-            builder.precision = precision(uses);
-            return match builder.build(stated) {
-                Ok(built) => Ok((stated.to_owned(), built)),
-                Err(Unbuilt::Mistake(Remark { cause, help })) => {
-                    let cause = format!("has a generator that cannot be used: {cause}");
-                    Err(Unbuilt::Mistake(Remark { cause, help }))
-                }
-                Err(needs) => Err(needs),
-            };
+            builder.precision = Precision::Unknown;
+            let mut built = builder.build(stated).map_err(unusable)?;
+            // Learning the precision runs the user's code, so only a column of floats asks for it.
+            if built.domain.has(&|domain| matches!(domain, Domain::Float(_))) {
+                builder.precision = types.precision();
+                built = builder.build(stated).map_err(unusable)?;
+            }
+            return Ok((Origin::labelled(stated), built));
+        }
+        if self.is_field(column) {
+            let built = builder.build_field(name).map_err(unusable)?;
+            return Ok((Origin::labelled(format!("<{name}>")), built));
         }
         if let Some(domain) = self.of_column(column) {
-            return Ok(("column generator".to_owned(), domain.into()));
+            return Ok((Origin::labelled("column generator"), domain.into()));
         }
         if uses.is_empty() {
             return Err(Unbuilt::Mistake(self.unused(column)));
         }
-        let (label, domain) = self.by_type(uses, bound).map_err(|cause| {
-            let name = &self.case.columns[column];
-            let help = format!(
-                "state a generator in the header, as in `{name}: 0..=9`, or add \
-                 `.column_generator({name:?}, ...)`"
-            );
-            Unbuilt::Mistake(Remark::new(cause, help))
-        })?;
-        Ok((label, domain.into()))
-    }
-
-    /// Returns the name and the generator of the Rust type that a column fills.
-    fn by_type(&self, uses: &Uses, bound: &BoundScenario) -> Result<(String, Domain), String> {
-        let typed = |is_whole| {
-            let uses = uses.iter().filter(move |(_, used)| used.is_whole_argument == is_whole);
-            uses.filter_map(|(step, used)| {
-                Some((bound.steps[*step].planned.step.line, used.argument?))
-            })
-        };
-        let Some((line, rust_type)) = typed(true).next() else {
-            // A part of a string is a string; a part of anything else could be anything.
-            let string = built_in(TypeId::of::<String>());
-            let string =
-                string.filter(|_| typed(false).any(|(_, of)| of == RustType::of::<String>()));
-            let cause = "fills no whole argument, so it has no Rust type to take a generator from";
-            return string
-                .map(|domain| ("String".to_owned(), domain))
-                .ok_or_else(|| cause.to_owned());
-        };
-        let name = rust_type.name();
-        if let Some((other_line, other)) = typed(true).find(|(_, other)| *other != rust_type) {
-            let other = other.name();
-            return Err(format!(
-                "is a `{name}` on line {line} and a `{other}` on line {other_line}"
-            ));
-        }
-        let users = self.generators.get(&GeneratorKey::Type(rust_type)).map(Domain::Opaque);
-        let domain = users.or_else(|| built_in(rust_type.id)).ok_or_else(|| {
-            format!(
-                "is a `{name}`, which has no generator; give that type one with `.generator(...)`"
-            )
-        })?;
-        Ok((name, domain))
+        let typed = types.generator().map_err(Unbuilt::Mistake)?;
+        Ok((Origin { label: typed.label, derived: typed.derived }, typed.domain.into()))
     }
 
     fn problem(&self, column: usize, Remark { cause, help }: Remark) -> Problem {
@@ -231,21 +222,10 @@ impl Columns {
 impl Column {
     /// Returns the names of its fields, if it is a `rows` column.
     pub fn table_header(&self) -> Option<Vec<String>> {
-        let Domain::List(lists) = &self.field.domain else { return None };
-        let Domain::Variant(row) = &lists.item else { return None };
+        let Domain::List(lists) = self.field.domain.resolved() else { return None };
+        let Domain::Variant(row) = lists.item.resolved() else { return None };
         let names = row.rows[0].iter().map(|field| field.name.clone());
         (row.form == Form::Object).then(|| names.collect())
-    }
-}
-
-fn precision(uses: &Uses) -> Precision {
-    let mut types = uses.iter().map(|(_, used)| used.argument);
-    if types.clone().any(|argument| argument == Some(RustType::of::<f32>())) {
-        Precision::Single
-    } else if types.all(|argument| argument == Some(RustType::of::<f64>())) {
-        Precision::Double
-    } else {
-        Precision::Unknown
     }
 }
 

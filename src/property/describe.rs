@@ -37,7 +37,11 @@ impl PreparedProperty {
     fn column_infos(&self) -> Vec<ColumnInfo> {
         let columns = self.columns.iter();
         columns
-            .map(|it| ColumnInfo { name: it.field.name.clone(), generator: it.label.clone() })
+            .map(|it| ColumnInfo {
+                name: it.field.name.clone(),
+                generator: it.label.clone(),
+                derived: Vec::new(),
+            })
             .collect()
     }
 

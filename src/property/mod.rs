@@ -11,6 +11,7 @@
 
 mod batch;
 mod bless;
+mod column_types;
 mod columns;
 mod commands;
 mod corpus;

@@ -30,7 +30,8 @@ impl PreparedProperty {
         registry: &Registry,
         generators: &Generators,
     ) -> Result<Self, Vec<Problem>> {
-        let resolver = Resolver { case, generators, max_size: directives.property.max_size };
+        let resolver =
+            Resolver { case, registry, generators, max_size: directives.property.max_size };
         let mut bound = BoundScenario::bind(case, |planned| {
             let has_generator = |column| resolver.has_generator(column);
             let source = &case.document.source;

@@ -16,6 +16,10 @@ impl PreparedProperty {
             let sample = sampler.draw(id).map_err(|undrawn| undrawn.problem(&self.case))?;
             previews.push(self.describe(&sample));
         }
-        Ok(PropertyResult { previews, ..self.result(seed, Tally::default(), Conclusion::Passed) })
+        let mut result = self.result(seed, Tally::default(), Conclusion::Passed);
+        for (info, column) in result.columns.iter_mut().zip(&self.columns) {
+            info.derived.clone_from(&column.derived);
+        }
+        Ok(PropertyResult { previews, ..result })
     }
 }

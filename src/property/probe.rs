@@ -4,7 +4,9 @@ use super::columns::{Column, Columns, column_problem};
 use crate::diagnostic::Problem;
 use crate::plan::Case;
 use crate::run::BoundScenario;
-use crate::sample::{Domain, Guide, ListForm, Lists, Obstacle, SampleId, Sampler, Space, Undrawn};
+use crate::sample::{
+    Domain, Guide, ListForm, Lists, MAX_WEIGHT, Obstacle, SampleId, Sampler, Space, Undrawn,
+};
 use crate::step::Registry;
 
 /// The samples that are checked are no larger than this, so that the check is quick.
@@ -60,15 +62,28 @@ fn free_text(column: &mut Column) -> Option<&mut Lists> {
 
 impl Undrawn {
     pub fn problem(&self, case: &Case) -> Problem {
-        match &self.cause {
-            Obstacle::Strategy(cause) => {
-                column_problem(case, self.column, &format!("has a generator that failed: {cause}"))
-                    .help("a strategy must not panic, and a filter must let most values through")
-            }
-            Obstacle::EmptyRange => {
-                column_problem(case, self.column, "had no value in any of many draws")
-                    .help("change the columns that it depends on, so that its range is not empty")
-            }
-        }
+        let (cause, help) = match &self.cause {
+            Obstacle::Strategy(cause) => (
+                &*format!("has a generator that failed: {cause}"),
+                "a strategy must not panic, and a filter must let most values through",
+            ),
+            Obstacle::EmptyRange => (
+                "had no value in any of many draws",
+                "change the columns that it depends on, so that its range is not empty",
+            ),
+            Obstacle::AllExcluded => (
+                "had no value in any of many draws, since `except` left out each",
+                "widen its generator, or leave out fewer values",
+            ),
+            Obstacle::TooFewDistinct => (
+                "did not get as many different items as it needs, in any of many draws",
+                "widen the generator of its items, or lower the least `len`",
+            ),
+            Obstacle::TooLarge => (
+                &*format!("grew past what a column may hold: {MAX_WEIGHT} items and characters"),
+                "lower a `len`, or `maxSize`",
+            ),
+        };
+        column_problem(case, self.column, cause).help(help)
     }
 }

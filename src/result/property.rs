@@ -56,6 +56,9 @@ pub(crate) struct CommandCount {
 pub(crate) struct ColumnInfo {
     pub name: String,
     pub generator: String,
+    /// In a dry run, these cells of a header state the generator that came from its type.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub derived: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use super::script::{BoundScenario, Position, Script};
 use super::trace::{Run, Stage, Trace};
 use crate::result::{AttemptResult, HookKind, Status, StepInfo, TestStep, TestStepResult};
+use crate::step::broken_json;
 
 impl Run {
     pub fn results(&self, scenario: &BoundScenario, script: &Script) -> Vec<AttemptResult> {
@@ -52,7 +53,12 @@ fn step(at: Position, trace: &Trace, scenario: &BoundScenario, script: &Script) 
     };
     let info = StepInfo { thread: lane.map(|lane| lane + 1), ..StepInfo::of(&filled) };
     let status = if has_run { Status::Passed } else { Status::Skipped };
-    TestStepResult::new(TestStep::Step(info), status)
+    let mut result = TestStepResult::new(TestStep::Step(info), status);
+    if has_run && trace.failure.is_some() && !bound.uses.is_empty() {
+        let values = &script.groups[at.group].values;
+        result.notes.extend(broken_json(&bound.planned.step, &scenario.columns, values));
+    }
+    result
 }
 
 /// A result for each step and hook of one trace.

@@ -6,10 +6,11 @@
 //! no shape may be changed or removed.
 
 use std::collections::BTreeMap;
+use std::slice::Iter;
 
 use serde::{Deserialize, Serialize};
 
-use super::domain::{Domain, Drawn, Field, Form, Sample, Value, Written};
+use super::domain::{Domain, Drawn, Field, Form, MAX_NESTING, Sample, Value, Written};
 use super::space::Space;
 use super::strategies::Strategies;
 
@@ -43,6 +44,11 @@ pub(crate) enum Stored {
         size: usize,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         text: Option<String>,
+    },
+    /// A recursive value, as the choices and the lengths of its nodes in the order in which they
+    /// are written, and its leaves. Nested, a deep tree would be more than serde_json reads.
+    Tree {
+        nodes: Vec<Stored>,
     },
     /// A text with the places in it that pools fill.
     Written(Written),
@@ -91,6 +97,12 @@ impl<'a> Codec<'a> {
             let has_picks = !written.picks.is_empty();
             return if has_picks { Stored::Written(written) } else { Stored::Text(written.text) };
         }
+        if domain.is_recursive() && !matches!(value, Value::Written(_)) {
+            let mut nodes = Vec::new();
+            self.flatten(domain, value, &mut nodes);
+            return Stored::Tree { nodes };
+        }
+        let domain = domain.resolved();
         let children = || {
             let children = value.children().iter().enumerate();
             let stored = |(index, child)| Some(self.stored(domain.child(value, index)?, child));
@@ -112,6 +124,38 @@ impl<'a> Codec<'a> {
         }
     }
 
+    fn flatten(&self, domain: &Domain, value: &Value, nodes: &mut Vec<Stored>) {
+        let index = match value {
+            Value::Variant(row, _) if domain.is_recursive() => *row,
+            Value::List(items) if domain.is_recursive() => items.len(),
+            _ => return nodes.push(self.stored(domain, value)),
+        };
+        nodes.push(Stored::Index(index as u64));
+        for (index, child) in value.children().iter().enumerate() {
+            domain.child(value, index).inspect(|domain| self.flatten(domain, child, nodes));
+        }
+    }
+
+    fn unflatten(
+        &mut self,
+        domain: &Domain,
+        nodes: &mut Iter<Stored>,
+        depth: usize,
+    ) -> Option<Value> {
+        let node = nodes.next().filter(|_| depth <= MAX_NESTING)?;
+        let mut child = |domain| self.unflatten(domain, nodes, depth + 1);
+        match (node, domain.resolved()) {
+            (&Stored::Index(length), Domain::List(lists)) => {
+                Some(Value::List((0..length).map(|_| child(&lists.item)).collect::<Option<_>>()?))
+            }
+            (&Stored::Index(row), Domain::Variant(variants)) => {
+                let values = variants.rows.get(row as usize)?.iter().map(|it| child(&it.domain));
+                Some(Value::Variant(row as usize, values.collect::<Option<_>>()?))
+            }
+            _ => self.value(domain, node),
+        }
+    }
+
     /// Reading a match of a regular expression is a search, which is too slow for a journal.
     fn is_stored_as_text(&self, domain: &Domain, value: &Value) -> bool {
         match domain {
@@ -125,12 +169,14 @@ impl<'a> Codec<'a> {
     }
 
     fn value(&mut self, domain: &Domain, stored: &Stored) -> Option<Value> {
+        let domain = domain.resolved();
         Some(match (stored, domain) {
             (Stored::Text(text), _) if self.purpose == Purpose::Record => {
                 Value::Written(Box::new(Written { text: text.clone(), picks: Vec::new() }))
             }
             (Stored::Written(written), _) => Value::Written(Box::new(written.clone())),
             (Stored::Text(text), _) => domain.read(text)?,
+            (Stored::Tree { nodes }, _) => self.unflatten(domain, &mut nodes.iter(), 0)?,
             (&Stored::Index(index), _) if domain.is_pool() => Value::Int((index as i64).into()),
             (&Stored::Index(index), Domain::Copy(_)) => Value::item_of_a_column(index as usize),
             (Stored::List(items), Domain::List(lists)) => {

@@ -64,7 +64,12 @@ impl Generators {
     where
         S: Strategy<Value: Display + 'static> + 'static,
     {
-        self.entries.push((key, Generator::new(factory), Location::caller()));
+        self.insert(key, Generator::new(factory));
+    }
+
+    #[track_caller]
+    pub(super) fn insert(&mut self, key: GeneratorKey, generator: Generator) {
+        self.entries.push((key, generator, Location::caller()));
     }
 
     pub(crate) fn get(&self, wanted: &GeneratorKey) -> Option<Generator> {
@@ -80,10 +85,14 @@ impl Generators {
             GeneratorKey::Name(name) => Some((name.clone(), generator)),
             _ => None,
         });
-        named.chain(self.entries.iter().filter_map(|(key, generator, _)| match key {
-            GeneratorKey::Type(rust_type) => Some((rust_type.name(), generator)),
+        named.chain(self.by_type().map(|(rust_type, generator)| (rust_type.name(), generator)))
+    }
+
+    pub(super) fn by_type(&self) -> impl Iterator<Item = (RustType, &Generator)> {
+        self.entries.iter().filter_map(|(key, generator, _)| match key {
+            GeneratorKey::Type(rust_type) => Some((*rust_type, generator)),
             _ => None,
-        }))
+        })
     }
 
     /// Returns a problem for each key that has two generators.

@@ -11,6 +11,8 @@ pub(crate) struct Hints {
     pub(super) ints: Vec<i128>,
     pub(super) floats: Vec<f64>,
     pub texts: Vec<String>,
+    /// These are byte strings that are no UTF-8.
+    pub(super) bytes: Vec<Vec<u8>>,
     /// This holds `ints` in ascending order, so that those within a range are easy to find. The
     /// likeliest are in it several times.
     weighted: Vec<i128>,
@@ -22,7 +24,11 @@ impl Hints {
         let mut weighted: Vec<_> =
             ints.iter().chain(likeliest(24)).chain(likeliest(8)).copied().collect();
         weighted.sort_unstable();
-        Self { ints, floats, texts, weighted }
+        Self { ints, floats, texts, bytes: Vec::new(), weighted }
+    }
+
+    pub fn with_bytes(self, bytes: Vec<Vec<u8>>) -> Self {
+        Self { bytes, ..self }
     }
 
     pub(super) fn int_between(&self, min: i128, max: i128, rng: &mut Rng) -> Option<i128> {
@@ -53,6 +59,10 @@ impl<'a> HintPicker<'a> {
 
     pub fn text(&mut self) -> Option<&'a str> {
         self.pick(|hints, rng| likely(&hints.texts, rng).map(String::as_str))
+    }
+
+    pub fn bytes(&mut self) -> Option<&'a [u8]> {
+        self.pick(|hints, rng| likely(&hints.bytes, rng).map(Vec::as_slice))
     }
 
     fn pick<T>(&mut self, choose: impl Fn(&'a Hints, &mut Rng) -> Option<T>) -> Option<T> {

@@ -8,6 +8,7 @@
 
 mod cases;
 mod codec;
+mod derive;
 mod domain;
 mod draw;
 mod generator;
@@ -28,10 +29,13 @@ mod tests;
 pub use generator::sized;
 
 pub(crate) use codec::{Codec, Purpose, Stored, StoredRow};
-pub(crate) use domain::{Domain, Field, Floats, Form, Ints, ListForm, Lists, Sample, Value};
+pub(crate) use derive::{Deserialized, derive, precision_of};
+pub(crate) use domain::{
+    Domain, Field, Floats, Form, Ints, ListForm, Lists, MAX_WEIGHT, Sample, Value,
+};
 pub(crate) use draw::{Guide, Obstacle, SampleId, Sampler, Undrawn};
 pub(crate) use generator::{GeneratorKey, Generators};
-pub(crate) use header::{Builder, Built, Precision, Remark, Unbuilt};
+pub(crate) use header::{Builder, Built, Header, Precision, Remark, Unbuilt};
 pub(crate) use hints::Hints;
 pub(crate) use kinds::built_in;
 pub(crate) use literals::{Literal, Literals};

@@ -7,7 +7,7 @@
 //! A part does not borrow its sample, so it can be used on an edited copy or on another sample.
 //! Its value may be gone there, which is why every access returns an `Option`.
 
-use super::domain::{Domain, Floats, Form, Ints, Lists, Sample, Value};
+use super::domain::{Domain, Floats, Ints, Lists, Sample, Value};
 use super::space::Space;
 
 /// The indexes that lead from a sample to one of its values.
@@ -82,21 +82,28 @@ impl<'a> Part<'a> {
 
     /// Returns it and every part inside it, in the order in which they are written.
     pub fn all(&self, sample: &Sample) -> Vec<Self> {
-        self.search(sample, |_| true)
+        self.search(sample, |_, _, _| true)
     }
 
     /// Does what [`all`](Self::all) does, but takes each text as one part.
     pub fn outside_text(&self, sample: &Sample) -> Vec<Self> {
-        self.search(sample, |domain| !domain.is_text())
+        self.search(sample, |domain, _, _| !domain.is_text())
     }
 
-    fn search(&self, sample: &Sample, enters: fn(&Domain) -> bool) -> Vec<Self> {
+    /// Does what [`all`](Self::all) does, but enters only the children that `is_wanted`. That gets
+    /// the domain and the value of the parent, and the index of the child.
+    pub fn search(
+        &self,
+        sample: &Sample,
+        is_wanted: impl Fn(&Domain, &Value, usize) -> bool,
+    ) -> Vec<Self> {
         let mut found = Vec::new();
         let mut pending = Vec::from_iter(self.value(sample).map(|value| (self.clone(), value)));
         while let Some((part, value)) = pending.pop() {
-            let children = if enters(part.domain) { value.children() } else { &[] };
-            for (index, child) in children.iter().enumerate().rev() {
-                if let Some(domain) = part.domain.child(value, index) {
+            for (index, child) in value.children().iter().enumerate().rev() {
+                if is_wanted(part.domain, value, index)
+                    && let Some(domain) = part.domain.child(value, index)
+                {
                     pending.push((part.below(index, domain), child));
                 }
             }
@@ -128,40 +135,33 @@ impl<'a> Part<'a> {
 
     /// Returns what the code under test reads, if the part is a text or a list of bytes.
     pub fn bytes(&self, sample: &Sample) -> Option<Vec<u8>> {
-        let value = self.value(sample).filter(|value| self.domain.contains(value))?;
-        let byte = |item: &Value| match item {
-            Value::Int(int) => u8::try_from(*int).ok(),
-            _ => None,
-        };
-        match self.domain {
-            _ if self.is_written_as_text() => Some(self.domain.text(value).into_bytes()),
-            Domain::List(lists) if matches!(&lists.item, Domain::Int(it) if it.is_number()) => {
-                value.children().iter().map(byte).collect()
-            }
-            _ => None,
-        }
+        self.domain.bytes(self.value(sample).filter(|value| self.domain.contains(value))?)
     }
 
     /// Makes `bytes` its content, if its domain has such a value within the size of `space`.
     pub fn set_bytes(&self, sample: &mut Sample, bytes: &[u8], space: &Space) -> Option<()> {
-        /// A repetition in a regular expression has no bound of its own.
-        const MAX_BYTES_OF_A_MATCH: usize = 4096;
-        let value = if self.is_written_as_text() {
-            self.domain.read(str::from_utf8(bytes).ok()?)?
-        } else {
-            Value::List(bytes.iter().map(|byte| Value::Int((*byte).into())).collect())
-        };
-        let fits = match self.domain {
-            Domain::List(lists) if !lists.is_repetition() => {
-                value.children().len() <= lists.longest(space.max_size)
-            }
-            _ => bytes.len() <= MAX_BYTES_OF_A_MATCH,
-        };
-        fits.then(|| self.set_value(sample, value))?
+        self.set_value(sample, self.domain.of_bytes(bytes, space.max_size)?)
     }
 
-    fn is_written_as_text(&self) -> bool {
-        self.domain.is_text() || self.domain.form() == Some(Form::Joined)
+    /// Says whether it is a node of a tree: a value of a recursive rule, or one that holds such.
+    pub fn is_recursive(&self) -> bool {
+        !self.path.is_empty() && self.domain.is_recursive()
+    }
+
+    /// Says whether `other` comes from the same place in a header, as two nodes of one rule do.
+    /// Each can then stand for the other.
+    pub fn is_kin_of(&self, other: &Part) -> bool {
+        std::ptr::eq(self.domain, other.domain)
+    }
+
+    /// Exchanges its value with that of `other`, which must lie neither inside it nor around it.
+    pub fn swap(&self, other: &Part, sample: &mut Sample) -> Option<()> {
+        if self.is_within(other) || other.is_within(self) {
+            return None;
+        }
+        let own = self.value(sample)?.clone();
+        self.set_value(sample, other.value(sample)?.clone())?;
+        other.set_value(sample, own)
     }
 }
 

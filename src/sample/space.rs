@@ -8,12 +8,20 @@ pub(crate) struct Space {
     /// Lists, texts and `sized` strategies grow to this size.
     pub max_size: usize,
     pub(super) has_dependencies: bool,
+    pub(super) has_recursion: bool,
+    pub(super) has_long_lists: bool,
 }
 
 impl Space {
     pub fn new(fields: Vec<Field>, max_size: usize) -> Self {
         let root = Domain::variant(Form::Columns, vec![fields]);
-        Self { has_dependencies: root.has_dependencies(), root, max_size }
+        Self {
+            has_dependencies: root.has_dependencies(),
+            has_recursion: root.is_recursive(),
+            has_long_lists: root.has(&|it| matches!(it, Domain::List(it) if it.may_be_long())),
+            root,
+            max_size,
+        }
     }
 
     /// Returns a field for each value of a sample.
@@ -45,7 +53,18 @@ impl Space {
     /// space then.
     pub fn fit(&self, sample: &mut Sample) -> bool {
         self.root.contains(&sample.0)
+            && self.is_within_limits(sample)
             && (!self.has_dependencies
                 || Scope::default().settle(&self.root, &mut sample.0).is_some())
+    }
+
+    /// Says whether its values can outgrow what was checked when its header was built.
+    pub(super) fn is_elastic(&self) -> bool {
+        self.has_recursion || self.has_long_lists
+    }
+
+    fn is_within_limits(&self, sample: &Sample) -> bool {
+        let mut columns = self.fields().iter().zip(sample.values());
+        !self.is_elastic() || columns.all(|(field, value)| field.domain.is_within_limits(value))
     }
 }

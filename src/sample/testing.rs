@@ -1,9 +1,12 @@
 //! Headers with independent checks of their values, for the tests of whatever edits a sample.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::Value as Json;
 
 use super::domain::Ints;
 use super::{Builder, Domain, Generators, Guide, Hints, Sample, Space};
+use crate::text::json;
 
 /// Checks the text of a value, given the value of the column `<n>`, which is `1..=9`.
 pub(crate) type Allows = fn(&str, usize) -> bool;
@@ -36,6 +39,60 @@ pub(crate) const DOMAINS: &[(&str, Allows)] = &[
             (2..=3).contains(&lists.len()) && lists.concat().iter().all(|n| (1..=9).contains(n))
         })
     }),
+    ("either(9: 0..=5, 1: 100..=200)", |text, _| matches("[0-5]|1[0-9][0-9]|200", text)),
+    ("except(1..=9, <n>, 5)", |text, n| matches("[1-46-9]", text) && text != n.to_string()),
+    (r#"except(/[ab]{0,2}/, "", /a+/)"#, |text, _| matches("b|ab|ba|bb", text)),
+    ("except(-1.0..=1.0, 0)", |text, _| {
+        text.parse().is_ok_and(|it: f64| it != 0.0 && it.abs() <= 1.0)
+    }),
+    ("list(except(1..=9, <n>), unique=true, len=3..)", |text, n| {
+        serde_json::from_str(text).is_ok_and(|all: Vec<usize>| {
+            all.len() >= 3 && BTreeSet::from_iter(&all).len() == all.len() && !all.contains(&n)
+        })
+    }),
+    ("rows(sku: /[A-C]/, qty: 1..=2, unique=sku)", |text, _| {
+        serde_json::from_str(text).is_ok_and(|rows: Vec<Json>| {
+            BTreeSet::from_iter(rows.iter().map(|row| row["sku"].as_str())).len() == rows.len()
+        })
+    }),
+    (r#"object("a b": tuple(bool, null), c: object())"#, |text, _| {
+        matches(r#"\{"a b":\[(true|false),null\],"c":\{\}\}"#, text)
+    }),
+    ("map(0..=3, text, len=2..=9)", |text, _| {
+        let keys = json::entries(text).unwrap_or_default().len();
+        serde_json::from_str(text)
+            .is_ok_and(|map: BTreeMap<u8, String>| map.len() >= 2 && map.len() == keys)
+    }),
+    ("bytes(len=1..=9)", |text, _| {
+        serde_json::from_str(text).is_ok_and(|it: Vec<u8>| (1..=9).contains(&it.len()))
+    }),
+    ("bytes", |text, _| serde_json::from_str::<Vec<u8>>(text).is_ok()),
+    ("text(len=<n>..)", |text, n| text.chars().count() >= n),
+    (r#"join(", ", list(0..=9))"#, |text, _| matches("([0-9](, [0-9])*)?", text)),
+    ("json", |text, _| text.parse::<Json>().is_ok()),
+    ("json(optional(text))", |text, _| serde_json::from_str::<Option<String>>(text).is_ok()),
+    ("time(09:00..10:00)", |text, _| matches("09:[0-5][0-9]:[0-5][0-9]", text)),
+    ("datetime(2024-02-29..=2024-02-29, offsets=true)", |text, _| {
+        text.parse::<chrono::DateTime<chrono::Utc>>()
+            .is_ok_and(|it| it.to_string().starts_with("2024-02-29"))
+    }),
+    ("<n> - 1..<n> + 2", |text, n| text.parse().is_ok_and(|it| (n - 1..n + 2).contains(&it))),
+    ("object(a: object(b: 0..=9), c: <a.b> + 1)", |text, _| {
+        text.parse().is_ok_and(|it: Json| it["a"]["b"].as_u64().map(|b| b + 1) == it["c"].as_u64())
+    }),
+    (r#"either(0..=<n>, concat("(", self, "+", self, ")"))"#, |text, n| {
+        let sums = text.matches('+').count();
+        let leaves =
+            text.split(['(', '+', ')']).filter(|leaf| leaf.parse().is_ok_and(|it: usize| it <= n));
+        leaves.count() == sums + 1 && text.len() == 4 * sums + 1
+    }),
+    ("object(low: 0..=9, below: list(self, len=0..=3), same: <low>)", |text, _| {
+        fn holds(node: &Json) -> bool {
+            node["low"] == node["same"]
+                && node["below"].as_array().is_some_and(|it| it.iter().all(holds))
+        }
+        text.parse().is_ok_and(|tree| holds(&tree))
+    }),
     ("rows(a: list(text, len=1..=3), b: element_of(<a>), len=<n>)", |text, n| {
         let holds = |row: &Json| row["a"].as_array().is_some_and(|a| a.contains(&row["b"]));
         serde_json::from_str(text)
@@ -55,17 +112,18 @@ fn matches(regex: &str, text: &str) -> bool {
     })
 }
 
-/// Builds `n: 1..=9` and then a column for each header, unless one is refused.
+/// Builds `n: 1..=9` and then the columns `nn`, `nnn` and so on, unless a header is refused.
+/// In a header, `self` stands for the name of its own column.
 pub(crate) fn space(headers: &[&str]) -> Option<Space> {
     let names: Vec<_> = (0..=headers.len()).map(|column| "n".repeat(column + 1)).collect();
     let generators = Generators::default();
     let mut builder = Builder::new(&generators, &names, 10);
     for (column, header) in ["1..=9"].iter().chain(headers).enumerate() {
-        let built = builder.build(header).ok()?;
-        builder.define(column, built.domain);
+        let built = builder.build(&header.replace("self", &names[column])).ok()?;
+        builder.define(column, built);
     }
-    let fields = (0..names.len()).map(|column| builder.column(column).cloned());
-    Some(Space::new(fields.collect::<Option<_>>()?, 10))
+    let header = builder.finish().ok()?;
+    Some(Space::new(header.columns.into_iter().map(|column| column.field).collect(), 10))
 }
 
 pub(super) fn domain_of(header: &str) -> Domain {

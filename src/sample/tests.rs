@@ -11,49 +11,11 @@ use crate::result::Shrinking;
 use crate::testing::seeded;
 use crate::text::StableHash;
 
-const PARTS: &[&str] = &[
-    "list(",
-    "one_of(",
-    "either(",
-    "optional(",
-    "concat(",
-    "rows(a:",
-    "decimal(",
-    "date(",
-    "text(",
-    "datetime(",
-    "element_of(",
-    "pick(",
-    ")",
-    ")",
-    ")",
-    ",",
-    "len=",
-    "..",
-    "..=",
-    "0",
-    "9",
-    "-",
-    ".5",
-    "e99",
-    "i8",
-    "u128",
-    "f64",
-    "::MAX",
-    "/",
-    "\"",
-    " ",
-    "<n>",
-    "<a>",
-    "<",
-    "é",
-    "2024-02-29",
-    "text",
-    "99999999999999999999",
-    "b:",
-    "[",
-    "*",
-];
+/// Blanks separate the pieces of which headers are made up.
+const PIECES: &str = r#"list( one_of( either( optional( concat( rows(a: decimal( date( text( datetime(
+    element_of( pick( except( object( object(a: tuple( map( bytes( bytes join(",", json json( time(
+    ) ) ) , , len= len=1.. unique=true unique=a offsets=true .. ..= 0 9 2: - + .5 e99 i8 u128 f64
+    ::MAX / " <n> <a> <a.a> <n.0> < é 2024-02-29 09:00 text 99999999999999999999 b: [ * self self n"#;
 
 proptest! {
     #![proptest_config(seeded(400))]
@@ -93,7 +55,7 @@ proptest! {
 
     #[test]
     fn any_header_is_refused_or_can_be_drawn(
-        parts in proptest::collection::vec(select(PARTS), 0..8),
+        parts in proptest::collection::vec(select(Vec::from_iter(PIECES.split_whitespace().chain([" "]))), 0..8),
         closes in 0..3_usize,
     ) {
         let Some(space) = space(&[&(parts.concat() + &")".repeat(closes))]) else { return Ok(()) };

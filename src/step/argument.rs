@@ -16,6 +16,7 @@ use super::doc_string::DocString;
 use super::error::CallError;
 use super::exact_json;
 use super::parameter::Parameter;
+use super::reflection::Reflection;
 use super::set::Definition;
 use super::table::{Rows, Table};
 use crate::feature::{Source, Step};
@@ -41,6 +42,8 @@ pub trait StepArgument<Marker>: Sized + 'static {
     #[doc(hidden)]
     const IS_OPTIONAL: bool = false;
     #[doc(hidden)]
+    const ROW: Option<Reflection> = None;
+    #[doc(hidden)]
     fn kind() -> ArgumentKind;
     #[doc(hidden)]
     fn extract(inputs: &Inputs, index: usize) -> Result<Self, String>;
@@ -53,15 +56,32 @@ pub enum ArgumentKind {
     DocString,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct RustType {
     pub(crate) id: TypeId,
-    full_name: &'static str,
+    pub(crate) full_name: &'static str,
+    /// This parses a text as the type and drops the result, if it is a step's argument.
+    parse: Option<fn(&str)>,
+}
+
+impl PartialEq for RustType {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
 }
 
 impl RustType {
     pub(crate) fn of<T: 'static>() -> Self {
-        Self { id: TypeId::of::<T>(), full_name: type_name::<T>() }
+        Self { id: TypeId::of::<T>(), full_name: type_name::<T>(), parse: None }
+    }
+
+    fn parsed<T: FromStr + 'static>() -> Self {
+        Self { parse: Some(|text| drop(text.parse::<T>())), ..Self::of::<T>() }
+    }
+
+    /// Returns the reflection of `T`, if it is `Json<T>`. This runs the type's `FromStr`.
+    pub(crate) fn inside_json(self) -> Option<Reflection> {
+        Reflection::of_parser(self.parse?)
     }
 
     pub(crate) fn name(self) -> String {
@@ -161,7 +181,7 @@ pub struct TableOrDocString;
 
 impl<T: FromStr<Err: Debug> + 'static> StepArgument<Required> for T {
     fn kind() -> ArgumentKind {
-        ArgumentKind::Parameter(RustType::of::<T>())
+        ArgumentKind::Parameter(RustType::parsed::<T>())
     }
 
     fn extract(inputs: &Inputs, index: usize) -> Result<Self, String> {
@@ -196,7 +216,7 @@ impl<T: FromStr<Err: Debug> + 'static> StepArgument<Optional> for Option<T> {
     const IS_OPTIONAL: bool = true;
 
     fn kind() -> ArgumentKind {
-        ArgumentKind::Parameter(RustType::of::<T>())
+        ArgumentKind::Parameter(RustType::parsed::<T>())
     }
 
     fn extract(inputs: &Inputs, index: usize) -> Result<Self, String> {
@@ -221,6 +241,7 @@ impl StepArgument<TableOrDocString> for Table {
 
 impl<T: DeserializeOwned + 'static> StepArgument<TableOrDocString> for Rows<T> {
     const IS_PARAMETER: bool = false;
+    const ROW: Option<Reflection> = Some(Reflection::of::<T>());
 
     fn kind() -> ArgumentKind {
         ArgumentKind::Table
@@ -259,7 +280,9 @@ impl<T: DeserializeOwned> FromStr for Json<T> {
     type Err = serde_json::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        exact_json::from_str(text).map(Self)
+        let parsed = exact_json::from_str(text).map(Self);
+        Reflection::note_parsing::<T>();
+        parsed
     }
 }
 

@@ -166,10 +166,16 @@ impl<'de> Deserializer<'de> for Cell<'de> {
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: &'static str,
-        _: &'static [&'static str],
+        name: &'static str,
+        variants: &'static [&'static str],
         visitor: V,
     ) -> Visited<'de, V> {
+        // A variant that holds something is written as JSON.
+        if self.text.starts_with('{') && !variants.contains(&self.text) {
+            let read =
+                exact_json::read(self.text, |it| it.deserialize_enum(name, variants, visitor));
+            return read.map_err(|cause| self.unfit("JSON", cause));
+        }
         visitor.visit_enum(self.text.into_deserializer())
     }
 

@@ -5,6 +5,9 @@ use std::ops::Deref;
 
 use super::compare::{json_differences, line_differences};
 use super::error::Error;
+use crate::feature::Step;
+use crate::plan::{Piece, pieces};
+use crate::text::json::is_json;
 
 /// The doc string under a step. It derefs to its text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,10 +42,36 @@ impl DocString {
     }
 
     fn is_json(&self) -> bool {
-        let without_parameters = self.media_type().and_then(|it| it.split(';').next());
-        let subtype = without_parameters.and_then(|it| it.rsplit(['/', '+']).next());
-        subtype.is_some_and(|it| it.trim().eq_ignore_ascii_case("json"))
+        means_json(self.media_type())
     }
+}
+
+fn means_json(media_type: Option<&str>) -> bool {
+    let without_parameters = media_type.and_then(|it| it.split(';').next());
+    let subtype = without_parameters.and_then(|it| it.rsplit(['/', '+']).next());
+    subtype.is_some_and(|it| it.trim().eq_ignore_ascii_case("json"))
+}
+
+/// Returns advice if the doc string of `step` is meant as JSON, and one of `values` breaks that.
+pub(crate) fn broken_json(step: &Step, columns: &[String], values: &[String]) -> Option<String> {
+    let doc = step.doc.as_ref().filter(|doc| means_json(doc.media_type.as_deref()))?;
+    // A digit is JSON both inside quotes and outside, so it stands in for the other values.
+    let is_json_with = |is_filled: &dyn Fn(usize) -> bool| {
+        let texts = pieces(&doc.content, columns).into_iter().map(|piece| match piece {
+            Piece::Text(text) => text,
+            Piece::Column(column) if is_filled(column) => &values[column],
+            Piece::Column(_) => "1",
+        });
+        is_json(&texts.collect::<String>())
+    };
+    if is_json_with(&|_| true) || !is_json_with(&|_| false) {
+        return None;
+    }
+    let name = &columns[(0..columns.len()).find(|column| !is_json_with(&|it| it == *column))?];
+    Some(format!(
+        "the value of `<{name}>` makes this doc string stop being JSON; write the placeholder \
+         without quotes, and its column as `{name}: json(...)`"
+    ))
 }
 
 impl Deref for DocString {

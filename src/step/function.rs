@@ -10,6 +10,7 @@ use std::str::FromStr;
 use super::argument::{ArgumentKind, Inputs, Required, StepArgument};
 use super::doc_string::DocString;
 use super::error::CallError;
+use super::reflection::Reflection;
 use super::table::Table;
 
 /// What a step, hook or clean-up may return: `()`, or `Result<(), E>` where `E: Display`.
@@ -129,6 +130,8 @@ fn identity<F: 'static>() -> Option<TypeId> {
 pub struct Argument {
     pub(super) kind: ArgumentKind,
     pub(super) is_optional: bool,
+    /// This is the type of a row, if the argument is `Rows<T>`.
+    pub(super) row: Option<Reflection>,
     /// Makes the argument and drops it, to find an unfit text without running the step.
     pub(super) check: fn(&Inputs, usize) -> Result<(), String>,
 }
@@ -139,6 +142,7 @@ impl Argument {
         Self {
             kind: A::kind(),
             is_optional: A::IS_OPTIONAL,
+            row: A::ROW,
             check: |inputs, index| A::extract(inputs, index).map(drop),
         }
     }

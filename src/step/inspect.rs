@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::argument::ArgumentKind;
 use super::parameter::{Holes, Parameter};
+use super::reflection::Reflection;
 use super::registry::Registry;
 use super::set::{Definition, ParameterType};
 use crate::diagnostic::Problem;
@@ -28,6 +29,11 @@ pub(crate) struct MatchedArgument<'a> {
 }
 
 impl Definition {
+    /// Returns the reflection of `T`, if its function takes `Rows<T>`.
+    pub(crate) fn row_type(&self) -> Option<Reflection> {
+        self.function.arguments.iter().find_map(|argument| argument.row)
+    }
+
     /// The pattern as it was written.
     pub fn source(&self) -> &str {
         &self.pattern.source

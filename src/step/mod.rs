@@ -18,6 +18,7 @@ mod lazy_regex;
 mod matcher;
 mod parameter;
 mod pattern;
+mod reflection;
 mod registry;
 mod resolved;
 mod row;
@@ -42,10 +43,12 @@ pub use {argument::Inputs, error::CallError, function::Argument, function::Funct
 #[cfg(feature = "macros")]
 pub use {attribute::Attribute, pattern::PatternSyntax};
 
-pub(crate) use argument::RustType;
+pub(crate) use argument::{RustType, short_type_name};
 pub(crate) use binding::{BoundStep, ColumnUse, escape_quotes};
+pub(crate) use doc_string::broken_json;
 pub(crate) use function::{Async, Blocking, ShareWorld, World, downcast_world};
 pub(crate) use inspect::{MatchedArgument, StepMatch};
+pub(crate) use reflection::{Answer, Hop, Reflection, Request};
 pub(crate) use registry::Registry;
 pub(crate) use resolved::Resolved;
 pub(crate) use set::{Definition, ParameterType};

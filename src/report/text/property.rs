@@ -2,6 +2,7 @@
 
 use super::page::{BOLD, DIM, Page, RED, counted, paint, visible};
 use super::tree::Tree;
+use crate::feature::escape_cell;
 use crate::result::{
     CommandCount, DroppedRecord, OtherFailure, SampleInfo, Shrinking, shown_in_a_cell,
     shown_value as shown,
@@ -106,6 +107,11 @@ impl Page {
             self.add(indent, format!("dropped {file}, which now passes: {}", visible(values)));
         }
         result.previews.iter().for_each(|preview| self.add(indent + 2, visible(preview)));
+        for column in result.columns.iter().filter(|column| !column.derived.is_empty()) {
+            let cells: Vec<_> = column.derived.iter().map(|cell| escape_cell(cell).0).collect();
+            self.add(indent, visible(&format!("{} gives this generator:", column.generator)));
+            self.add(indent + 2, visible(&format!("| {} |", cells.join(" | "))));
+        }
         let width = |count: fn(&CommandCount) -> u64| {
             result.commands.iter().map(|it| count(it).to_string().len()).max().unwrap_or(0)
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Alphabet, Bounds, Domain, Ints};
+use super::{Alphabet, Bounds, Domain, Form, Ints, Unique, Variants};
 
 /// A `*` or a `+` in a regular expression adds at most this many to its least count.
 const MAX_REPEATS: usize = 32;
@@ -15,6 +15,10 @@ pub(crate) struct Lists {
     pub max_len: Option<usize>,
     pub(in crate::sample) bounds: Option<Arc<Bounds>>,
     pub form: ListForm,
+    /// The header states no greatest length. Most values are as short as without any length, but
+    /// a few are long.
+    pub is_open: bool,
+    pub(in crate::sample) unique: Option<Unique>,
 }
 
 /// How a list is written.
@@ -32,7 +36,7 @@ pub(crate) enum ListForm {
 
 impl Lists {
     pub fn new(form: ListForm, item: Domain) -> Self {
-        Self { item, min_len: 0, max_len: None, bounds: None, form }
+        Self { item, min_len: 0, max_len: None, bounds: None, form, is_open: false, unique: None }
     }
 
     pub fn is_text(&self) -> bool {
@@ -58,6 +62,20 @@ impl Lists {
         }
     }
 
+    /// Returns the most items that it has, but for the few long values of an open length.
+    pub(in crate::sample) fn usually_longest(&self, size: usize) -> usize {
+        let longest = self.longest(size);
+        if self.is_open { longest.min(self.min_len.saturating_add(size)) } else { longest }
+    }
+
+    /// Says whether it may be long enough to fill a buffer.
+    pub(in crate::sample) fn may_be_long(&self) -> bool {
+        /// Uniform lengths up to this one meet every size often enough.
+        const MAX_ORDINARY_LEN: usize = 200;
+        matches!(self.form, ListForm::Text | ListForm::Json)
+            && self.max_len.is_some_and(|max_len| max_len - self.min_len > MAX_ORDINARY_LEN)
+    }
+
     /// Returns the size for its items. Sizes fall quickly, so that lists of lists stay small.
     pub fn inner_size(&self, size: usize) -> usize {
         if self.form == ListForm::Commands { size } else { size.min(2 * size.isqrt()) }
@@ -69,6 +87,14 @@ impl Lists {
             Domain::Int(ints) if self.is_text() => ints.alphabet(),
             _ => None,
         }
+    }
+
+    /// Returns the alternatives of a list such as `Vec<Op>`, which is used as commands are.
+    pub(in crate::sample) fn operations(&self) -> Option<&Variants> {
+        let Domain::Variant(variants) = &self.item else { return None };
+        let is_free = self.unique.is_none() && !self.item.is_recursive();
+        let is_enum = variants.form == Form::Either && !variants.is_optional();
+        (self.form == ListForm::Json && is_enum && is_free).then_some(variants)
     }
 
     pub fn allows_length(&self, length: usize) -> bool {

@@ -5,30 +5,40 @@
 //! So drawing, shrinking and fuzzing are written once, for these shapes.
 
 mod alphabet;
+mod exclusions;
 mod floats;
 mod ints;
 mod lists;
+mod measures;
 mod notation;
 mod read;
+mod rules;
 mod scope;
 mod value;
 mod variants;
 mod write;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use alphabet::Alphabet;
+pub(super) use exclusions::{Except, Taken, Unique};
 pub(crate) use floats::Floats;
 pub(super) use floats::rounded;
 pub(crate) use ints::Ints;
 pub(super) use ints::Spelling;
 pub(crate) use lists::{ListForm, Lists};
+pub(crate) use measures::MAX_WEIGHT;
+pub(super) use measures::{MAX_NESTING, Nesting, Weights};
 pub(super) use notation::{Cycles, Notation, Plain, decimal_parts, scaled};
+pub(super) use read::Reader;
+pub(super) use rules::Rule;
 pub(super) use scope::{Bound, Bounds, Reference, Scope};
 pub(super) use value::{Copied, Drawn};
 pub(crate) use value::{Sample, Value, Written};
-pub(super) use variants::Variants;
 pub(crate) use variants::{Field, Form};
+pub(super) use variants::{Layout, Variants};
+pub(super) use write::Writer;
 
 use super::generator::Generator;
 
@@ -42,6 +52,9 @@ pub(crate) enum Domain {
     Copy(Reference),
     /// The value comes from a proptest strategy, so we know only its text.
     Opaque(Generator),
+    /// The value is a fresh one of another column's generator, or of the column's own.
+    Rule(Rule),
+    Except(Box<Except>),
 }
 
 impl Domain {
@@ -50,7 +63,7 @@ impl Domain {
     }
 
     pub fn variant(form: Form, rows: Vec<Vec<Field>>) -> Self {
-        Self::Variant(Box::new(Variants { rows, form }))
+        Self::Variant(Box::new(Variants { rows, form, weights: Vec::new() }))
     }
 
     /// Makes a single row of `parts`.
@@ -72,6 +85,37 @@ impl Domain {
         Self::Int(Ints::spelled(Spelling::Char(Arc::new(alphabet)), 0, last))
     }
 
+    /// Returns the domain whose shape its values have. A rule and an `except` have none of their
+    /// own.
+    pub fn resolved(&self) -> &Self {
+        match self {
+            Self::Rule(rule) => rule.body().map_or(self, Self::resolved),
+            Self::Except(except) => except.of.resolved(),
+            _ => self,
+        }
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        match self {
+            Self::Int(ints) => ints.is_number(),
+            other => matches!(other, Self::Float(_)),
+        }
+    }
+
+    /// Says whether JSON takes the text of its values without quotes, as far as its shape tells.
+    pub(super) fn is_json(&self) -> bool {
+        match self {
+            Self::Int(ints) => ints.spelling.is_json(),
+            Self::Float(_) => true,
+            Self::List(lists) => lists.form == ListForm::Json,
+            Self::Variant(variants) => match variants.form {
+                Form::Laid(layout) => layout.is_json,
+                form => form == Form::Object,
+            },
+            _ => false,
+        }
+    }
+
     pub fn form(&self) -> Option<Form> {
         if let Self::Variant(variants) = self { Some(variants.form) } else { None }
     }
@@ -91,8 +135,13 @@ impl Domain {
         matches!(self, Self::Int(ints) if ints.pool().is_some())
     }
 
-    /// Returns it and every domain inside it.
+    /// Returns it and every domain inside it, with those of each rule once.
     fn all(&self) -> Vec<&Self> {
+        let mut seen = HashSet::new();
+        self.walk(|rule| seen.insert(rule.id()))
+    }
+
+    fn walk(&self, mut enters: impl FnMut(&Rule) -> bool) -> Vec<&Self> {
         let mut found = Vec::new();
         let mut pending = vec![self];
         while let Some(domain) = pending.pop() {
@@ -101,6 +150,8 @@ impl Domain {
                 Self::Variant(variants) => {
                     pending.extend(variants.rows.iter().flatten().rev().map(|it| &it.domain));
                 }
+                Self::Rule(rule) if enters(rule) => pending.extend(rule.body()),
+                Self::Except(except) => pending.extend(except.others.iter().chain([&except.of])),
                 _ => {}
             }
             found.push(domain);
@@ -122,12 +173,12 @@ impl Domain {
         pools.collect()
     }
 
-    /// Returns the domain of the child of `value` at `index`.
+    /// Returns the [resolved](Self::resolved) domain of the child of `value` at `index`.
     pub(super) fn child(&self, value: &Value, index: usize) -> Option<&Self> {
-        match (self, value) {
-            (Self::List(lists), _) => Some(&lists.item),
+        match (self.resolved(), value) {
+            (Self::List(lists), _) => Some(lists.item.resolved()),
             (Self::Variant(variants), Value::Variant(row, _)) => {
-                Some(&variants.rows.get(*row)?.get(index)?.domain)
+                Some(variants.rows.get(*row)?.get(index)?.domain.resolved())
             }
             _ => None,
         }
@@ -135,9 +186,9 @@ impl Domain {
 
     /// Says whether `value` has its shape and keeps to the bounds that are stated as numbers.
     ///
-    /// Bounds that are other columns are left to [`Scope::settle`].
+    /// Bounds that are other columns, and exclusions, are left to [`Scope::settle`].
     pub fn contains(&self, value: &Value) -> bool {
-        match (self, value) {
+        match (self.resolved(), value) {
             (Self::Int(ints), Value::Int(int)) => ints.contains(*int),
             (Self::Float(floats), Value::Float(float)) => floats.contains(*float),
             (Self::List(lists), Value::List(items)) => {
@@ -156,14 +207,14 @@ impl Domain {
 
     /// Returns what shrinking aims at. A user's strategy has no value that we could name.
     pub fn simplest(&self) -> Option<Value> {
-        match self {
+        match self.resolved() {
             Self::Int(ints) => Some(Value::Int(ints.origin)),
             Self::Float(floats) => Some(Value::Float(floats.origin())),
             Self::List(lists) if lists.min_len == 0 => Some(Value::List(Vec::new())),
             Self::List(lists) => Some(Value::List(vec![lists.item.simplest()?; lists.min_len])),
-            Self::Variant(variants) => variants.simplest_of(0),
+            Self::Variant(variants) => variants.simplest_of(*variants.lowest_rows().first()?),
             Self::Copy(_) => Some(Value::Copy(Box::default())),
-            Self::Opaque(_) => None,
+            Self::Opaque(_) | Self::Rule(_) | Self::Except(_) => None,
         }
     }
 
@@ -176,28 +227,41 @@ impl Domain {
         }
     }
 
-    /// Returns the most values and characters that it can give in a sample of `size`.
-    ///
-    /// `of_slot` returns that number for a column which it copies.
-    pub(super) fn weight(&self, size: usize, of_slot: &dyn Fn(usize) -> usize) -> usize {
+    /// Returns what the code under test reads, if `value` is a text or a list of bytes.
+    pub(super) fn bytes(&self, value: &Value) -> Option<Vec<u8>> {
+        let byte = |item: &Value| match item {
+            Value::Int(int) => u8::try_from(*int).ok(),
+            _ => None,
+        };
         match self {
-            Self::Int(ints) => ints.spelling.weight(),
-            Self::Float(_) | Self::Opaque(_) => 1,
-            Self::Copy(reference) => of_slot(reference.slot),
-            Self::List(lists) => {
-                let item = lists.item.weight(lists.inner_size(size), of_slot);
-                lists.longest(size).saturating_mul(item).max(1)
+            _ if self.is_written_as_text() => Some(self.text(value).into_bytes()),
+            Self::List(lists) if matches!(&lists.item, Self::Int(it) if it.is_number()) => {
+                value.children().iter().map(byte).collect()
             }
-            Self::Variant(variants) => {
-                let is_keyed = variants.form == Form::Object;
-                let of_field = |field: &Field| {
-                    let key = if is_keyed { field.name.len() } else { 0 };
-                    field.domain.weight(size, of_slot).saturating_add(key)
-                };
-                let of_row =
-                    |row: &Vec<Field>| row.iter().map(of_field).fold(0, usize::saturating_add);
-                variants.rows.iter().map(of_row).max().unwrap_or(0).max(1)
-            }
+            _ => None,
         }
+    }
+
+    /// Returns the text or the list that holds `bytes`, if it has one in a sample of `size`.
+    pub(super) fn of_bytes(&self, bytes: &[u8], size: usize) -> Option<Value> {
+        /// A repetition in a regular expression has no bound of its own.
+        const MAX_BYTES_OF_A_MATCH: usize = 4096;
+        let value = if self.is_written_as_text() {
+            self.read(str::from_utf8(bytes).ok()?)?
+        } else {
+            let items = bytes.iter().map(|byte| Value::Int((*byte).into()));
+            Some(Value::List(items.collect())).filter(|list| self.contains(list))?
+        };
+        let fits = match self {
+            Self::List(lists) if !lists.is_repetition() => {
+                value.children().len() <= lists.longest(size)
+            }
+            _ => bytes.len() <= MAX_BYTES_OF_A_MATCH,
+        };
+        fits.then_some(value)
+    }
+
+    fn is_written_as_text(&self) -> bool {
+        self.is_text() || self.form() == Some(Form::Joined)
     }
 }

@@ -44,6 +44,11 @@ pub(in crate::sample) trait Notation: Debug + Send + Sync + Comparable {
         1
     }
 
+    /// Reads the distance of a bound from its column, as in `<start> + 14`, in steps.
+    fn distance(&self, text: &str) -> Option<i128> {
+        text.parse().ok()
+    }
+
     /// Returns the count that is written as zero.
     fn zero(&self) -> i128 {
         0

@@ -1,15 +1,16 @@
 //! Reads text as a value of a domain. That is how a typed row or a hint becomes part of a sample.
 
-use super::{Domain, Field, Form, Ints, Lists, Spelling, Value, Variants};
+use super::{Domain, Field, Form, Ints, Lists, MAX_NESTING, Spelling, Value, Variants};
 use crate::text::json::{self, cell_text};
 
-/// Splitting a text among parts backtracks. This bounds its time, and so its depth.
+/// Splitting a text among parts backtracks. This bounds the time that it takes.
 const MAX_STEPS: usize = 1_500;
 
 impl Domain {
     /// Returns the value whose text is `text`, if a short search finds one.
     pub fn read(&self, text: &str) -> Option<Value> {
-        Reader { steps_left: MAX_STEPS }.whole(self, text, false)
+        let items_left = MAX_STEPS + 8 * text.len();
+        Reader { steps_left: MAX_STEPS, items_left, depth: 0 }.whole(self, text, false)
     }
 
     /// Returns the most bytes at the start of `text` that a value could cover.
@@ -29,26 +30,90 @@ impl Domain {
             _ => text.len(),
         }
     }
+
+    /// Says whether one of its values could be at the start of `text`.
+    fn may_start(&self, text: &str) -> bool {
+        match self {
+            Self::Int(Ints { spelling: Spelling::Words { words, .. }, .. }) => {
+                words.iter().any(|word| text.starts_with(word.as_str()))
+            }
+            _ => true,
+        }
+    }
 }
 
-struct Reader {
+pub(in crate::sample) struct Reader {
+    /// This many more tries are left for the item that is being read.
     steps_left: usize,
+    /// This many more items of JSON may be tried, each with steps of its own.
+    items_left: usize,
+    depth: usize,
 }
 
 impl Reader {
+    /// Reads an item or a field, whose text has been cut out already.
+    pub fn text(&mut self, domain: &Domain, text: &str) -> Option<Value> {
+        self.items_left = self.items_left.checked_sub(1)?;
+        let outer_steps = std::mem::replace(&mut self.steps_left, MAX_STEPS);
+        let value = self.whole(domain, text, false);
+        self.steps_left = outer_steps;
+        value
+    }
+
+    /// Reads a value as it stands inside JSON, where text has quotes.
+    pub fn json(&mut self, domain: &Domain, json: &str) -> Option<Value> {
+        let domain = domain.resolved();
+        if let Domain::Variant(variants) = domain
+            && variants.form == Form::Either
+        {
+            self.items_left = self.items_left.checked_sub(1)?;
+            return self.deeper(|reader| {
+                variants.rows.iter().enumerate().find_map(|(row, fields)| match &fields[..] {
+                    [field] => Some(Value::Variant(row, vec![reader.json(&field.domain, json)?])),
+                    _ => (json == "null").then(|| Value::Variant(row, Vec::new())),
+                })
+            });
+        }
+        match (domain, json.starts_with('"')) {
+            // JSON has no NaN, so that alone stands in quotes.
+            (Domain::Float(_), true) => {
+                self.text(domain, &cell_text(json)).filter(|value| domain.json(value) == json)
+            }
+            _ if domain.is_json() => self.text(domain, json),
+            (_, true) => self.text(domain, &cell_text(json)),
+            // A person may type a decimal without its quotes.
+            (_, false) => domain.is_number().then(|| self.text(domain, json))?,
+        }
+    }
+
+    fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.depth += 1;
+        let value = if self.depth > MAX_NESTING { None } else { read(self) };
+        self.depth -= 1;
+        value
+    }
+
     /// Reads all of `text`. With `is_exact` it must be spelled just as we would write it, since it
     /// is a part of a longer text: `07` is then no way to write 7.
     fn whole(&mut self, domain: &Domain, text: &str, is_exact: bool) -> Option<Value> {
         self.steps_left = self.steps_left.checked_sub(1)?;
+        let domain = domain.resolved();
         let value = match domain {
             Domain::Int(ints) => Value::Int(ints.spelling.read(text)?),
             Domain::Float(floats) => Value::Float(floats.read(text)?),
-            Domain::List(lists) => Value::List(self.list(lists, text)?),
-            Domain::Variant(variants) => return self.variant(variants, text, is_exact),
-            Domain::Copy(_) | Domain::Opaque(_) => return None,
+            Domain::List(lists) => Value::List(self.deeper(|reader| reader.list(lists, text))?),
+            Domain::Variant(variants) => self.deeper(|it| it.variant(variants, text, is_exact))?,
+            _ => return None,
+        };
+        let is_contained = match domain {
+            Domain::List(lists) => lists.allows_length(value.children().len()),
+            Domain::Variant(variants) if !matches!(variants.form, Form::Laid(_)) => {
+                return Some(value);
+            }
+            _ => domain.contains(&value),
         };
         let is_as_written = || !is_exact || domain.is_text() || domain.text(&value) == text;
-        (domain.contains(&value) && is_as_written()).then_some(value)
+        (is_contained && is_as_written()).then_some(value)
     }
 
     fn list(&mut self, lists: &Lists, text: &str) -> Option<Vec<Value>> {
@@ -59,17 +124,14 @@ impl Reader {
             let mut items = Vec::new();
             return self.repeats(lists, text, &mut items).then_some(items);
         }
-        json::items(text)?.into_iter().map(|item| lists.item.read(&cell_text(item))).collect()
+        json::items(text)?.into_iter().map(|item| self.json(&lists.item, item)).collect()
     }
 
     fn variant(&mut self, variants: &Variants, text: &str, is_exact: bool) -> Option<Value> {
         variants.rows.iter().enumerate().find_map(|(row, fields)| {
             let values = match (variants.form, &fields[..]) {
-                (Form::Object, _) => {
-                    let read =
-                        |it: &Field| it.domain.read(&cell_text(json::field(text, &it.name)?));
-                    fields.iter().map(read).collect::<Option<_>>()?
-                }
+                (Form::Object, _) => self.object(fields, text)?,
+                (Form::Laid(layout), _) => (layout.read)(self, fields, text)?,
                 (Form::Either, [field]) => vec![self.whole(&field.domain, text, is_exact)?],
                 _ => {
                     let mut values = Vec::new();
@@ -80,10 +142,21 @@ impl Reader {
         })
     }
 
+    fn object(&mut self, fields: &[Field], text: &str) -> Option<Vec<Value>> {
+        let entries = json::entries(text).filter(|entries| entries.len() == fields.len())?;
+        let value = |field: &Field| {
+            let (_, json) = entries.iter().find(|(key, _)| *key == field.name)?;
+            self.json(&field.domain, json)
+        };
+        fields.iter().map(value).collect()
+    }
+
     fn parts(&mut self, fields: &[Field], text: &str, values: &mut Vec<Value>) -> bool {
         let Some((first, others)) = fields.split_first() else { return text.is_empty() };
-        let least = if others.is_empty() { text.len() } else { 0 };
-        self.split(&first.domain, text, least, values, |reader, rest, values| {
+        // This also keeps a rule such as `concat(sum, "+", sum)` from trying itself on all of it.
+        let may_follow =
+            |rest: &str| others.first().map_or(rest.is_empty(), |it| it.domain.may_start(rest));
+        self.split(&first.domain, text, may_follow, values, |reader, rest, values| {
             reader.parts(others, rest, values)
         })
     }
@@ -93,25 +166,26 @@ impl Reader {
         if (is_enough && text.is_empty()) || lists.max_len == Some(items.len()) {
             return text.is_empty();
         }
-        self.split(&lists.item, text, usize::from(is_enough), items, |reader, rest, items| {
+        let may_follow = |rest: &str| !is_enough || rest.len() < text.len();
+        self.split(&lists.item, text, may_follow, items, |reader, rest, items| {
             reader.repeats(lists, rest, items)
         })
     }
 
-    /// Reads a value of at least `least` bytes off `text`, longest first, and the rest by `then`.
+    /// Reads a value off the start of `text`, the longest first, and the rest by `then`.
     fn split(
         &mut self,
         domain: &Domain,
         text: &str,
-        least: usize,
+        may_follow: impl Fn(&str) -> bool,
         values: &mut Vec<Value>,
         then: impl Fn(&mut Self, &str, &mut Vec<Value>) -> bool,
     ) -> bool {
-        for end in (least..=domain.reach(text)).rev() {
+        let cuts = (0..=domain.reach(text)).rev().filter_map(|end| text.split_at_checked(end));
+        for (head, rest) in cuts.filter(|(_, rest)| may_follow(rest)) {
             if self.steps_left == 0 {
                 break;
             }
-            let Some((head, rest)) = text.split_at_checked(end) else { continue };
             let Some(value) = self.whole(domain, head, true) else { continue };
             values.push(value);
             if then(self, rest, values) {

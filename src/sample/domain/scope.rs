@@ -3,14 +3,19 @@
 //! A row holds its values after those that they refer to, so one walk in order resolves them all.
 //! A column is read through its text, as a step reads it, so any generator can be a bound.
 
+use std::rc::Rc;
+
+use super::exclusions::Taken;
 use super::{Copied, Domain, Field, Floats, Ints, Lists, Notation, Plain, Value};
 use crate::text::json::{self, cell_text};
 
-/// What a value is copied from.
+/// What a value is taken from: `<line>`, `<line.sku>` or `element_of(<lines>)`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Reference {
     pub slot: usize,
-    /// The slot holds a list, and the value is one of its items.
+    /// These lead from the slot's value to one of its fields.
+    pub keys: Vec<String>,
+    /// What they lead to is a list, and the value is one of its items.
     pub is_element: bool,
 }
 
@@ -23,16 +28,35 @@ pub(crate) struct Bounds {
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Bound {
-    pub slot: usize,
+    pub reference: Reference,
     pub is_inclusive: bool,
+    /// The bound lies this far from the column, as in `<start> + 14`. It is a number as typed.
+    pub distance: Option<String>,
 }
 
-/// The text and the JSON of each slot that is referred to, as far as a walk has come.
+impl Bound {
+    /// Returns the distance in steps of `notation`.
+    pub(in crate::sample) fn steps(&self, notation: &dyn Notation) -> Option<i128> {
+        self.distance.as_ref().map_or(Some(0), |distance| notation.distance(distance))
+    }
+
+    pub(in crate::sample) fn amount(&self) -> Option<f64> {
+        self.distance.as_ref().map_or(Some(0.0), |distance| distance.parse().ok())
+    }
+}
+
+/// A value that something refers to, in both of the ways in which it is written.
+pub(super) struct Known {
+    pub text: String,
+    pub json: String,
+}
+
+/// Holds the value of each slot that is referred to, as far as a walk has come.
 ///
 /// A bound whose slot has no value yet does not narrow its range.
-#[derive(Default)]
-pub(crate) struct Scope {
-    known: Vec<Option<(String, String)>>,
+#[derive(Clone, Default)]
+pub(in crate::sample) struct Scope {
+    known: Vec<Option<Rc<Known>>>,
 }
 
 impl Scope {
@@ -44,16 +68,25 @@ impl Scope {
         if self.known.len() <= field.slot {
             self.known.resize(field.slot + 1, None);
         }
-        self.known[field.slot] = Some((field.domain.text(value), field.domain.json(value)));
+        let known = Known { text: field.domain.text(value), json: field.domain.json(value) };
+        self.known[field.slot] = Some(Rc::new(known));
     }
 
-    fn get(&self, slot: usize) -> Option<&(String, String)> {
-        self.known.get(slot)?.as_ref()
+    /// Returns what `reference` names. A field that the value lacks is absent, as `null` is.
+    pub(super) fn look_up(&self, reference: &Reference) -> Option<Rc<Known>> {
+        let whole = self.known.get(reference.slot)?.as_ref()?;
+        if reference.keys.is_empty() {
+            return Some(Rc::clone(whole));
+        }
+        let field =
+            reference.keys.iter().try_fold(&*whole.json, |json, key| json::field(json, key));
+        let json = field.unwrap_or("null");
+        Some(Rc::new(Known { text: cell_text(json), json: json.to_owned() }))
     }
 
-    fn bound<'a>(&self, bound: &'a Option<Bound>) -> Option<(&'a Bound, &str)> {
+    fn bound<'a>(&self, bound: &'a Option<Bound>) -> Option<(&'a Bound, Rc<Known>)> {
         let bound = bound.as_ref()?;
-        Some((bound, &self.get(bound.slot)?.0))
+        Some((bound, self.look_up(&bound.reference)?))
     }
 
     /// Narrows a range to its bounds. Fails if that leaves it empty, or a bound is of another kind.
@@ -63,12 +96,15 @@ impl Scope {
         notation: &dyn Notation,
         (mut min, mut max): (i128, i128),
     ) -> Option<(i128, i128)> {
-        if let Some((_, text)) = self.bound(&bounds.low) {
-            min = min.max(notation.span(text)?.0);
+        if let Some((bound, known)) = self.bound(&bounds.low) {
+            let (low, steps) = (notation.span(&known.text)?.0, bound.steps(notation)?);
+            min = min.max(low.checked_add(steps).or((steps < 0).then_some(min))?);
         }
-        if let Some((bound, text)) = self.bound(&bounds.high) {
-            let (least, most) = notation.span(text)?;
-            max = max.min(if bound.is_inclusive { most } else { least.checked_sub(1)? });
+        if let Some((bound, known)) = self.bound(&bounds.high) {
+            let (first, last) = notation.span(&known.text)?;
+            let high = if bound.is_inclusive { last } else { first };
+            let steps = bound.steps(notation)?.checked_sub((!bound.is_inclusive).into())?;
+            max = max.min(high.checked_add(steps).or((steps > 0).then_some(max))?);
         }
         (min <= max).then_some((min, max))
     }
@@ -83,13 +119,16 @@ impl Scope {
     /// Returns what the other columns leave of `floats`.
     pub fn floats(&self, floats: &Floats) -> Option<Floats> {
         let Some(bounds) = &floats.bounds else { return Some(floats.clone()) };
-        let read = |text: &str| text.parse().ok().filter(|it: &f64| !it.is_nan());
+        let end = |bound: &Bound, known: &Known| {
+            let float = floats.read(&known.text).filter(|float| !float.is_nan())?;
+            Some(floats.narrow(float + bound.amount()?))
+        };
         let (mut min, mut max) = (floats.min, floats.max);
-        if let Some((_, text)) = self.bound(&bounds.low) {
-            min = min.max(floats.narrow(read(text)?));
+        if let Some((bound, known)) = self.bound(&bounds.low) {
+            min = min.max(end(bound, &known)?);
         }
-        if let Some((bound, text)) = self.bound(&bounds.high) {
-            let end = floats.narrow(read(text)?);
+        if let Some((bound, known)) = self.bound(&bounds.high) {
+            let end = end(bound, &known)?;
             max = max.min(if bound.is_inclusive { end } else { floats.next(end, false) });
         }
         (min <= max).then(|| Floats::between(min, max, floats.is_single))
@@ -100,8 +139,7 @@ impl Scope {
         let (Some(bounds), Some(max_len)) = (&lists.bounds, lists.max_len) else {
             return Some((lists.min_len, lists.max_len));
         };
-        let stated = (lists.min_len as i128, max_len as i128);
-        let (min, max) = self.range(bounds, &Plain, stated)?;
+        let (min, max) = self.range(bounds, &Plain, (lists.min_len as i128, max_len as i128))?;
         Some((min as usize, Some(max as usize)))
     }
 
@@ -112,20 +150,20 @@ impl Scope {
         copied: &mut Copied,
         choose: impl FnOnce(usize) -> usize,
     ) -> Option<()> {
-        let Some((text, json)) = self.get(reference.slot) else { return Some(()) };
+        let Some(known) = self.look_up(reference) else { return Some(()) };
         if !reference.is_element {
-            *copied = Copied { index: 0, text: text.clone(), json: json.clone() };
+            *copied = Copied { index: 0, text: known.text.clone(), json: known.json.clone() };
             return Some(());
         }
-        let items = json::items(text)?;
+        let items = json::items(&known.text)?;
         let is_same = |item: &&str| *item == copied.json;
         if !items.get(copied.index).is_some_and(is_same) {
             // It follows its item when others are removed around that.
             let moved = items.iter().position(is_same);
             copied.index = moved.or_else(|| (!items.is_empty()).then(|| choose(items.len())))?;
         }
-        let json = items[copied.index];
-        (copied.text, copied.json) = (cell_text(json), json.to_owned());
+        copied.json = items[copied.index].to_owned();
+        copied.text = cell_text(&copied.json);
         Some(())
     }
 
@@ -142,15 +180,7 @@ impl Scope {
                 let Floats { min, max, .. } = self.floats(floats)?;
                 *float = float.clamp(min, max);
             }
-            (Domain::List(lists), Value::List(items)) => {
-                let (min_len, max_len) = self.lengths(lists)?;
-                items.truncate(max_len.unwrap_or(usize::MAX));
-                if items.len() < min_len {
-                    let filler = lists.item.simplest().or_else(|| items.last().cloned())?;
-                    items.resize(min_len, filler);
-                }
-                items.iter_mut().try_for_each(|item| self.settle(&lists.item, item))?;
-            }
+            (Domain::List(lists), Value::List(items)) => self.settle_list(lists, items)?,
             (Domain::Variant(variants), Value::Variant(row, values)) => {
                 for (field, value) in variants.rows[*row].iter().zip(values) {
                     self.settle(&field.domain, value)?;
@@ -161,9 +191,26 @@ impl Scope {
                 let index = copied.index;
                 self.copy(reference, copied, |count| index.min(count - 1))?;
             }
+            // The fields of a nested object must not hide those of the object around it.
+            (Domain::Rule(rule), value) => self.clone().settle(rule.body()?, value)?,
+            (Domain::Except(except), value) => except.settle(value, self)?,
             _ => {}
         }
         Some(())
+    }
+
+    fn settle_list(&mut self, lists: &Lists, items: &mut Vec<Value>) -> Option<()> {
+        let (min_len, max_len) = self.lengths(lists)?;
+        items.truncate(max_len.unwrap_or(usize::MAX));
+        if items.len() < min_len {
+            let filler = lists.item.simplest().or_else(|| items.last().cloned())?;
+            items.resize(min_len, filler);
+        }
+        items.iter_mut().try_for_each(|item| self.settle(&lists.item, item))?;
+        if let Some(mut taken) = Taken::of(lists) {
+            items.retain_mut(|item| taken.take(item) || taken.take_nearest(item, self).is_some());
+        }
+        (items.len() >= min_len).then_some(())
     }
 }
 
@@ -172,8 +219,8 @@ impl Domain {
     pub(in crate::sample) fn has_dependencies(&self) -> bool {
         self.has(&|domain| match domain {
             Self::Int(Ints { bounds, .. }) | Self::Float(Floats { bounds, .. }) => bounds.is_some(),
-            Self::List(lists) => lists.bounds.is_some(),
-            Self::Copy(_) => true,
+            Self::List(lists) => lists.bounds.is_some() || lists.unique.is_some(),
+            Self::Copy(_) | Self::Except(_) => true,
             _ => false,
         })
     }

@@ -3,12 +3,16 @@
 //! An object has one row of many fields, and `either` has many rows of one field. The commands of
 //! a stateful property have both.
 
-use super::{Domain, Value};
+use std::fmt;
+
+use super::{Domain, Reader, Value, Writer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Variants {
     pub rows: Vec<Vec<Field>>,
     pub form: Form,
+    /// Plain samples take each row this often. If this is empty, they take all equally often.
+    pub weights: Vec<usize>,
 }
 
 /// How the fields of a row are written.
@@ -24,6 +28,29 @@ pub(crate) enum Form {
     Joined,
     /// They run together, as the whole match of a regular expression.
     Regex,
+    /// A kind of value lays them out in a way of its own.
+    Laid(&'static Layout),
+}
+
+/// How a kind such as `tuple` or `map` writes the fields of its one row, and reads them again.
+pub(crate) struct Layout {
+    pub(in crate::sample) name: &'static str,
+    /// What it writes is JSON, and needs no quotes inside other JSON.
+    pub(in crate::sample) is_json: bool,
+    pub(in crate::sample) write: fn(&mut Writer, &[Field], &[Value]),
+    pub(in crate::sample) read: fn(&mut Reader, &[Field], &str) -> Option<Vec<Value>>,
+}
+
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl fmt::Debug for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -24,22 +24,22 @@ impl Domain {
 }
 
 #[derive(Default)]
-struct Writer {
+pub(in crate::sample) struct Writer {
     written: Written,
     /// This counts the JSON strings that are open. Each escapes what is written once more.
     escapes: u8,
 }
 
 impl Writer {
-    fn push(&mut self, text: &str) {
+    pub fn push(&mut self, text: &str) {
         match self.escapes {
             0 => self.written.text.push_str(text),
             depth => self.written.text.push_str(&escaped(text, depth)),
         }
     }
 
-    fn text(&mut self, domain: &Domain, value: &Value) {
-        match (domain, value) {
+    pub fn text(&mut self, domain: &Domain, value: &Value) {
+        match (domain.resolved(), value) {
             (_, Value::Written(written)) => self.written.clone_from(written),
             (Domain::Int(Ints { spelling: Spelling::Pool(pool), .. }), &Value::Int(index)) => {
                 self.written.picks.push(Pick {
@@ -64,21 +64,32 @@ impl Writer {
             }
             (Domain::List(lists), Value::List(items)) => {
                 self.push("[");
-                for (index, item) in items.iter().enumerate() {
-                    if index > 0 {
-                        self.push(",");
-                    }
-                    self.json(&lists.item, item);
-                }
+                self.separated(",", items, |writer, item| writer.json(&lists.item, item));
                 self.push("]");
             }
             (Domain::Variant(variants), Value::Variant(row, values)) => match variants.form {
                 Form::Object => self.object(variants, values),
+                Form::Laid(layout) => (layout.write)(self, &variants.rows[*row], values),
                 _ => self.row(variants, *row, values, Self::text),
             },
             (_, Value::Copy(copied)) => self.push(&copied.text),
             (_, Value::Opaque(drawn)) => self.push(&drawn.text),
             _ => {}
+        }
+    }
+
+    /// Calls `write` on each of `items`, with `separator` between them.
+    pub fn separated<T>(
+        &mut self,
+        separator: &str,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(&mut Self, T),
+    ) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.push(separator);
+            }
+            write(self, item);
         }
     }
 
@@ -105,35 +116,35 @@ impl Writer {
     }
 
     fn object(&mut self, variants: &Variants, values: &[Value]) {
-        for (index, (field, value)) in variants.rows[0].iter().zip(values).enumerate() {
-            self.push(if index == 0 { "{" } else { "," });
-            self.quoted(|writer| writer.push(&field.name));
-            self.push(":");
-            self.json(&field.domain, value);
-        }
+        self.push("{");
+        self.separated(",", variants.rows[0].iter().zip(values), |writer, (field, value)| {
+            writer.quoted(|writer| writer.push(&field.name));
+            writer.push(":");
+            writer.json(&field.domain, value);
+        });
         self.push("}");
     }
 
-    fn json(&mut self, domain: &Domain, value: &Value) {
+    pub fn json(&mut self, domain: &Domain, value: &Value) {
+        let domain = domain.resolved();
         let is_json_already = match (domain, value) {
             _ if domain.is_pool() => {
                 self.text(domain, value);
                 self.written.picks.last_mut().into_iter().for_each(|pick| pick.is_json = true);
                 return;
             }
-            (Domain::Int(ints), _) => ints.spelling.is_json(),
-            (Domain::List(lists), _) => !lists.is_text(),
-            (Domain::Variant(variants), Value::Variant(row, values)) => match variants.form {
-                Form::Either if values.is_empty() => return self.push("null"),
-                Form::Either => return self.row(variants, *row, values, Self::json),
-                form => form == Form::Object,
-            },
+            (Domain::Variant(it), Value::Variant(row, values)) if it.form == Form::Either => {
+                if values.is_empty() {
+                    self.push("null");
+                }
+                return self.row(it, *row, values, Self::json);
+            }
             (_, Value::Float(float)) => float.is_finite(),
             (_, Value::Copy(copied)) => return self.push(&copied.json),
             (Domain::Opaque(generator), Value::Opaque(drawn)) => {
                 !generator.gives_strings && is_json(&drawn.text)
             }
-            _ => false,
+            _ => domain.is_json(),
         };
         if is_json_already {
             self.text(domain, value);
@@ -142,7 +153,7 @@ impl Writer {
         }
     }
 
-    fn quoted(&mut self, write: impl FnOnce(&mut Self)) {
+    pub fn quoted(&mut self, write: impl FnOnce(&mut Self)) {
         self.push("\"");
         self.escapes += 1;
         write(self);

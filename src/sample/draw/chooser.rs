@@ -1,6 +1,7 @@
 //! The source of the random choices of one sample, with the biases that its values share.
 
 use super::{Guide, Theme};
+use crate::sample::domain::Variants;
 use crate::sample::hints::{HintPicker, Hints};
 use crate::sample::rng::Rng;
 
@@ -44,6 +45,8 @@ pub(super) struct Chooser<'s> {
     pub corner: Option<usize>,
     /// This is the last integer that was drawn with a leaning.
     pub last_int: Option<i128>,
+    /// With [`Theme::Long`], this many values have been long so far.
+    pub long_values: usize,
     /// Of four values of a command or of a table's row, this many repeat an earlier one.
     pub reuse: usize,
     /// These bits say which alternatives, commands and classes of characters the sample uses.
@@ -75,6 +78,7 @@ impl<'s> Chooser<'s> {
             rank: None,
             corner: None,
             last_int: None,
+            long_values: 0,
             reuse,
             swarm,
         }
@@ -90,6 +94,20 @@ impl<'s> Chooser<'s> {
 
     pub fn swarm_has(&self, feature: usize) -> bool {
         self.swarm >> (feature % 64) & 1 == 1
+    }
+
+    /// Chooses a row. Stated weights hold for plain samples, and for half of the other choices.
+    pub fn alternative(&mut self, variants: &Variants) -> usize {
+        let is_weighted = !variants.weights.is_empty();
+        match variants.rows.len() {
+            1 => 0,
+            _ if is_weighted && (self.theme == Theme::Plain || self.rng.one_in(2)) => {
+                self.rng.index_by_weight(&variants.weights, |weight| *weight)
+            }
+            // An optional value is mostly there.
+            _ if variants.is_optional() => usize::from(self.in_swarm(4) > 0),
+            count => self.in_swarm(count),
+        }
     }
 
     /// Returns one of `count` choices, mostly one that this sample's swarm has.
@@ -108,10 +126,12 @@ impl<'s> Chooser<'s> {
     }
 }
 
-/// Returns what `leaning` draws in 300 samples, with the hints 40, 700, 0.3 and `open`.
+/// Returns what `leaning` draws in 300 samples, with the hints 40, 700, 0.3, `open` and a
+/// PNG's signature.
 #[cfg(test)]
 pub(super) fn draws<T>(mut leaning: impl FnMut(&mut Chooser) -> Option<T>) -> Vec<T> {
     let near = Hints::new(vec![40, 700], vec![0.3], vec!["open".into()]);
+    let near = near.with_bytes(vec![b"\x89PNG".into()]);
     let guide = Guide { near: near.into(), ..Guide::default() };
     let draw = |index| {
         leaning(&mut Chooser::new(&mut Rng::new(1, index), &guide, Theme::Mixed, Progress::END))

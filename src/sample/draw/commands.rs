@@ -1,4 +1,4 @@
-//! Draws a sequence of commands.
+//! Draws a sequence of commands, or a list of the operations of an enum.
 //!
 //! Evenly mixed commands keep a system near its starting state, since they undo each other. So
 //! most sequences favour some commands, and some have them in bursts or in phases: fill it up,
@@ -36,14 +36,18 @@ fn steady(_: &mut Rng, _: usize) -> Rhythm {
     Rhythm { burst: 1, phases: 1 }
 }
 
+/// Draws a length near the greatest so far, since a longer sequence holds the shorter ones.
+pub(super) fn length(chooser: &mut Chooser, max_len: usize) -> usize {
+    let longest = chooser.progress.grown(max_len);
+    longest - chooser.rng.below(longest.div_ceil(2)) * chooser.rng.pick(&[0, 1, 1])
+}
+
 pub(super) fn sequence<'a>(
     composer: &mut Composer<'_, 'a>,
     commands: &'a Variants,
-    max_len: usize,
+    length: usize,
 ) -> Drawing<Vec<Value>> {
     let chooser = &mut composer.chooser;
-    let longest = chooser.progress.grown(max_len);
-    let length = longest - chooser.rng.below(longest.div_ceil(2)) * chooser.rng.pick(&[0, 1, 1]);
     let is_plain = chooser.theme == Theme::Plain || chooser.progress.is_first_sample();
     let rhythm = chooser.rng.weighted(RHYTHMS);
     let Rhythm { burst, phases } = if is_plain { steady } else { rhythm }(chooser.rng, length);

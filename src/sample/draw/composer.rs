@@ -1,9 +1,9 @@
 //! Walks a domain and puts one sample together, from the choices that the leanings make.
 
 use super::chooser::Chooser;
-use super::{Drawing, Obstacle, Theme, Undrawn, commands, floats, ints, lists, texts};
+use super::{Drawing, Obstacle, Theme, Undrawn, collections, floats, ints, splices, trees};
 use crate::sample::domain::{
-    Copied, Domain, Field, Form, ListForm, Lists, Sample, Scope, Value, Variants,
+    Copied, Domain, Field, Form, MAX_NESTING, MAX_WEIGHT, Nesting, Sample, Scope, Value, Variants,
 };
 use crate::sample::generator::Generator;
 use crate::sample::space::Space;
@@ -11,6 +11,11 @@ use crate::sample::strategies::Strategies;
 
 /// A command or a table's row in which a range is empty is drawn again, up to this many times.
 pub(super) const MAX_REDRAWS_OF_A_ROW: u32 = 20;
+/// An excluded value is drawn again, up to this many times.
+const MAX_REDRAWS_OF_AN_EXCLUDED_VALUE: usize = 200;
+/// One sample may draw this many of its parts again, in all. Without that bound, nested parts
+/// that can never be drawn would multiply their tries.
+pub(super) const MAX_RETRIES: u32 = 50_000;
 /// Users' strategies may give this much text for one sample.
 const MAX_BYTES_OF_STRATEGIES: usize = 16_000_000;
 
@@ -19,9 +24,15 @@ pub(super) struct Composer<'s, 'a> {
     pub chooser: Chooser<'s>,
     /// The value that is being drawn may grow to this size by the end of the run.
     pub size: usize,
+    pub scope: Scope,
+    /// Inside a tree, this many more of its nodes may have children. See [`trees`].
+    pub fuel: Option<usize>,
+    pub nesting: Nesting,
+    /// The column holds this many values and characters so far.
+    pub weight: usize,
+    pub retries_left: u32,
     strategies: &'s mut Strategies,
     bytes_of_strategies: usize,
-    scope: Scope,
     /// These are the fields of earlier commands and rows, which later ones may repeat.
     earlier: Vec<(&'a Domain, Value)>,
 }
@@ -32,6 +43,10 @@ impl<'s, 'a> Composer<'s, 'a> {
             space,
             chooser,
             size: space.max_size,
+            fuel: None,
+            nesting: Nesting::default(),
+            weight: 0,
+            retries_left: MAX_RETRIES,
             strategies,
             bytes_of_strategies: 0,
             scope: Scope::default(),
@@ -53,6 +68,7 @@ impl<'s, 'a> Composer<'s, 'a> {
                 self.chooser.rank = has_turn.then_some(ordinal / fields.len());
             }
             self.chooser.column = field.slot;
+            self.weight = 0;
             let value = self.value(&field.domain)?;
             self.scope.remember(field, &value);
             values.push(value);
@@ -60,7 +76,32 @@ impl<'s, 'a> Composer<'s, 'a> {
         Ok(Sample::of(values))
     }
 
+    /// Draws a part for an edit. If that is a tree, it is a small one.
+    pub fn fresh(&mut self, domain: &'a Domain) -> Option<Value> {
+        if !domain.is_recursive() {
+            return self.value(domain).ok();
+        }
+        let fuel = self.chooser.rng.pick(&[0, 1, 1, 1, 2, 3, 5, 8]);
+        trees::with_fuel(self, domain, fuel).ok()
+    }
+
     pub fn value(&mut self, domain: &'a Domain) -> Drawing<Value> {
+        if !self.space.is_elastic() {
+            return self.unmeasured(domain);
+        }
+        let outer = self.nesting;
+        self.nesting = outer.inside(domain);
+        let value = self.unmeasured(domain);
+        self.nesting = outer;
+        let value = value?;
+        self.weight += domain.own_weight(&value);
+        if self.weight > MAX_WEIGHT || outer.depth > MAX_NESTING {
+            return Err(self.undrawn(Obstacle::TooLarge));
+        }
+        Ok(value)
+    }
+
+    fn unmeasured(&mut self, domain: &'a Domain) -> Drawing<Value> {
         Ok(match domain {
             Domain::Int(ints) if ints.bounds.is_none() => {
                 Value::Int(ints::draw(&mut self.chooser, ints))
@@ -74,8 +115,8 @@ impl<'s, 'a> Composer<'s, 'a> {
                 Value::Float(floats::draw(&mut self.chooser, &floats))
             }
             Domain::List(lists) => {
-                let list = Value::List(self.list(lists)?);
-                if domain.is_text() { self.perhaps_spliced(domain, list) } else { list }
+                let list = Value::List(collections::draw(self, lists)?);
+                self.perhaps_spliced(domain, list)
             }
             Domain::Variant(variants) if variants.form == Form::Regex => {
                 // The ranked hint is for the whole text, and not for the length of a repetition.
@@ -85,7 +126,10 @@ impl<'s, 'a> Composer<'s, 'a> {
                 self.perhaps_spliced(domain, matched)
             }
             Domain::Variant(variants) => {
-                let row = self.alternative(variants);
+                let row = match self.fuel.filter(|_| domain.is_recursive()) {
+                    Some(fuel) => trees::alternative(&mut self.chooser, variants, fuel),
+                    None => self.chooser.alternative(variants),
+                };
                 self.row(variants, row)?
             }
             Domain::Copy(reference) => {
@@ -96,48 +140,36 @@ impl<'s, 'a> Composer<'s, 'a> {
                 Value::Copy(copied)
             }
             Domain::Opaque(generator) => self.of_strategy(generator)?,
+            Domain::Rule(rule) => trees::of_rule(self, rule)?,
+            Domain::Except(except) => {
+                let tries = MAX_REDRAWS_OF_AN_EXCLUDED_VALUE;
+                let free =
+                    self.accepted(&except.of, tries, |it, scope| !except.excludes(it, scope));
+                free?.ok_or_else(|| self.undrawn(Obstacle::AllExcluded))?
+            }
         })
     }
 
-    fn undrawn(&self, cause: Obstacle) -> Box<Undrawn> {
+    pub fn undrawn(&self, cause: Obstacle) -> Box<Undrawn> {
         Box::new(Undrawn { column: self.chooser.column, cause })
     }
 
-    fn empty_range(&self) -> Box<Undrawn> {
+    pub fn empty_range(&self) -> Box<Undrawn> {
         self.undrawn(Obstacle::EmptyRange)
     }
 
     fn perhaps_spliced(&mut self, domain: &Domain, value: Value) -> Value {
-        texts::perhaps_spliced(&mut self.chooser, texts::Target { domain, size: self.size }, value)
+        match splices::Target::new(domain, self.size) {
+            Some(target) => splices::perhaps_spliced(&mut self.chooser, target, value),
+            None => value,
+        }
     }
 
-    fn list(&mut self, lists: &'a Lists) -> Drawing<Vec<Value>> {
-        let (min_len, max_len) = self.scope.lengths(lists).ok_or_else(|| self.empty_range())?;
-        let longest = max_len.unwrap_or_else(|| lists.longest(self.size));
-        if let (ListForm::Commands, Domain::Variant(commands)) = (lists.form, &lists.item) {
-            return commands::sequence(self, commands, longest);
-        }
-        let length = lists::length(&mut self.chooser, lists, min_len, longest);
-        let is_leaning = self.chooser.theme != Theme::Plain;
-        // A shape should also be seen with nothing else that is special.
-        let has_plain_items = is_leaning && !lists.is_text() && self.chooser.rng.one_in(2);
-        let theme = if has_plain_items { Theme::Plain } else { self.chooser.theme };
-        let mut items = self.inside(lists, theme, |composer| {
-            (0..length).map(|_| composer.value(&lists.item)).collect::<Drawing<Vec<_>>>()
-        })?;
-        let odds_of_a_shape = if lists.is_text() { 5 } else { 2 };
-        if is_leaning && length > 1 && self.chooser.rng.one_in(odds_of_a_shape) {
-            lists::shape(self.chooser.rng, &lists.item, &mut items);
-        }
-        Ok(items)
-    }
-
-    /// Calls `draw` with the size and the theme of the items of `lists`.
-    fn inside<T>(&mut self, lists: &Lists, theme: Theme, draw: impl FnOnce(&mut Self) -> T) -> T {
+    /// Calls `draw` with the size and the theme of the items of a list.
+    pub fn inside<T>(&mut self, size: usize, theme: Theme, draw: impl FnOnce(&mut Self) -> T) -> T {
         let outer_theme = std::mem::replace(&mut self.chooser.theme, theme);
+        let outer_size = std::mem::replace(&mut self.size, size);
         let outer_rank = self.chooser.rank.take();
-        let outer_size = self.size;
-        self.size = lists.inner_size(outer_size);
         let drawn = draw(self);
         self.chooser.theme = outer_theme;
         self.chooser.rank = outer_rank;
@@ -145,32 +177,50 @@ impl<'s, 'a> Composer<'s, 'a> {
         drawn
     }
 
-    fn alternative(&mut self, variants: &Variants) -> usize {
-        match variants.rows.len() {
-            1 => 0,
-            // An optional value is mostly there.
-            _ if variants.is_optional() => usize::from(self.chooser.in_swarm(4) > 0),
-            count => self.chooser.in_swarm(count),
+    /// Draws values until `accepts` takes one, up to `tries` more times. It may change the value.
+    pub fn accepted(
+        &mut self,
+        domain: &'a Domain,
+        tries: usize,
+        mut accepts: impl FnMut(&mut Value, &mut Scope) -> bool,
+    ) -> Drawing<Option<Value>> {
+        let (weight, fuel) = (self.weight, self.fuel);
+        let mut value = self.value(domain)?;
+        let mut tried = 0;
+        while !accepts(&mut value, &mut self.scope) {
+            if tried == tries || !self.may_retry() {
+                return Ok(None);
+            }
+            tried += 1;
+            (self.weight, self.fuel) = (weight, fuel);
+            // The sample's leanings have just given a wrong value, and may give it again. What is
+            // left may be anywhere, or may be only an edge.
+            let theme = if tried % 4 == 0 { Theme::Mixed } else { Theme::Plain };
+            let swarm = std::mem::replace(&mut self.chooser.swarm, u64::MAX);
+            let reuse = std::mem::take(&mut self.chooser.reuse);
+            let redrawn = self.inside(self.size, theme, |composer| composer.value(domain));
+            self.chooser.swarm = swarm;
+            self.chooser.reuse = reuse;
+            value = redrawn?;
         }
+        Ok(Some(value))
+    }
+
+    fn may_retry(&mut self) -> bool {
+        self.retries_left.checked_sub(1).map(|left| self.retries_left = left).is_some()
     }
 
     /// Draws the fields of one of the rows of `variants`.
     pub fn row(&mut self, variants: &'a Variants, row: usize) -> Drawing<Value> {
-        let fields = &variants.rows[row];
-        if !matches!(variants.form, Form::Columns | Form::Object) {
-            let values = fields.iter().map(|field| self.value(&field.domain));
-            return Ok(Value::Variant(row, values.collect::<Drawing<_>>()?));
-        }
+        let is_record = matches!(variants.form, Form::Columns | Form::Object);
         let mut redraws = 0;
         loop {
-            let values = fields.iter().map(|field| {
-                if variants.form == Form::Columns {
-                    self.chooser.column = field.slot;
-                }
-                self.named_field(field)
-            });
-            match values.collect::<Drawing<_>>() {
-                Err(undrawn) if undrawn.is_by_chance() && redraws < MAX_REDRAWS_OF_A_ROW => {}
+            match self.fields(variants.form, &variants.rows[row]) {
+                Err(undrawn)
+                    if is_record
+                        && undrawn.is_by_chance()
+                        && redraws < MAX_REDRAWS_OF_A_ROW
+                        && self.may_retry() => {}
                 values => return Ok(Value::Variant(row, values?)),
             }
             redraws += 1;
@@ -181,23 +231,50 @@ impl<'s, 'a> Composer<'s, 'a> {
         }
     }
 
-    /// Draws a column of a command, or a cell of a table. It is often one that an earlier command
-    /// or row had, since a key that is never used twice tests little.
-    fn named_field(&mut self, field: &'a Field) -> Drawing<Value> {
-        let is_narrow = matches!(&field.domain, Domain::Int(it) if ints::is_narrow(it));
-        let is_reused = !is_narrow && self.chooser.rng.below(4) < self.chooser.reuse;
+    fn fields(&mut self, form: Form, fields: &'a [Field]) -> Drawing<Vec<Value>> {
+        let is_in_a_tree = self.fuel.is_some();
+        let is_node = |field: &&Field| is_in_a_tree && field.domain.is_recursive();
+        let mut nodes_left = fields.iter().filter(is_node).count();
+        let mut values = Vec::with_capacity(fields.len());
+        for field in fields {
+            if form == Form::Columns {
+                self.chooser.column = field.slot;
+            }
+            let value = if is_node(&field) {
+                nodes_left -= 1;
+                trees::with_a_share(self, nodes_left, |composer| composer.value(&field.domain))?
+            } else if matches!(form, Form::Columns | Form::Object | Form::Laid(_)) {
+                self.perhaps_repeated(&field.domain)?
+            } else {
+                self.value(&field.domain)?
+            };
+            self.scope.remember(field, &value);
+            values.push(value);
+        }
+        Ok(values)
+    }
+
+    /// Draws a column of a command, or a field of an object or a tuple. It is often one that an
+    /// earlier one had, since a key that is never used twice tests little.
+    fn perhaps_repeated(&mut self, domain: &'a Domain) -> Drawing<Value> {
+        let is_worth_it = match domain {
+            Domain::Int(ints) => !ints::is_narrow(ints),
+            // The fields of a record are repeated one by one.
+            Domain::Variant(_) => !domain.is_json() && !domain.is_recursive(),
+            _ => !domain.is_recursive(),
+        };
+        let is_reused = is_worth_it && self.chooser.rng.below(4) < self.chooser.reuse;
         let alike = |_| {
-            let (domain, value) = self.chooser.rng.choose(&self.earlier)?;
-            (**domain == field.domain).then(|| value.clone())
+            let (its_domain, value) = self.chooser.rng.choose(&self.earlier)?;
+            (*its_domain == domain).then(|| value.clone())
         };
         let value = match (0..if is_reused { 8 } else { 0 }).find_map(alike) {
             Some(value) => value,
-            None => self.value(&field.domain)?,
+            None => self.value(domain)?,
         };
-        if self.chooser.reuse > 0 {
-            self.earlier.push((&field.domain, value.clone()));
+        if is_worth_it && self.chooser.reuse > 0 {
+            self.earlier.push((domain, value.clone()));
         }
-        self.scope.remember(field, &value);
         Ok(value)
     }
 

@@ -46,6 +46,17 @@ pub(super) fn edge(chooser: &mut Chooser, floats: &Floats) -> Option<f64> {
     Some(or_neighbour(chooser.rng, floats, edge))
 }
 
+/// Draws one of the few floats at which arithmetic changes its behaviour.
+pub(super) fn special(chooser: &mut Chooser, floats: &Floats) -> Option<f64> {
+    let least = floats.next(0.0, true);
+    let epsilon = floats.next(1.0, true) - 1.0;
+    let common = [floats.origin(), -0.0, 1.0, -1.0, floats.min, floats.max];
+    let rarer =
+        [least, -least, epsilon, 0.5, 2.0, 2.0 / epsilon, floats.max / 2.0, -(i64::MIN as f64)];
+    let all = if chooser.rng.one_in(4) { &rarer[..] } else { &common };
+    Some(all[chooser.in_swarm(all.len())])
+}
+
 pub(super) fn hinted(chooser: &mut Chooser, floats: &Floats) -> Option<f64> {
     let hint = chooser.hints().float();
     let hint = hint.filter(|hint| floats.contains(*hint) && !chooser.rng.one_in(3));
@@ -115,6 +126,8 @@ fn each_leaning_draws_what_it_names() {
     };
     let has_all = |drawn: Vec<f64>, wanted: &[f64]| wanted.iter().all(|it| drawn.contains(it));
     assert!(has_all(drawn(edge), &[0.0, 1.0, -1.0, -5e3, 9e3, f64::MIN_POSITIVE]));
+    assert!(has_all(drawn(special), &[0.0, 1.0, -5e3, 9e3, 5e-324, f64::EPSILON, 2_f64.powi(53)]));
+    assert!(drawn(special).iter().any(|float| float.to_bits() == (-0.0_f64).to_bits()));
     assert!(has_all(drawn(hinted), &[0.3, 0.3_f64.next_up(), 40.0, 700.0]));
     let has_fraction = |float: &f64| FRACTIONS.iter().any(|it| (float.fract().abs() - it) < 1e-9);
     let round = drawn(round);

@@ -80,6 +80,22 @@ pub(super) fn edge(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
     Some(edge.saturating_add(inward * rng.pick(&[0, 0, 0, 1, 1, 2])).clamp(min, max))
 }
 
+/// Draws one of the few numbers at which arithmetic changes its behaviour. The bounds and zero are
+/// the likeliest, so that several columns often have them at once.
+pub(super) fn special(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
+    let &Ints { min, max, origin, .. } = ints;
+    let below = if origin > min { origin - 1 } else { max };
+    let above = origin.saturating_add(1);
+    if !chooser.rng.one_in(4) {
+        return Some([origin, above, below, min, max][chooser.in_swarm(5)]);
+    }
+    let half = origin.midpoint(max);
+    let root = origin.saturating_add_unsigned(max.abs_diff(origin).isqrt() + 1);
+    let rarer =
+        [min + 1, max - 1, above.saturating_add(1), half, half + 1, origin.midpoint(min), root];
+    Some(chooser.rng.pick(&rarer))
+}
+
 /// Draws a number of any length, since uniform values of a wide range nearly all have the most
 /// digits.
 pub(super) fn any_size(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
@@ -275,6 +291,9 @@ mod tests {
     fn each_leaning_draws_what_it_names() {
         let edges = [-1_000, -999, -998, -2, -1, 0, 1, 2, 999_998, 999_999, 1_000_000];
         assert_eq!(drawn(edge), edges);
+        let specials =
+            [-1_000, -999, -500, -1, 0, 1, 2, 1_001, 500_000, 500_001, 999_999, 1_000_000];
+        assert_eq!(drawn(special), specials);
         let digits = drawn(any_size).into_iter().map(|int| int.abs().to_string().len());
         assert_eq!(BTreeSet::from_iter(digits), (1..=6).collect());
         let after_fifty = |chooser: &mut Chooser, ints: &Ints| {

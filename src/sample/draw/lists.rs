@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::chooser::Chooser;
-use super::{Theme, ints, texts};
+use super::{Theme, ints, splices};
 use crate::sample::domain::{Domain, Ints, Lists, Value};
 use crate::sample::rng::{Rng, Weighted};
 
@@ -15,8 +15,9 @@ const LENGTHS: Weighted<Length> =
 
 pub(super) fn length(chooser: &mut Chooser, lists: &Lists, min: usize, max: usize) -> usize {
     let lengths = Ints::between(min as i128, max as i128);
-    // A text has its own hints to go through first.
-    let skipped = if lists.is_text() { texts::ranks(chooser) } else { 0 };
+    // A text, or a list of bytes, has its own hints to go through first.
+    let has_pieces = lists.is_text() || lists.is_bytes();
+    let skipped = if has_pieces { splices::ranks(chooser, lists.is_text()) } else { 0 };
     let rank = chooser.rank.and_then(|rank| rank.checked_sub(skipped));
     if let Some(length) = rank.and_then(|rank| ints::ranked(chooser.near_hints(), &lengths, rank)) {
         chooser.rank = None;
@@ -27,6 +28,8 @@ pub(super) fn length(chooser: &mut Chooser, lists: &Lists, min: usize, max: usiz
         Theme::Plain => None,
         Theme::Least => shortest(chooser, &lengths),
         Theme::Greatest => longest_so_far(chooser, &lengths),
+        // Special numbers meet each other best in a short list.
+        Theme::Special => short(chooser, &lengths),
         _ => leaning(chooser, &lengths),
     };
     match special.filter(|length| lengths.contains(*length)) {

@@ -11,22 +11,28 @@
 //! drawn lives in a [`Chooser`] and a [`Composer`], which are made for that one sample. So any
 //! thread can draw any sample, in any order.
 
+mod bytes;
 mod chooser;
+mod collections;
 mod commands;
 mod composer;
 mod floats;
 mod ints;
 mod lists;
+mod long;
 mod mutate;
 mod numbers;
+mod numerals;
 mod relations;
+mod splices;
 mod texts;
 mod themes;
+mod trees;
 
 use std::sync::Arc;
 
 use self::chooser::{Chooser, Progress};
-use self::composer::{Composer, MAX_REDRAWS_OF_A_ROW};
+use self::composer::{Composer, MAX_REDRAWS_OF_A_ROW, MAX_RETRIES};
 use self::themes::{Theme, Turn};
 use super::domain::{Domain, Sample, Value};
 use super::hints::Hints;
@@ -91,6 +97,12 @@ pub(crate) struct Undrawn {
 pub(crate) enum Obstacle {
     /// The columns that it depends on left its range empty.
     EmptyRange,
+    /// Its `except` left out every value that was drawn.
+    AllExcluded,
+    /// Its unique list did not get as many different items as it needs.
+    TooFewDistinct,
+    /// It grew past the limits of a column.
+    TooLarge,
     /// A user's strategy failed with this message.
     Strategy(String),
 }
@@ -98,7 +110,7 @@ pub(crate) enum Obstacle {
 impl Undrawn {
     /// Says whether another draw might do better.
     fn is_by_chance(&self) -> bool {
-        !matches!(self.cause, Obstacle::Strategy(_))
+        !matches!(self.cause, Obstacle::Strategy(_) | Obstacle::TooLarge)
     }
 }
 
@@ -126,13 +138,21 @@ impl<'a> Sampler<'a> {
         self.redraws = (0, 0);
         // After discards the sizes start over, in case the assumptions hold only for small ones.
         let mut progress = Progress { done: id.index % id.samples + 1, all: id.samples };
-        let mut turn = Turn::of_sample(id.index).within_reach_of(&self.guide);
+        let mut turn = Turn::of_sample(id.index).suited_to(self.space, &self.guide);
         if turn.theme == Theme::Corpus {
             return Ok(self.of_corpus(turn.ordinal));
         }
+        let mut retries_left = MAX_RETRIES;
         loop {
-            match self.attempt(turn, progress) {
-                Err(undrawn) if undrawn.is_by_chance() && self.redraws.0 < MAX_REDRAWS => {
+            match self.attempt(turn, progress, &mut retries_left) {
+                // Many copies of a long value are too large, where those of a short one are not.
+                Err(undrawn)
+                    if undrawn.cause == Obstacle::TooLarge && turn.theme == Theme::Long => {}
+                Err(undrawn)
+                    if undrawn.is_by_chance()
+                        && self.redraws.0 < MAX_REDRAWS
+                        && retries_left > 0 =>
+                {
                     self.redraws = (self.redraws.0 + 1, undrawn.column);
                 }
                 drawn => return drawn,
@@ -145,10 +165,18 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    fn attempt(&mut self, turn: Turn, progress: Progress) -> Drawing<Sample> {
+    fn attempt(
+        &mut self,
+        turn: Turn,
+        progress: Progress,
+        retries_left: &mut u32,
+    ) -> Drawing<Sample> {
         let space = self.space;
         let mut composer = self.composer(turn.theme, progress);
-        let mut sample = composer.sample(turn.ordinal)?;
+        composer.retries_left = *retries_left;
+        let sample = composer.sample(turn.ordinal);
+        *retries_left = composer.retries_left;
+        let mut sample = sample?;
         let column = composer.chooser.column;
         match turn.theme {
             Theme::Plain => return Ok(sample),
@@ -214,6 +242,6 @@ impl<'a> Sampler<'a> {
     /// Draws a value of a part of the space. What it depends on is left to [`Space::fit`].
     pub fn fresh(&mut self, domain: &'a Domain) -> Option<Value> {
         // As the only sample of a run, it has its full size and no alternative is left out.
-        self.composer(Theme::Mixed, Progress { done: 1, all: 1 }).value(domain).ok()
+        self.composer(Theme::Mixed, Progress { done: 1, all: 1 }).fresh(domain)
     }
 }

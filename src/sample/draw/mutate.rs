@@ -7,13 +7,15 @@ use std::ops::Range;
 
 use super::chooser::Chooser;
 use super::composer::Composer;
-use super::{floats, ints, lists, relations, texts};
+use super::{floats, ints, lists, long, relations, splices, trees};
 use crate::sample::domain::{Domain, Floats, Ints, Lists, Sample, Value};
 use crate::sample::parts::Part;
 use crate::sample::rng::Weighted;
 
 pub(super) fn edit(composer: &mut Composer, sample: &mut Sample) {
-    if composer.chooser.rng.one_in(10) {
+    if composer.space.has_recursion && composer.chooser.rng.one_in(3) {
+        trees::edit(composer, sample);
+    } else if composer.chooser.rng.one_in(10) {
         relations::relate(&mut composer.chooser, composer.space, sample);
     } else {
         edit_part(composer, Part::root(composer.space), sample);
@@ -26,10 +28,14 @@ fn edit_part<'a>(
     sample: &mut Sample,
 ) -> Option<()> {
     let chooser = &mut composer.chooser;
-    let edited = match (part.domain, part.value(sample)?) {
-        (domain, value) if domain.is_text() && chooser.rng.one_in(3) => {
-            texts::spliced(chooser, texts::Target { domain, size: composer.size }, value.clone())
-        }
+    let value = part.value(sample)?;
+    if let Some(target) = splices::Target::new(part.domain, composer.size)
+        && chooser.rng.one_in(3)
+    {
+        let spliced = splices::spliced(chooser, target, value.clone());
+        return part.set_value(sample, spliced);
+    }
+    let edited = match (part.domain, value) {
         (Domain::Int(ints), &Value::Int(int)) => Value::Int(edited_int(chooser, ints, int)),
         (Domain::Float(floats), &Value::Float(it)) => {
             Value::Float(edited_float(chooser, floats, it))
@@ -44,7 +50,7 @@ fn edit_part<'a>(
         (Domain::Copy(_), Value::Copy(copied)) => {
             Value::item_of_a_column(chooser.rng.below(2 * copied.index + 4))
         }
-        (domain, _) => composer.value(domain).ok()?,
+        (domain, _) => composer.fresh(domain)?,
     };
     part.set_value(sample, edited)
 }
@@ -127,6 +133,7 @@ const LIST_EDITS: Weighted<ListEdit> = &[
     (2, remove_a_stretch),
     (1, swap_two),
     (1, reshape),
+    (1, grow_to_a_seam),
     (4, |_, _| None),
 ];
 
@@ -151,7 +158,7 @@ fn append<'a>(composer: &mut Composer<'_, 'a>, list: EditedList<'_, 'a>) -> Opti
 }
 
 fn insert<'a>(composer: &mut Composer<'_, 'a>, list: EditedList<'_, 'a>) -> Option<()> {
-    let item = (list.room > 0).then(|| composer.value(&list.lists.item).ok())??;
+    let item = (list.room > 0).then(|| composer.fresh(&list.lists.item))??;
     list.items.insert(list.here, item);
     Some(())
 }
@@ -160,6 +167,18 @@ fn repeat_a_stretch(composer: &mut Composer, list: EditedList) -> Option<()> {
     let copy = list.items[list.stretch(&mut composer.chooser)].to_vec();
     let there = composer.chooser.rng.below(list.items.len());
     (copy.len() <= list.room).then(|| drop(list.items.splice(there..there, copy)))
+}
+
+/// Repeats an item until the rest of a list lies at the end of a buffer.
+fn grow_to_a_seam(composer: &mut Composer, list: EditedList) -> Option<()> {
+    // Long samples run slowly, so few are made.
+    let is_wanted = list.lists.may_be_long() && composer.chooser.rng.one_in(4);
+    let max_len = is_wanted.then_some(list.items.len() + list.room)?;
+    let buffer = long::Seams::draw(&mut composer.chooser, max_len).buffer;
+    let next = list.here + 1;
+    let missing = (next + 1).next_multiple_of(buffer) - next - composer.chooser.rng.below(2);
+    let run = vec![list.items[list.here].clone(); missing];
+    (missing <= list.room).then(|| drop(list.items.splice(next..next, run)))
 }
 
 fn remove_a_stretch(composer: &mut Composer, list: EditedList) -> Option<()> {
@@ -201,20 +220,23 @@ mod tests {
 
     #[test]
     fn each_edit_of_a_list_is_what_it_names() {
-        let space = space(&["list(0..=0)"]).unwrap();
+        let space = space(&["list(0..=0, len=0..)"]).unwrap();
         let domain = &space.fields()[1].domain;
         let Domain::List(lists) = domain else { unreachable!() };
         let mut sampler = Sampler::new(&space, Guide::default());
-        let mut edited = |edit: ListEdit| {
+        let mut edited_within = |room, edit: ListEdit| {
             let texts = (0..200).filter_map(|_| {
                 let mut items = [1, 2, 3].map(Value::Int).to_vec();
-                let list = EditedList { lists, items: &mut items, room: 1, here: 1 };
+                let list = EditedList { lists, items: &mut items, room, here: 1 };
                 let progress = super::super::Progress::END;
                 edit(&mut sampler.composer(super::super::Theme::Mixed, progress), list)?;
                 Some(domain.text(&Value::List(items)))
             });
             Vec::from_iter(BTreeSet::from_iter(texts))
         };
+        let grown = edited_within(200, grow_to_a_seam);
+        assert!(grown.contains(&format!("[1,{}3]", "2,".repeat(127))));
+        let mut edited = |edit| edited_within(1, edit);
         assert_eq!(edited(append), ["[1,2,3,0]"]);
         assert_eq!(edited(insert), ["[1,0,2,3]"]);
         assert_eq!(edited(repeat_a_stretch), ["[1,2,2,3]", "[2,1,2,3]"]);

@@ -26,6 +26,7 @@ const NONE: Leaning = Leaning::of_wide_ranges(|_, _| None, floats::any_size);
 const ANY_SIZE: Leaning = Leaning::of_wide_ranges(ints::any_size, floats::few_decimals);
 const EDGE: Leaning = Leaning::of_wide_ranges(ints::edge, floats::edge);
 const ROUND: Leaning = Leaning::of_wide_ranges(ints::round_or_landmark, floats::round);
+const SPECIAL: Leaning = Leaning::of_wide_ranges(ints::special, floats::special);
 const NEAR_THE_LAST: Leaning = Leaning::of_wide_ranges(ints::near_the_last, floats::few_decimals);
 const HINT: Leaning =
     Leaning { int: ints::hinted, float: floats::hinted, suits_narrow_ranges: true };
@@ -43,6 +44,7 @@ pub(super) fn leaning(chooser: &mut Chooser) -> &'static Leaning {
         Theme::Hinted if !rng.one_in(6) => &HINT,
         Theme::Ranked if rng.one_in(2) => &HINT,
         Theme::Literal => &HINT,
+        Theme::Special => &SPECIAL,
         _ => rng.weighted(LEANINGS),
     }
 }

@@ -1,10 +1,10 @@
-//! Draws the characters of a text from a few classes, and splices meaningful pieces into it.
+//! Draws the characters of a text from a few classes, and pieces that are likely to mean something.
 
 use std::sync::LazyLock;
 
-use super::Theme;
 use super::chooser::Chooser;
-use crate::sample::domain::{Alphabet, Domain, Value};
+use super::{Theme, numerals};
+use crate::sample::domain::Alphabet;
 use crate::sample::kinds::AWKWARD;
 use crate::sample::rng::Weighted;
 
@@ -64,61 +64,23 @@ fn of_the_swarms_classes(chooser: &mut Chooser, alphabet: &Alphabet) -> Option<u
     })
 }
 
-/// The domain of a text that is spliced, and the size that the text may grow to.
-#[derive(Clone, Copy)]
-pub(super) struct Target<'a> {
-    pub domain: &'a Domain,
-    pub size: usize,
-}
-
-/// Where in a text a piece goes.
-#[derive(Clone, Copy)]
-enum Spot {
-    Alone,
-    Start,
-    End,
-    Inside,
-}
-
-const SPOTS: [Spot; 4] = [Spot::Alone, Spot::Start, Spot::End, Spot::Inside];
-
-/// Returns the number of ranks that it takes to put each near text in each spot.
-pub(super) fn ranks(chooser: &Chooser) -> usize {
-    SPOTS.len() * chooser.near_hints().texts.len()
-}
-
-/// Splices pieces into `value` as often as the theme asks.
-pub(super) fn perhaps_spliced(chooser: &mut Chooser, target: Target, value: Value) -> Value {
-    if let Some(rank) = chooser.rank.take().filter(|rank| *rank < ranks(chooser)) {
-        let texts = &chooser.near_hints().texts;
-        let spot = SPOTS[rank / texts.len()];
-        return splice(chooser, target, &value, &texts[rank % texts.len()], spot).unwrap_or(value);
-    }
-    let is_spliced = match chooser.theme {
-        Theme::Plain | Theme::Least | Theme::Greatest => false,
-        theme if theme.follows_hints() || theme == Theme::Edges => !chooser.rng.one_in(4),
-        _ => chooser.rng.one_in(4),
-    };
-    if is_spliced { spliced(chooser, target, value) } else { value }
-}
-
-/// Puts one to three pieces into `value`, where its domain allows them.
-pub(super) fn spliced(chooser: &mut Chooser, target: Target, mut value: Value) -> Value {
-    for round in 0..chooser.rng.pick(&[1, 1, 2, 3]) {
-        // A later piece must not replace the earlier ones.
-        let spot = chooser.rng.pick(&SPOTS[usize::from(round > 0)..]);
-        let piece = piece(chooser);
-        value = splice(chooser, target, &value, &piece, spot).unwrap_or(value);
-    }
-    value
+/// Draws `count` characters of the sample's classes.
+pub(super) fn characters(chooser: &mut Chooser, count: usize) -> String {
+    static ANY: LazyLock<Alphabet> = LazyLock::new(Alphabet::any);
+    (0..count).map(|_| ANY.char_at(char(chooser, &ANY))).collect()
 }
 
 type DrawPiece = fn(&mut Chooser) -> Option<String>;
 
-const PIECES: Weighted<DrawPiece> = &[(1, fragment), (1, hinted_number), (6, hinted_text)];
+const PIECES: Weighted<DrawPiece> =
+    &[(1, fragment), (1, numeral), (1, hinted_number), (6, hinted_text)];
 
 fn fragment(chooser: &mut Chooser) -> Option<String> {
     Some(chooser.rng.pick(&FRAGMENTS).to_owned())
+}
+
+fn numeral(chooser: &mut Chooser) -> Option<String> {
+    Some(numerals::numeral(chooser.rng))
 }
 
 fn hinted_number(chooser: &mut Chooser) -> Option<String> {
@@ -162,45 +124,18 @@ fn with_a_blank_before(piece: &str) -> String {
     format!(" {piece}")
 }
 
-fn piece(chooser: &mut Chooser) -> String {
+pub(super) fn piece(chooser: &mut Chooser) -> String {
     let draw = chooser.rng.weighted(PIECES);
     let piece = if chooser.theme == Theme::Edges { None } else { draw(chooser) };
     let piece = piece.or_else(|| fragment(chooser)).unwrap_or_default();
     chooser.rng.weighted(NEAR_MISSES)(&piece)
 }
 
-/// Puts `piece` into the text, or else over a part of it, as a fixed length needs.
-fn splice(
-    chooser: &mut Chooser,
-    Target { domain, size }: Target,
-    value: &Value,
-    piece: &str,
-    spot: Spot,
-) -> Option<Value> {
-    let chars: Vec<_> = domain.text(value).chars().collect();
-    let length = chars.len();
-    let covered = piece.chars().count().min(length);
-    let inside = chooser.rng.below(length - covered + 1);
-    let cuts = match spot {
-        Spot::Alone => [0..length, 0..covered],
-        Spot::Start => [0..0, 0..covered],
-        Spot::End => [length..length, length - covered..length],
-        Spot::Inside => [inside..inside, inside..inside + covered],
-    };
-    cuts.into_iter().find_map(|cut| {
-        let (before, after) = (chars[..cut.start].iter(), chars[cut.end..].iter());
-        let text: String = before.copied().chain(piece.chars()).chain(after.copied()).collect();
-        domain.read(&text).filter(|value| match domain {
-            Domain::List(lists) => value.children().len() <= lists.longest(size),
-            _ => true,
-        })
-    })
-}
-
 #[test]
 fn each_piece_and_near_miss_is_what_it_names() {
     use super::chooser::draws;
     assert!(draws(fragment).contains(&"\r\n".to_owned()));
+    assert!(draws(numeral).iter().all(|piece| piece.contains(|c: char| c.is_ascii_digit())));
     assert!(draws(hinted_number).iter().all(|piece| piece == "40" || piece == "700"));
     assert!(draws(hinted_text).iter().all(|piece| piece == "open"));
     let missed: Vec<_> = NEAR_MISSES.iter().map(|(_, miss)| miss("aBé")).collect();

@@ -1,6 +1,7 @@
 //! The themes of samples, and the order in which they take turns.
 
 use super::Guide;
+use crate::sample::space::Space;
 
 /// The leaning that the values of one sample share.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +16,10 @@ pub(super) enum Theme {
     Least,
     /// Every value is at its upper bound.
     Greatest,
+    /// Every number is one of a few special ones, for a bug that needs several of those at once.
+    Special,
+    /// A text or a list of open length is long.
+    Long,
     /// Numbers are powers of two and ten, or their kin.
     Round,
     /// Values are hints or their neighbours.
@@ -36,7 +41,7 @@ const ROUND: &[Theme] = {
     use Theme::*;
     &[
         Mixed, Plain, Ranked, Corpus, Plain, Round, Hinted, Edges, Plain, Related, //
-        Plain, Start, Ranked, Plain, Corpus, Round, Plain, Literal, Related, Plain,
+        Plain, Start, Ranked, Plain, Corpus, Round, Plain, Literal, Special, Plain,
     ]
 };
 
@@ -65,10 +70,14 @@ impl Turn {
         }
     }
 
-    /// Gives the turn to another theme if `guide` lacks what its own theme needs.
-    pub fn within_reach_of(self, guide: &Guide) -> Self {
+    /// Gives the turn to another theme if `guide` lacks what its own theme needs. If `space` can
+    /// have long values, a tenth of the turns go to those.
+    pub fn suited_to(self, space: &Space, guide: &Guide) -> Self {
         let theme = match self.theme {
+            Theme::Related if space.has_long_lists => Theme::Long,
+            Theme::Round if space.has_long_lists && self.ordinal % 2 == 1 => Theme::Long,
             Theme::Corpus if guide.corpus.is_empty() => Theme::Related,
+            Theme::Start if guide.starts.is_empty() && self.ordinal % 2 == 1 => Theme::Special,
             Theme::Start if guide.starts.is_empty() => Theme::Related,
             Theme::Literal if guide.near.ints.len() < 2 => Theme::Hinted,
             theme => theme,

@@ -3,22 +3,21 @@
 //! [`syntax`] reads the text into a tree. The [`Builder`] looks each name up in the table of
 //! [`kinds`], whose functions call it back for their arguments.
 
+mod grammar;
 mod ranges;
 mod slots;
 mod syntax;
 
+pub(crate) use grammar::Header;
 pub(super) use ranges::{End, Range};
-pub(super) use syntax::{Argument, Call, Node, Syntax, placeholder};
+pub(super) use syntax::{Argument, Call, MAX_DEPTH, Node, Syntax, placeholder};
 
 use self::slots::Slots;
-use super::domain::{Domain, Field, Reference};
+use super::domain::{Domain, MAX_WEIGHT, Rule};
 use super::generator::Generators;
 use super::kinds;
 use crate::diagnostic::nearest;
 use crate::text::json::is_json;
-
-/// One column may hold this many values and characters.
-const MAX_WEIGHT: usize = 1_000_000;
 
 /// What a step reads a column's floats as, which decides the last value below an open end.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -91,6 +90,10 @@ pub(crate) struct Builder<'a> {
     /// Inside JSON a decimal is a string, which keeps it exact, unless this is turned off.
     pub quotes_decimals: bool,
     pub(super) warnings: Vec<Remark>,
+    /// A column has a rule once a generator has named it.
+    rules: Vec<Option<Rule>>,
+    /// These are the columns that are defined so far, each with those that it refers to.
+    defined: Vec<(usize, Vec<usize>)>,
 }
 
 impl<'a> Builder<'a> {
@@ -101,6 +104,8 @@ impl<'a> Builder<'a> {
             precision: Precision::Unknown,
             quotes_decimals: true,
             warnings: Vec::new(),
+            rules: vec![None; columns.len()],
+            defined: Vec::new(),
         }
     }
 
@@ -119,8 +124,19 @@ impl<'a> Builder<'a> {
         if matches!(domain, Domain::Int(_) | Domain::Float(_)) {
             self.warn_of_optional_bounds(text);
         }
+        Ok(self.built(domain))
+    }
+
+    /// Builds a column that stands for a field of another one, as `line.sku` does.
+    pub fn build_field(&mut self, name: &str) -> Result<Built, Unbuilt> {
+        self.slots.start_column();
+        let reference = self.slots.refer_to_field(name)?;
+        Ok(self.built(Domain::Copy(reference)))
+    }
+
+    fn built(&mut self, domain: Domain) -> Built {
         let needs = std::mem::take(&mut self.slots.needs);
-        Ok(Built { domain, needs, warnings: std::mem::take(&mut self.warnings) })
+        Built { domain, needs, warnings: std::mem::take(&mut self.warnings) }
     }
 
     /// Without its bound a range is empty, so every sample that lacks one is drawn again.
@@ -138,14 +154,20 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Makes `domain` that of a column, for others to refer to.
-    pub fn define(&mut self, column: usize, domain: Domain) {
-        self.slots.define_column(column, domain);
+    /// Makes `built` that of a column, for others to refer to. Returns its warnings.
+    pub fn define(&mut self, column: usize, built: Built) -> Vec<Remark> {
+        self.slots.define_column(column, built.domain);
+        self.defined.push((column, built.needs));
+        built.warnings
     }
 
-    /// Returns a column once it is defined.
-    pub fn column(&self, column: usize) -> Option<&Field> {
-        self.slots.field(column)
+    pub fn is_defined(&self, column: usize) -> bool {
+        self.slots.field(column).is_some()
+    }
+
+    /// Ties the columns into a grammar, once all are defined. An error names its column.
+    pub fn finish(self) -> Result<Header, (usize, Remark)> {
+        grammar::tie(&self.slots, &self.rules, self.defined)
     }
 
     pub(super) fn domain(&mut self, node: &Node) -> Building {
@@ -161,10 +183,7 @@ impl<'a> Builder<'a> {
         let text = node.text;
         Err(Unbuilt::from(match node.syntax {
             Syntax::Regex(_) => format!("`{text}` can give more than {MAX_WEIGHT} characters"),
-            _ => format!(
-                "a column may hold {MAX_WEIGHT} items and characters in all, and `{text}` can \
-                 give more; lower a `len`, or `maxSize`"
-            ),
+            _ => too_heavy(&format!("`{text}`")),
         }))
     }
 
@@ -184,9 +203,13 @@ impl<'a> Builder<'a> {
         } else if word.contains("..") || word.contains("::") {
             kinds::bare_range(self, word)
         } else if let Some(name) = placeholder(word) {
-            Ok(Domain::Copy(Reference { slot: self.slots.refer_to(name)?, is_element: false }))
+            Ok(Domain::Copy(self.slots.refer_to(name)?))
+        } else if word.starts_with('<') {
+            kinds::bare_range(self, word)
         } else if number.parse::<f64>().is_ok_and(f64::is_finite) {
             Ok(Domain::fixed(&number, is_json(&number)))
+        } else if let Some(column) = self.slots.column_named(word) {
+            Ok(Domain::Rule(self.rules[column].get_or_insert_default().clone()))
         } else {
             Err(self.unknown_name(word))
         }
@@ -194,12 +217,10 @@ impl<'a> Builder<'a> {
 
     fn unknown_name(&self, name: &str) -> Unbuilt {
         let unknown = format!("no generator is named `{name}`");
-        if self.slots.column_named(name).is_some() && kinds::function(name).is_none() {
-            return format!("{unknown}; did you mean the column `<{name}>`?").into();
-        }
         let users = self.generators.by_name().map(|(name, _)| name);
         let known: Vec<_> = users.chain(kinds::names().map(String::from)).collect();
-        let near = nearest(name, known.iter().map(String::as_str).chain(function_names()));
+        let names = known.iter().chain(self.slots.columns).map(String::as_str);
+        let near = nearest(name, names.chain(function_names()));
         let cause = match near {
             Some(near) if near == name => format!("`{name}` needs its arguments"),
             Some(near) => format!("{unknown}; did you mean `{near}`?"),
@@ -220,6 +241,13 @@ impl<'a> Builder<'a> {
         };
         built.map_err(|unbuilt| unbuilt.or_help(|| form_of(call.name)))
     }
+}
+
+fn too_heavy(subject: &str) -> String {
+    format!(
+        "a column may hold {MAX_WEIGHT} items and characters in all, and {subject} can give more; \
+         lower a `len`, or `maxSize`"
+    )
 }
 
 fn unknown_function(name: &str) -> Unbuilt {

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use super::slots::Slots;
 use super::{Unbuilt, placeholder};
-use crate::sample::domain::{Bound, Bounds, Domain, Ints, Spelling};
+use crate::sample::domain::{Bound, Bounds, Domain, Ints, Reference, Spelling};
 use crate::sample::kinds;
 
 pub(in crate::sample) enum End {
     /// This is a typed value, with its constant looked up and without its underscores.
     Typed(String),
     Column {
-        slot: usize,
+        reference: Reference,
+        /// This is the number that is added to the column, with its sign if it is negative.
+        distance: Option<String>,
         /// These are the numbers that the column holds, if they are known.
         numbers: Option<Domain>,
     },
@@ -56,13 +58,23 @@ impl<'a> Range<'a> {
         self.columns().filter_map(|it| if let Domain::Int(ints) = it { Some(ints) } else { None })
     }
 
-    pub fn bounds(&self) -> Option<Arc<Bounds>> {
-        let bound = |end: &End, is_inclusive| match end {
-            End::Column { slot, .. } => Some(Bound { slot: *slot, is_inclusive }),
+    /// Returns the distances of the ends from their columns.
+    pub fn distances(&self) -> impl Iterator<Item = &str> {
+        self.ends.iter().filter_map(|end| match end {
+            End::Column { distance, .. } => distance.as_deref(),
             End::Typed(_) => None,
-        };
-        let low = bound(&self.ends[0], true);
-        let high = bound(&self.ends[1], self.is_inclusive);
+        })
+    }
+
+    /// Returns the lower end (0) or the upper end (1), if that is a column.
+    pub fn bound(&self, side: usize) -> Option<Bound> {
+        let End::Column { reference, distance, .. } = &self.ends[side] else { return None };
+        let is_inclusive = side == 0 || self.is_inclusive;
+        Some(Bound { reference: reference.clone(), is_inclusive, distance: distance.clone() })
+    }
+
+    pub fn bounds(&self) -> Option<Arc<Bounds>> {
+        let (low, high) = (self.bound(0), self.bound(1));
         (low.is_some() || high.is_some()).then(|| Arc::new(Bounds { low, high }))
     }
 
@@ -75,6 +87,9 @@ impl<'a> Range<'a> {
         let notation = spelling.notation();
         let wanted = notation.description();
         let widest = notation.widest();
+        if let Some(distance) = self.distances().find(|it| notation.distance(it).is_none()) {
+            return Err(format!("the distance `{distance}` in `{}` is no whole number", self.text));
+        }
         let span = |side: usize| match &self.ends[side] {
             End::Typed(typed) => {
                 notation.span(typed).ok_or_else(|| format!("the bound `{typed}` is not {wanted}"))
@@ -85,7 +100,9 @@ impl<'a> Range<'a> {
                 let (least, most) = notation.span(extreme).ok_or_else(|| {
                     format!("a column in `{}` holds `{extreme}`, which is not {wanted}", self.text)
                 })?;
-                Ok((least.clamp(widest[0], widest[1]), most.clamp(widest[0], widest[1])))
+                let steps = self.bound(side).and_then(|it| it.steps(notation)).unwrap_or(0);
+                let moved = |int: i128| int.saturating_add(steps).clamp(widest[0], widest[1]);
+                Ok((moved(least), moved(most)))
             }
         };
         let (min, _) = span(0)?;
@@ -98,34 +115,45 @@ impl<'a> Range<'a> {
 
 impl End {
     fn read(typed: &str, slots: &mut Slots) -> Result<Self, Unbuilt> {
-        match placeholder(typed) {
-            Some(name) => {
-                let slot = slots.refer_to(name)?;
-                let numbers = slots.field(slot).and_then(|it| numbers_of(&it.domain, slots));
-                Ok(Self::Column { slot, numbers })
-            }
-            None if typed.contains('<') => {
-                Err(format!("a bound is a value or one `<column>`, so `{typed}` cannot be one")
-                    .into())
-            }
-            None => Ok(Self::Typed(kinds::constant(typed))),
+        if !typed.contains('<') {
+            return Ok(Self::Typed(kinds::constant(typed)));
         }
+        let (name, distance) = column_and_distance(typed).ok_or_else(|| {
+            format!(
+                "a bound is a value, a `<column>`, or a `<column>` plus or minus a number, so \
+                 `{typed}` cannot be one"
+            )
+        })?;
+        let reference = slots.refer_to(name)?;
+        let numbers = slots.domain_of(&reference).and_then(numbers_of);
+        Ok(Self::Column { reference, distance, numbers })
+    }
+}
+
+/// Reads `<n> - 1` as `n` and `-1`.
+fn column_and_distance(typed: &str) -> Option<(&str, Option<String>)> {
+    let (column, rest) = typed.split_at(typed.rfind('>')? + 1);
+    let Some((sign, amount)) = rest.trim_start().split_at_checked(1) else {
+        return Some((placeholder(column)?, None)).filter(|_| rest.trim().is_empty());
+    };
+    let amount = kinds::constant(amount.trim());
+    let is_number = amount.starts_with(|c: char| c.is_ascii_digit())
+        && amount.parse::<f64>().is_ok_and(f64::is_finite);
+    match sign {
+        "+" if is_number => Some((placeholder(column)?, Some(amount))),
+        "-" if is_number => Some((placeholder(column)?, Some(format!("-{amount}")))),
+        _ => None,
     }
 }
 
 /// Returns a range that holds all the values of `domain`, if those are known to be numbers.
-fn numbers_of(domain: &Domain, slots: &Slots) -> Option<Domain> {
+fn numbers_of(domain: &Domain) -> Option<Domain> {
     match domain {
-        Domain::Int(ints) if ints.is_number() => Some(domain.clone()),
+        _ if domain.is_number() => Some(domain.clone()),
         Domain::Int(Ints { spelling: Spelling::Words { words, .. }, .. }) => {
             let numbers: Vec<_> = words.iter().map(|it| it.parse().ok()).collect::<Option<_>>()?;
             Some(Domain::Int(Ints::between(*numbers.iter().min()?, *numbers.iter().max()?)))
         }
-        Domain::Float(_) => Some(domain.clone()),
-        Domain::Copy(reference) => match &slots.field(reference.slot)?.domain {
-            Domain::List(lists) if reference.is_element => numbers_of(&lists.item, slots),
-            copied => numbers_of(copied, slots).filter(|_| !reference.is_element),
-        },
-        _ => None,
+        _ => kinds::instant_of(domain).cloned(),
     }
 }

@@ -5,11 +5,12 @@
 
 use super::Unbuilt;
 use crate::diagnostic::nearest;
-use crate::sample::domain::{Domain, Field};
+use crate::sample::domain::{Domain, Field, Form, Reference, Rule, Weights};
+use crate::sample::kinds;
 
 pub(in crate::sample) struct Slots<'a> {
-    columns: &'a [String],
-    max_size: usize,
+    pub(super) columns: &'a [String],
+    pub(super) max_size: usize,
     /// A column has `None` until it is built.
     all: Vec<Option<Slot>>,
     /// These are the slots of the fields that are in sight, for each object that is open.
@@ -50,7 +51,7 @@ impl<'a> Slots<'a> {
 
     /// Returns the most values and characters that `domain` can give.
     pub(super) fn weight(&self, domain: &Domain) -> usize {
-        domain.weight(self.max_size, &|slot| self.all[slot].as_ref().map_or(0, |it| it.weight))
+        domain.weight(self.max_size, self)
     }
 
     /// Returns `None` for a column that is not built yet.
@@ -89,20 +90,106 @@ impl<'a> Slots<'a> {
         nearest(name, names.map(String::as_str))
     }
 
-    /// Returns the slot that `<name>` stands for, and notes that something depends on it.
-    pub fn refer_to(&mut self, name: &str) -> Result<usize, Unbuilt> {
+    /// Returns the slot of the field or the column `name`.
+    fn slot_named(&self, name: &str) -> Option<usize> {
         let field = self.fields_in_sight().rfind(|field| field.name == name);
-        let slot = field.map(|field| field.slot).or_else(|| self.column_named(name));
-        let slot = slot.ok_or_else(|| self.unknown(name))?;
+        field.map(|field| field.slot).or_else(|| self.column_named(name))
+    }
+
+    /// Says whether `<name>` is in sight, is nearly the name of what is, or is a field of that.
+    pub fn may_name(&self, name: &str) -> bool {
+        self.nearest_name(name).is_some() || self.owner_of(name).is_some()
+    }
+
+    /// Splits `line.sku` into the slot of `line` and the keys after that.
+    fn owner_of(&self, name: &str) -> Option<(usize, Vec<String>)> {
+        name.match_indices('.').find_map(|(dot, _)| {
+            let keys = name[dot + 1..].split('.').map(String::from);
+            Some((self.slot_named(&name[..dot])?, keys.collect()))
+        })
+    }
+
+    /// Returns what `<name>` stands for, and notes that something depends on it.
+    pub fn refer_to(&mut self, name: &str) -> Result<Reference, Unbuilt> {
+        match self.slot_named(name) {
+            Some(slot) => self.depend_on(slot, Vec::new()),
+            None => self.refer_to_field(name),
+        }
+    }
+
+    /// Does what [`refer_to`](Self::refer_to) does, for a name such as `line.sku`.
+    pub(super) fn refer_to_field(&mut self, name: &str) -> Result<Reference, Unbuilt> {
+        let (slot, keys) = self.owner_of(name).ok_or_else(|| self.unknown(name))?;
+        let reference = self.depend_on(slot, keys)?;
+        self.follow(&reference).map_err(|cause| format!("`<{name}>` names no field: {cause}"))?;
+        Ok(reference)
+    }
+
+    fn depend_on(&mut self, slot: usize, keys: Vec<String>) -> Result<Reference, Unbuilt> {
         let field = &mut self.all[slot].as_mut().ok_or(Unbuilt::Needs(slot))?.field;
         if field.domain.has(&Domain::is_pool) {
-            return Err(format!("`<{name}>` comes from a pool, so nothing can depend on it").into());
+            return Err(from_a_pool(&field.name).into());
         }
         field.is_referred_to = true;
         if slot < self.columns.len() {
             self.needs.push(slot);
         }
-        Ok(slot)
+        Ok(Reference { slot, keys, is_element: false })
+    }
+
+    /// Returns the domain of what `reference` names, if the header shows it.
+    pub fn domain_of(&self, reference: &Reference) -> Option<&Domain> {
+        self.follow(reference).ok().flatten()
+    }
+
+    /// Fails if the header shows that a key of `reference` names nothing.
+    fn follow(&self, reference: &Reference) -> Result<Option<&Domain>, String> {
+        let mut domain = self.field(reference.slot).and_then(|it| self.behind(&it.domain));
+        for key in &reference.keys {
+            let Some(outer) = domain else { break };
+            domain = self.field_of(outer, key)?.and_then(|field| self.behind(field));
+        }
+        Ok(match domain {
+            Some(Domain::List(lists)) if reference.is_element => self.behind(&lists.item),
+            domain => domain.filter(|_| !reference.is_element),
+        })
+    }
+
+    /// Looks through a copy, and through an `except`.
+    fn behind<'d>(&'d self, domain: &'d Domain) -> Option<&'d Domain> {
+        match domain.resolved() {
+            Domain::Copy(reference) => self.domain_of(reference),
+            Domain::Opaque(_) | Domain::Rule(_) => None,
+            domain => Some(domain),
+        }
+    }
+
+    fn field_of<'d>(&'d self, outer: &'d Domain, key: &str) -> Result<Option<&'d Domain>, String> {
+        if let Some(items) = kinds::items_of_a_tuple(outer) {
+            let item = key.parse().ok().and_then(|index: usize| items.get(index));
+            let item =
+                item.ok_or_else(|| format!("its tuple has {} items, from 0", items.len()))?;
+            return Ok(Some(&item.domain));
+        }
+        match outer {
+            Domain::Variant(object) if object.form == Form::Object => {
+                let fields = &object.rows[0];
+                let field = fields.iter().find(|field| field.name == key).ok_or_else(|| {
+                    let names: Vec<_> = fields.iter().map(|it| format!("`{}`", it.name)).collect();
+                    format!("its object has {}", names.join(", "))
+                })?;
+                Ok(Some(&field.domain))
+            }
+            Domain::Variant(optional) if optional.is_optional() => self
+                .behind(&optional.rows[1][0].domain)
+                .map_or(Ok(None), |it| self.field_of(it, key)),
+            Domain::List(lists) if !lists.is_text() && key.parse::<usize>().is_err() => {
+                Err("a list has none, but its `element_of(...)` may".into())
+            }
+            Domain::List(lists) if !lists.is_text() => Ok(Some(&lists.item)),
+            Domain::Variant(it) if it.form == Form::Either || outer.is_json() => Ok(None),
+            _ => Err("only an object or a tuple has fields".into()),
+        }
     }
 
     fn unknown(&self, name: &str) -> String {
@@ -110,5 +197,20 @@ impl<'a> Slots<'a> {
         let what = if is_in_object { "no column and no earlier field" } else { "no column" };
         let near = self.nearest_name(name).map(|near| format!("; did you mean `<{near}>`?"));
         format!("`<{name}>` names {what}{}", near.unwrap_or_default())
+    }
+}
+
+pub(super) fn from_a_pool(name: &str) -> String {
+    format!("`<{name}>` comes from a pool, so nothing can depend on it")
+}
+
+impl Weights for Slots<'_> {
+    fn of_slot(&self, slot: usize) -> usize {
+        self.all[slot].as_ref().map_or(0, |slot| slot.weight)
+    }
+
+    /// A rule's weight is known only when all columns are built, and is checked then.
+    fn of_rule(&self, _: &Rule, _: usize) -> usize {
+        1
     }
 }

@@ -15,7 +15,7 @@
 use crate::plan::split_at_commas;
 use crate::sample::kinds::{self, Takes};
 
-const MAX_DEPTH: usize = 16;
+pub(in crate::sample) const MAX_DEPTH: usize = 16;
 /// A `/` inside a regular expression may look like its end. This many such places are tried.
 const MAX_REGEX_ENDS: usize = 32;
 
@@ -51,6 +51,12 @@ pub(in crate::sample) struct Argument<'a> {
 impl<'a> Call<'a> {
     pub fn option(&self, name: &str) -> Option<&'a str> {
         self.options.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+    }
+
+    /// Returns whether the option `name` is `true`. It is off unless it is there.
+    pub fn is_on(&self, name: &str) -> Result<bool, String> {
+        let value = self.option(name).unwrap_or("false");
+        value.parse().map_err(|_| format!("`{name}=` is `true` or `false`, not `{value}`"))
     }
 
     /// Returns its arguments, if it has exactly `N`.
@@ -211,8 +217,14 @@ impl<'a> Parser<'a> {
         Ok(Syntax::Call(call))
     }
 
-    /// Takes a name and `mark`, if they come next.
+    /// Takes a name and `mark`, if they come next. A label may stand in quotes.
     fn name_before(&mut self, mark: char) -> Option<&'a str> {
+        self.rest = self.rest.trim_start();
+        if let Some(quote @ ('"' | '\'')) = self.rest.chars().next().filter(|_| mark == ':') {
+            let (name, rest) = self.rest[1..].split_once(quote)?;
+            self.rest = rest.trim_start().strip_prefix(mark)?;
+            return Some(name);
+        }
         let end = self.rest.find([mark, '(', ')', ',', '/', '"', '\'', '<', '.', ':'])?;
         let name = self.rest[..end].trim();
         let rest = self.rest[end..].strip_prefix(mark)?;

@@ -50,24 +50,39 @@ pub(super) fn with_a_lower_field(time: i128) -> impl Iterator<Item = i128> {
 /// Returns the first and the last second that `2024-02-29` or `2024-02-29T12:00:00Z` covers.
 pub(super) fn seconds(text: &str) -> Option<(i128, i128)> {
     let (date, time) = text.split_at_checked(10)?;
-    let [year, month, day] = three_numbers(date, '-', 4)?;
+    let [year, month, day] = numbers(date, '-', 4)?;
     let midnight = day_of(year.into(), month as u8, day as u8)? * DAY;
     if time.is_empty() {
         return Some((midnight, midnight + DAY - 1));
     }
-    let time = time.strip_prefix('T')?.strip_suffix('Z')?;
-    let [hour, minute, second] = three_numbers(time, ':', 2)?.map(i128::from);
-    let moment = midnight + hour * 3600 + minute * 60 + second;
-    (hour < 24 && minute < 60 && second < 60).then_some((moment, moment))
+    let (time, zone) = time.strip_prefix('T')?.split_at_checked(8)?;
+    let moment = midnight + time_of_day(time)? - offset(zone)?;
+    Some((moment, moment))
 }
 
-/// Reads three numbers, of which each but the first has two digits.
-fn three_numbers(text: &str, separator: char, first_width: usize) -> Option<[u16; 3]> {
-    let mut parts = text.split(separator);
-    let mut next = |width| {
-        let is_number = |it: &&str| it.len() == width && it.bytes().all(|it| it.is_ascii_digit());
-        parts.next().filter(is_number)?.parse().ok()
+/// Reads `09:30` or `09:30:15` as seconds since midnight.
+pub(super) fn time_of_day(text: &str) -> Option<i128> {
+    let to_the_minute = || numbers(text, ':', 2).map(|[hour, minute]| [hour, minute, 0]);
+    let [hour, minute, second] = numbers(text, ':', 2).or_else(to_the_minute)?.map(i128::from);
+    (hour < 24 && minute < 60 && second < 60).then_some(hour * 3600 + minute * 60 + second)
+}
+
+/// Reads `Z` or `-05:30` as the seconds by which a clock is ahead of UTC.
+pub(super) fn offset(zone: &str) -> Option<i128> {
+    match zone.split_at_checked(1)? {
+        ("Z", "") => Some(0),
+        ("+", time) => time_of_day(time),
+        ("-", time) => time_of_day(time).map(|behind| -behind),
+        _ => None,
+    }
+}
+
+/// Reads `N` numbers, of which each but the first has two digits.
+fn numbers<const N: usize>(text: &str, separator: char, first_width: usize) -> Option<[u16; N]> {
+    let number = |(index, part): (usize, &str)| {
+        let width = if index == 0 { first_width } else { 2 };
+        let is_number = part.len() == width && part.bytes().all(|it| it.is_ascii_digit());
+        is_number.then(|| part.parse().ok())?
     };
-    let numbers = [next(first_width)?, next(2)?, next(2)?];
-    parts.next().is_none().then_some(numbers)
+    text.split(separator).enumerate().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
 }

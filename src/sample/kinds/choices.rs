@@ -2,23 +2,43 @@
 
 use super::{Function, Kind, Name, Takes};
 use crate::plan::unquoted;
-use crate::sample::domain::{Domain, Form, Ints};
-use crate::sample::header::{Builder, Building, Call, Remark, placeholder};
+use crate::sample::domain::{Domain, Form, Ints, Variants};
+use crate::sample::header::{Argument, Builder, Building, Call, Remark, Unbuilt, placeholder};
 use crate::text::json::is_json;
 
 pub(super) const KIND: Kind = Kind {
-    names: &[Name::of_type::<bool>("bool", || {
-        Domain::Int(Ints::words(vec!["false".into(), "true".into()], true))
-    })],
+    names: &[Name::of_type::<bool>("bool", booleans)],
     functions: &[
         Function::new("one_of", "one_of(kg, lb)", one_of).taking(Takes::Words),
-        Function::new("either", "either(0..=9, /[a-z]+/, \"n/a\")", either),
+        Function::new("either", "either(0..=9, /[a-z]+/, \"n/a\")", either).taking(Takes::Labelled),
         Function::new("optional", "optional(1..=9)", optional),
     ],
 };
 
+const MAX_WEIGHT_OF_A_CHOICE: usize = 1_000_000;
+
+pub(super) fn booleans() -> Domain {
+    Domain::Int(Ints::words(vec!["false".into(), "true".into()], true))
+}
+
 fn either(builder: &mut Builder, call: &Call) -> Building {
-    Ok(Domain::either(builder.domains(call.some()?)?))
+    let choices = call.some()?;
+    let weight = |choice: &Argument| {
+        let typed = choice.label.unwrap_or("1");
+        let weight = typed.replace('_', "").parse().ok();
+        weight.filter(|weight| (1..=MAX_WEIGHT_OF_A_CHOICE).contains(weight)).ok_or_else(|| {
+            Unbuilt::Mistake(Remark::new(
+                format!(
+                    "the weight `{typed}` is no whole number from 1 to {MAX_WEIGHT_OF_A_CHOICE}"
+                ),
+                "the form is `either(9: 0..=5, 1: 100..=200)`",
+            ))
+        })
+    };
+    let weighed = choices.iter().filter(|_| choices.iter().any(|it| it.label.is_some()));
+    let weights = weighed.map(weight).collect::<Result<_, _>>()?;
+    let rows = builder.domains(choices)?.into_iter().map(|choice| vec![choice.into()]).collect();
+    Ok(Domain::Variant(Box::new(Variants { rows, form: Form::Either, weights })))
 }
 
 fn optional(builder: &mut Builder, call: &Call) -> Building {
@@ -33,8 +53,7 @@ fn one_of(builder: &mut Builder, call: &Call) -> Building {
         return Err(cause.to_owned().into());
     }
     // A word such as `<br>` stays a word, unless it is a column or nearly one.
-    let is_column =
-        |word: &&str| placeholder(word).and_then(|it| builder.slots.nearest_name(it)).is_some();
+    let is_column = |word: &&str| placeholder(word).is_some_and(|it| builder.slots.may_name(it));
     let (columns, words): (Vec<&str>, Vec<_>) = typed.iter().copied().partition(is_column);
     builder.warnings.extend(words.iter().find_map(|word| unintended(word)));
     let are_json = words.iter().all(|word| !word.starts_with('"') && is_json(word));

@@ -1,7 +1,7 @@
 //! Days and instants: `date(2020-01-01..=2030-12-31)` and `datetime(...)`.
 
 use super::calendar::{self, DAY, FIRST_DAY, LAST_DAY, date_of, day_of, month_end};
-use super::{Function, Kind};
+use super::{Function, Kind, offsets};
 use crate::sample::domain::{Cycles, Domain, Ints, Notation, Spelling};
 use crate::sample::header::{Builder, Building, Call, Range};
 use crate::sample::hints::{HintPicker, Hints};
@@ -11,7 +11,8 @@ pub(super) const KIND: Kind = Kind {
     names: &[],
     functions: &[
         Function::new("date", "date(2020-01-01..=2030-12-31)", date),
-        Function::new("datetime", "datetime(2020-01-01..=2030-12-31)", datetime),
+        Function::new("datetime", "datetime(2020-01-01..=2030-12-31)", datetime)
+            .with_options(&["offsets"]),
     ],
 };
 
@@ -20,7 +21,8 @@ fn date(builder: &mut Builder, call: &Call) -> Building {
 }
 
 fn datetime(builder: &mut Builder, call: &Call) -> Building {
-    counted_in(Calendar::Seconds, builder, call)
+    let instants = counted_in(Calendar::Seconds, builder, call)?;
+    Ok(if call.is_on("offsets")? { offsets::with_offsets(instants) } else { instants })
 }
 
 fn counted_in(calendar: Calendar, builder: &mut Builder, call: &Call) -> Building {
@@ -60,7 +62,7 @@ impl Notation for Calendar {
     fn description(&self) -> &'static str {
         match self {
             Self::Days => "a day of the calendar, such as 2024-02-29",
-            Self::Seconds => "a day of the calendar or a time in UTC, such as 2024-02-29T23:59:59Z",
+            Self::Seconds => "a day of the calendar or an instant, such as 2024-02-29T23:59:59Z",
         }
     }
 

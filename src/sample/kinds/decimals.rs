@@ -31,7 +31,7 @@ pub(super) fn of_range(range: &Range, is_quoted: bool) -> Result<Domain, String>
         )
     };
     let mut places = range.int_columns().filter_map(places).max().unwrap_or(0);
-    for typed in range.typed() {
+    for typed in range.typed().chain(range.distances()) {
         let parts = decimal_parts(typed).filter(|(_, places)| *places <= MAX_PLACES);
         places = places.max(parts.ok_or_else(|| inexact(typed))?.1);
     }
@@ -89,6 +89,10 @@ impl Notation for Decimal {
 
     fn unit(&self) -> i128 {
         10_i128.pow(self.places)
+    }
+
+    fn distance(&self, text: &str) -> Option<i128> {
+        Some(self.span(text)?.0)
     }
 
     /// The source may name an amount as a float, as a whole number, or as a count of cents.

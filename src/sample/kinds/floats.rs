@@ -37,7 +37,8 @@ pub(super) fn of_range(range: &Range, precision: Precision) -> Result<Domain, St
         }
         End::Column { numbers, .. } => {
             let extreme = numbers.as_ref().and_then(|it| it.extremes()[side].parse().ok());
-            let extreme = extreme.unwrap_or([widest.min, widest.max][side]);
+            let distance = range.bound(side).and_then(|bound| bound.amount()).unwrap_or(0.0);
+            let extreme = extreme.map_or([widest.min, widest.max][side], |it: f64| it + distance);
             Ok(widest.narrow(extreme.clamp(widest.min, widest.max)))
         }
     };

@@ -4,23 +4,32 @@
 //! [`Domain`]. Whatever is built that way is drawn, shrunk, fuzzed and stored with no further
 //! code. To add a kind, write its file and put it in [`KINDS`].
 
+mod bytes;
 mod calendar;
 mod choices;
 mod dates;
 mod decimals;
+mod exclusions;
 mod floats;
 mod integers;
+mod json;
 mod lists;
+mod maps;
 mod objects;
+mod offsets;
 mod pools;
 mod regex;
 mod texts;
+mod times;
+mod tuples;
 mod uuids;
 
 use std::any::TypeId;
 
+pub(super) use offsets::instant_of;
 pub(super) use regex::matching;
 pub(super) use texts::AWKWARD;
+pub(super) use tuples::items_of_a_tuple;
 
 use super::domain::Domain;
 use super::header::{Builder, Building, Call, Range};
@@ -29,11 +38,17 @@ const KINDS: &[Kind] = &[
     integers::KIND,
     floats::KIND,
     choices::KIND,
+    exclusions::KIND,
     texts::KIND,
+    bytes::KIND,
     lists::KIND,
     objects::KIND,
+    tuples::KIND,
+    maps::KIND,
+    json::KIND,
     decimals::KIND,
     dates::KIND,
+    times::KIND,
     uuids::KIND,
     pools::KIND,
 ];
@@ -137,9 +152,14 @@ pub(super) fn bare_range(builder: &mut Builder, text: &str) -> Building {
         }
         Some(Domain::Int(ints)) => Domain::Int(range.counted(ints.spelling.clone())?),
         Some(_) => floats::of_range(&range, builder.precision)?,
-        None if range.typed().any(is_float) => floats::of_range(&range, builder.precision)?,
+        None if range.typed().chain(range.distances()).any(is_float) => {
+            floats::of_range(&range, builder.precision)?
+        }
         None if range.typed().any(|typed| calendar::seconds(typed).is_some()) => {
             return Err(format!("`{text}` is a range of dates; write `date({text})`").into());
+        }
+        None if range.typed().any(|typed| calendar::time_of_day(typed).is_some()) => {
+            return Err(format!("`{text}` is a range of times; write `time({text})`").into());
         }
         None => Domain::Int(integers::of_range(&range)?),
     })
@@ -149,10 +169,7 @@ pub(super) fn bare_range(builder: &mut Builder, text: &str) -> Building {
 pub(super) fn constant(typed: &str) -> String {
     let (sign, path) = typed.strip_prefix('-').map_or(("", typed), |path| ("-", path));
     let value = path.split_once("::").and_then(|(name, constant)| {
-        let numbers = named(name).filter(|domain| match domain {
-            Domain::Int(ints) => ints.is_number(),
-            other => matches!(other, Domain::Float(_)),
-        })?;
+        let numbers = named(name).filter(Domain::is_number)?;
         let [min, max] = numbers.extremes();
         match (constant, &numbers) {
             ("MIN", _) => Some(min),

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
-/// The operators from the loosest to the tightest. The lexer gives `<<` as two tokens.
+/// These are the operators, from the loosest to the tightest. The lexer gives `<<` as two tokens.
 const LEVELS: [&[&str]; 3] = [&["<"], &["+", "-"], &["*", "/"]];
 const MAX_DEPTH: usize = 8;
 
 pub(super) struct Arithmetic<'a, 't> {
-    /// The text of the token at an index, and its value if it is a whole number.
+    /// This returns the text of the token at an index, and its value if it is a whole number.
     pub token: &'t dyn Fn(usize) -> (&'a str, Option<i128>),
     pub constants: &'t HashMap<&'a str, i128>,
 }
 
 impl Arithmetic<'_, '_> {
-    /// The value of the longest expression that starts at `first`, and the index after it.
+    /// Returns the value of the longest expression that starts at `first`, and the index after it.
     pub fn evaluate(&self, first: usize) -> Option<(i128, usize)> {
         self.operation(first, 0, 0)
     }

@@ -1,4 +1,4 @@
-//! The items of all source files, as sorted lines that are searched without being parsed.
+//! Holds the items of all source files, as sorted lines that are searched without being parsed.
 //!
 //! nextest starts a process for each trial, so they are cached. The cache is current for as long
 //! as the test binary is; after a new build, only the files that changed are read again.
@@ -16,11 +16,11 @@ use std::{env, fs};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Literal;
-use super::items::{Item, Key, items};
+use super::items::{Item, ItemKey, items};
 use crate::atomic_file::write_atomically;
 use crate::text::StableHash;
 
-const VERSION: &str = "literals 3";
+const VERSION: &str = "literals 4";
 /// A larger file is generated code or data.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_BYTES: u64 = 32 << 20;
@@ -30,7 +30,7 @@ const COMMONEST: usize = 400;
 pub(super) struct Index {
     root: PathBuf,
     text: String,
-    /// Where the items start in `text`.
+    /// The items start at this byte of `text`.
     start: usize,
 }
 
@@ -51,13 +51,13 @@ impl Index {
         serde_json::from_str(self.text.lines().nth(1).unwrap_or_default()).unwrap_or_default()
     }
 
-    /// `file` is as the compiler names it: from the workspace's folder, or absolute.
+    /// Returns the key of a step definition. `file` is as the compiler names it: from the workspace's folder, or absolute.
     pub fn key_of_place(&self, file: &Path, line: u32) -> String {
         key_of_place(file.strip_prefix(&self.root).unwrap_or(file), line as usize)
     }
 
-    /// None at all if more than `most` have this key.
-    pub fn items(&self, key: &str, most: usize) -> Vec<Item> {
+    /// Returns the items that have `key`, or none at all if more than `max` do.
+    pub fn items(&self, key: &str, max: usize) -> Vec<Item> {
         let (lines, prefix) = (&self.text[self.start..], format!("{key}\t"));
         let bytes = lines.as_bytes();
         // `low` is always the start of a line.
@@ -74,13 +74,13 @@ impl Index {
             }
         }
         let found = lines[low..].lines().map_while(|line| line.strip_prefix(&prefix));
-        let found: Vec<_> = found.take(most + 1).collect();
+        let found: Vec<_> = found.take(max + 1).collect();
         let item = |rest: &&str| serde_json::from_str(rest.split_once('\t')?.1).ok();
-        if found.len() > most { Vec::new() } else { found.iter().filter_map(item).collect() }
+        if found.len() > max { Vec::new() } else { found.iter().filter_map(item).collect() }
     }
 }
 
-/// Plain names, since `#[path]` leaves `..` in the paths that the compiler gives.
+/// It resolves `..`, which `#[path]` leaves in the paths that the compiler gives.
 fn key_of_place(file: &Path, line: usize) -> String {
     let mut names = Vec::new();
     for name in file.iter().map(|name| name.to_string_lossy()) {
@@ -89,7 +89,7 @@ fn key_of_place(file: &Path, line: usize) -> String {
     format!("@{}", StableHash::of(names.into_iter().chain([line.to_string().into()])).hex())
 }
 
-/// Changes whenever the file does.
+/// Returns a text that changes whenever the file does.
 fn stamp(path: &Path) -> Option<String> {
     let metadata = fs::metadata(path).ok()?;
     let facts = format!("{path:?} {:?} {}", metadata.modified().ok()?, metadata.len());
@@ -110,14 +110,14 @@ fn build(root: &Path, binary: &str, old: &str) -> String {
         }
         for (key, item) in items(&fs::read_to_string(&path).unwrap_or_default()) {
             let key = match key {
-                Key::Name(name) => name.replace(['\t', '\n'], ""),
-                Key::Step(line) => key_of_place(path.strip_prefix(root).unwrap_or(&path), line),
+                ItemKey::Name(name) => name.replace(['\t', '\n'], ""),
+                ItemKey::Step(line) => key_of_place(path.strip_prefix(root).unwrap_or(&path), line),
             };
             lines
                 .extend(serde_json::to_string(&item).map(|item| format!("{key}\t{stamp}\t{item}")));
         }
     }
-    // Not by the stamps, which differ between two copies of one source.
+    // The order must not depend on the stamps, which differ between two copies of one source.
     lines.sort_by_cached_key(|line| line.split_once('\t').map(|(key, _)| key.to_owned()));
     let commonest = serde_json::to_string(&commonest(&lines)).unwrap_or_default();
     format!("{binary}\n{commonest}\n{}\n", lines.join("\n"))
@@ -141,7 +141,7 @@ fn source_files(root: &Path) -> impl Iterator<Item = PathBuf> {
     })
 }
 
-/// Those that are compared come first, and then those that more items have.
+/// Returns the literals that most items have. Those that are compared come before all others.
 fn commonest(lines: &[String]) -> Vec<Literal> {
     let mut counts: BTreeMap<String, ([usize; 2], Literal)> = BTreeMap::new();
     for json in lines.iter().filter_map(|line| line.splitn(3, '\t').nth(2)) {

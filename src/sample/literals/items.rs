@@ -1,18 +1,21 @@
 //! Cuts Rust source into its functions, constants and step definitions, each with its literals.
+//!
+//! It looks only at tokens, so that it reads macros too, and any file in little time. A literal
+//! that it misjudges costs no more than a few samples.
 
 use std::collections::HashMap;
 
-use rustc_lexer::{LiteralKind, TokenKind, unescape};
+use rustc_lexer::TokenKind;
 use serde::{Deserialize, Serialize};
 
 use super::Literal;
 use super::arithmetic::Arithmetic;
+use super::tokens::{Token, tokens};
 
-const MAX_TEXT_BYTES: usize = 64;
 /// A large table says little about any one of its entries.
 const MAX_LITERALS: usize = 64;
 const STEP_KINDS: [&str; 4] = ["given", "when", "then", "step"];
-/// Calls whose arguments are compared with something.
+/// These calls compare their arguments with something.
 const COMPARING: [&str; 16] = [
     "starts_with",
     "ends_with",
@@ -31,57 +34,59 @@ const COMPARING: [&str; 16] = [
     "chunks",
     "take",
 ];
-/// Calls whose texts are for people.
+/// The texts in these calls are for people.
 const TELLING: [&str; 9] =
     ["assert", "panic", "expect", "println", "eprintln", "unreachable", "todo", "bail", "note"];
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Item {
-    /// The functions and constants that it mentions.
+    /// It mentions these functions and constants.
     #[serde(rename = "n")]
     pub names: Vec<String>,
-    /// Literals in a comparison, a pattern or a constant.
+    /// These literals stand in a comparison, a pattern or a constant.
     #[serde(rename = "c")]
     pub compared: Vec<Literal>,
     #[serde(rename = "o")]
     pub others: Vec<Literal>,
 }
 
+impl Item {
+    fn has_room(&self) -> bool {
+        self.compared.len() + self.others.len() < MAX_LITERALS
+    }
+}
+
 /// What an item is looked up by.
 #[derive(Debug, PartialEq)]
-pub(super) enum Key<'a> {
+pub(super) enum ItemKey<'a> {
     Name(&'a str),
-    /// The line of a call such as `.given(...)`, or of such an attribute.
+    /// This is the line of a call such as `.given(...)`, or of such an attribute.
     Step(usize),
 }
 
-struct Token<'a> {
-    kind: TokenKind,
-    text: &'a str,
-    line: usize,
-}
-
-pub(super) fn items(source: &str) -> Vec<(Key<'_>, Item)> {
+pub(super) fn items(source: &str) -> Vec<(ItemKey<'_>, Item)> {
     let tokens = Tokens::of(source);
     let mut items = Vec::new();
     for (at, token) in tokens.all.iter().enumerate() {
         let (before, next) = (tokens.text(at.wrapping_sub(1)), tokens.text(at + 1));
         match token.text {
-            "fn" if next != "(" => items.push((Key::Name(next), tokens.item(at + 2, "}", false))),
+            "fn" if next != "(" => {
+                items.push((ItemKey::Name(next), tokens.item(at + 2, "}", false)))
+            }
             "const" | "static" if tokens.text(at + 2) == ":" && !matches!(before, "<" | ",") => {
                 let mut item = tokens.item(at + 2, ";", true);
                 let value = tokens.constants.get(next).copied().map(Literal::Int);
                 if let Some(value) = value.filter(|it| !item.compared.contains(it)) {
                     item.compared.insert(0, value);
                 }
-                items.push((Key::Name(next), item));
+                items.push((ItemKey::Name(next), item));
             }
             kind if next == "(" && before != "fn" && STEP_KINDS.contains(&kind) => {
                 let item = match before {
                     "." => tokens.definition(at + 1),
                     _ => tokens.attribute(at),
                 };
-                items.push((Key::Step(token.line), item));
+                items.push((ItemKey::Step(token.line), item));
             }
             _ => {}
         }
@@ -90,26 +95,9 @@ pub(super) fn items(source: &str) -> Vec<(Key<'_>, Item)> {
     items
 }
 
-fn tokens(mut source: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut line) = (Vec::new(), 1);
-    while !source.is_empty() {
-        let rustc_lexer::Token { kind, len } = rustc_lexer::first_token(source);
-        let text;
-        (text, source) = source.split_at(len);
-        match kind {
-            TokenKind::Whitespace | TokenKind::LineComment | TokenKind::BlockComment { .. } => {}
-            _ => tokens.push(Token { kind, text, line }),
-        }
-        if !matches!(kind, TokenKind::Ident | TokenKind::LineComment) {
-            line += text.as_bytes().iter().filter(|byte| **byte == b'\n').count();
-        }
-    }
-    tokens
-}
-
 struct Tokens<'a> {
     all: Vec<Token<'a>>,
-    /// The file's whole-number constants that follow from literals and from those above them.
+    /// These are the file's whole-number constants that follow from literals and from those above them.
     constants: HashMap<&'a str, i128>,
 }
 
@@ -130,7 +118,7 @@ impl<'a> Tokens<'a> {
     }
 
     fn evaluate(&self, first: usize) -> Option<(i128, usize)> {
-        let token = &|at| match self.all.get(at).and_then(literal) {
+        let token = &|at| match self.all.get(at).and_then(Token::literal) {
             Some(Literal::Int(int)) => (self.text(at), Some(int)),
             _ => (self.text(at), None),
         };
@@ -141,7 +129,7 @@ impl<'a> Tokens<'a> {
         if at < self.all.len() { self.all[at].text } else { "" }
     }
 
-    /// The arguments of `.given(...)` after its pattern.
+    /// Reads the arguments of `.given(...)` after its pattern.
     fn definition(&self, open: usize) -> Item {
         let is_comma = |at: &usize| self.text(*at) == ",";
         let comma = (open..open + 8).find(is_comma).filter(|_| self.text(open + 2) != ")");
@@ -158,15 +146,18 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// From `at` to `last` or a `;` at the same depth, or to the bracket that closes around it.
+    /// Reads from `at` up to `last` or a `;` at the same depth, or to the bracket that closes
+    /// around it.
     fn item(&self, mut at: usize, last: &str, is_constant: bool) -> Item {
-        // The name before each bracket that is open.
-        let (mut item, mut calls) = (Item::default(), Vec::new());
+        let mut item = Item::default();
+        // This has the name before each bracket that is open.
+        let mut calls = Vec::new();
         let mut end_of_expression = 0;
         while at < self.all.len() {
             let Token { kind, text, .. } = self.all[at];
             match kind {
                 TokenKind::OpenParen | TokenKind::OpenBrace | TokenKind::OpenBracket => {
+                    item.compared.extend(self.array_of_bytes(at).filter(|_| item.has_room()));
                     calls.push(self.text(at - if self.text(at - 1) == "!" { 2 } else { 1 }));
                 }
                 TokenKind::CloseParen | TokenKind::CloseBrace | TokenKind::CloseBracket => {
@@ -183,9 +174,9 @@ impl<'a> Tokens<'a> {
                 }
                 _ => {}
             }
-            if self.is_operand(at) && item.compared.len() + item.others.len() < MAX_LITERALS {
+            if self.is_operand(at) && item.has_room() {
                 if at < end_of_expression {
-                    item.others.extend(literal(&self.all[at]));
+                    item.others.extend(self.all[at].literal());
                 } else {
                     let call = calls.last().unwrap_or(&"");
                     end_of_expression = self.add_literal(at, call, is_constant, &mut item);
@@ -196,7 +187,30 @@ impl<'a> Tokens<'a> {
         item
     }
 
-    /// A call, a constant, the end of a path, or a step's whole function.
+    /// Reads `[0xca, 0xfe, b'!']` as the bytes that it holds, as it may be a magic number.
+    fn array_of_bytes(&self, open: usize) -> Option<Literal> {
+        const MAX_BYTES_OF_A_MAGIC_NUMBER: usize = 16;
+        let mut bytes = Vec::new();
+        let mut at = open;
+        while self.text(at) == if bytes.is_empty() { "[" } else { "," }
+            && bytes.len() < MAX_BYTES_OF_A_MAGIC_NUMBER
+        {
+            let item = self
+                .all
+                .get(at + 1)
+                .filter(|it| it.text.starts_with("0x") || it.text.starts_with("b'"));
+            match item.and_then(Token::literal) {
+                Some(Literal::Int(int)) => bytes.push(int.try_into().ok()?),
+                Some(Literal::Text(text)) => bytes.extend(text.bytes()),
+                Some(Literal::Bytes(more)) => bytes.extend(more),
+                _ => break,
+            }
+            at += 2;
+        }
+        (bytes.len() > 1).then(|| Literal::of_bytes(bytes))
+    }
+
+    /// Says whether a name is that of a call, a constant, the end of a path, or a step's function.
     fn is_mention(&self, at: usize) -> bool {
         let (before, name, next) = (self.text(at - 1), self.text(at), self.text(at + 1));
         let is_capital = name.as_bytes()[0].is_ascii_uppercase();
@@ -208,7 +222,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// A literal, or a constant that an operator follows.
+    /// Says whether a token is a literal, or a constant that an operator follows.
     fn is_operand(&self, at: usize) -> bool {
         match self.all[at].kind {
             TokenKind::Literal { .. } => true,
@@ -220,9 +234,10 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Adds it, or the value of the expression that it starts. Gives the index after that.
+    /// Adds the operand at `first`, or the value of the expression that it starts. Returns the
+    /// index after that.
     fn add_literal(&self, first: usize, call: &str, is_constant: bool, item: &mut Item) -> usize {
-        let alone = literal(&self.all[first]);
+        let alone = self.all[first].literal();
         let is_operation = matches!(self.text(first + 1), "*" | "/" | "+" | "-" | "<");
         let worked_out = if is_operation { self.evaluate(first) } else { None };
         let (literal, last) = match (worked_out, alone) {
@@ -236,7 +251,7 @@ impl<'a> Tokens<'a> {
         // `x - 1` is taken for a negative number too, which costs little.
         let is_negative = self.text(first - 1) == "-";
         let negated = match literal {
-            Literal::Int(int) if is_negative => Some(Literal::Int(-int)),
+            Literal::Int(int) if is_negative => int.checked_neg().map(Literal::Int),
             Literal::Float(float) if is_negative => Some(Literal::Float(-float)),
             _ => None,
         };
@@ -265,37 +280,6 @@ impl<'a> Tokens<'a> {
     }
 }
 
-fn literal(token: &Token) -> Option<Literal> {
-    let TokenKind::Literal { kind, suffix_start } = token.kind else { return None };
-    let text = token.text.get(..suffix_start)?;
-    let inside = |quote: char| Some(text.split_once(quote)?.1.rsplit_once(quote)?.0);
-    let text = match kind {
-        LiteralKind::Int { base, .. } => {
-            let (radix, digits) = match base {
-                rustc_lexer::Base::Binary => (2, &text[2..]),
-                rustc_lexer::Base::Octal => (8, &text[2..]),
-                rustc_lexer::Base::Hexadecimal => (16, &text[2..]),
-                rustc_lexer::Base::Decimal => (10, text),
-            };
-            return i128::from_str_radix(&digits.replace('_', ""), radix).ok().map(Literal::Int);
-        }
-        LiteralKind::Float { .. } => {
-            return Some(Literal::of_text(&text.replace('_', ""))).filter(Literal::is_number);
-        }
-        _ if text.len() > MAX_TEXT_BYTES => return None,
-        LiteralKind::RawStr { .. } | LiteralKind::RawByteStr { .. } => inside('"')?.to_owned(),
-        LiteralKind::Char { .. } | LiteralKind::Byte { .. } => {
-            unescape::unescape_char(inside('\'')?).ok()?.into()
-        }
-        LiteralKind::Str { .. } | LiteralKind::ByteStr { .. } => {
-            let mut text = String::new();
-            unescape::unescape_str(inside('"')?, &mut |_, c| text.extend(c));
-            text
-        }
-    };
-    Some(Literal::Text(text))
-}
-
 #[cfg(test)]
 mod tests {
     use super::Literal::{Float, Int, Text};
@@ -312,12 +296,12 @@ mod tests {
             fn main() { suite.then("a step", check) }"#;
         let items = items(source);
         let of = |key| &items.iter().find(|(known, _)| *known == key).unwrap().1;
-        assert_eq!(of(Key::Name("DAY")).compared, [Int(1440)]);
-        let check = of(Key::Name("check"));
+        assert_eq!(of(ItemKey::Name("DAY")).compared, [Int(1440)]);
+        let check = of(ItemKey::Name("check"));
         assert_eq!(check.compared, [Int(-16), Int(16), Text("a\tb".into()), Int(1 << 20)]);
         assert_eq!(check.others, [Int(1), Int(20), Float(25.0)]);
         assert_eq!(check.names, ["starts_with", "scale", "DAY"]);
-        assert_eq!(of(Key::Step(7)).names, ["check"]);
+        assert_eq!(of(ItemKey::Step(7)).names, ["check"]);
     }
 
     #[test]
@@ -328,10 +312,28 @@ mod tests {
             const LAST: u16 = 65_534 / 2 - 7 * 100;
             fn check(age: u64) -> bool { age == WEEK * 2 + 1 || age * 3 < 9 / 0 }";
         let items = items(source);
-        let of = |name| &items.iter().find(|(key, _)| *key == Key::Name(name)).unwrap().1;
+        let of = |name| &items.iter().find(|(key, _)| *key == ItemKey::Name(name)).unwrap().1;
         assert_eq!(of("LAST").compared, [Int(32_067)]);
         assert_eq!(of("WEEK").compared[0], Int(604_800));
         assert_eq!(of("check").compared[..3], [Int(1_209_601), Int(3), Int(9)]);
+    }
+
+    #[test]
+    fn arithmetic_that_overflows_is_left_alone() {
+        let source = "
+            const MAX: i128 = 170141183460469231731687303715884105727;
+            const MIN: i128 = 0 - MAX - 1;
+            const WIDE: u128 = MAX * 2 + (1 << 127) + (1 << 4000000000);
+            fn check(n: i128) -> bool { n == -MIN + 0 || n == -0 - MAX - 1 || n < MIN / (0 - 1) }";
+        let items = items(source);
+        assert_eq!(items.len(), 4);
+        assert!(items[3].1.compared.contains(&Int(i128::MIN)));
+    }
+
+    #[test]
+    fn an_array_of_bytes_is_one_literal_too() {
+        let items = items("const MAGIC: [u8; 3] = [0x89, b'P', 0xff,];");
+        assert_eq!(items[0].1.compared[1], Literal::Bytes(vec![0x89, b'P', 0xff]));
     }
 
     proptest::proptest! {
@@ -340,7 +342,7 @@ mod tests {
         #[test]
         fn any_text_can_be_read(
             source in
-                r##"(fn |const |\.then\(|#\[when\(|[aZé0-9]|0x|b|r#|[-+/=(){}<*!:;,.'"\\ ])*"##,
+                r##"(fn |const |\.then\(|#\[when\(|[aZé0-9]|0x|b|c|r#|\[|[-+/=(){}<*!:;,.'"\\ ])*"##,
         ) {
             for (_, item) in items(&source) {
                 proptest::prop_assert!(item.names.iter().all(|name| source.contains(name)));

@@ -1,4 +1,4 @@
-//! The numbers and texts in the source of the package and its workspace.
+//! Finds the numbers and texts in the source of the package and its workspace.
 //!
 //! Code mostly goes wrong at the values that it names. Those in a property's step functions, and
 //! in what these call, are its near hints; the commonest of all others are its far ones.
@@ -6,6 +6,7 @@
 mod arithmetic;
 mod index;
 mod items;
+mod tokens;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -17,8 +18,8 @@ use self::index::Index;
 use crate::sample::hints::Hints;
 use crate::step::Place;
 
-/// How many calls deep, and through how many items, the search from a step goes.
-const DEPTH: usize = 5;
+/// The search from a step goes this many calls deep, and through this many items.
+const MAX_CALL_DEPTH: usize = 5;
 const MAX_ITEMS: usize = 150;
 /// A name such as `new` says nothing about which item is meant.
 const MAX_NAMESAKES: usize = 8;
@@ -32,6 +33,9 @@ pub(crate) enum Literal {
     Float(f64),
     #[serde(rename = "t")]
     Text(String),
+    /// These bytes are no UTF-8.
+    #[serde(rename = "b")]
+    Bytes(Vec<u8>),
 }
 
 /// Stores a float as a string, since serde_json reads some numbers one bit off.
@@ -48,14 +52,18 @@ mod digits {
 }
 
 impl Literal {
-    /// A number, if it reads as one.
+    /// Reads `text` as a number if it is one.
     pub fn of_text(text: &str) -> Self {
         let float = || text.parse().ok().filter(|float: &f64| float.is_finite()).map(Self::Float);
         text.parse().map(Self::Int).ok().or_else(float).unwrap_or_else(|| Self::Text(text.into()))
     }
 
+    fn of_bytes(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes()), Self::Text)
+    }
+
     pub fn is_number(&self) -> bool {
-        !matches!(self, Self::Text(_))
+        matches!(self, Self::Int(_) | Self::Float(_))
     }
 }
 
@@ -75,12 +83,14 @@ impl Literals {
         Arc::clone(&self.far)
     }
 
-    /// The literals that steps defined at `places` reach, the likeliest first.
+    /// Returns the literals that steps defined at `places` reach, the likeliest first.
     pub(crate) fn near(&self, places: &[Place]) -> Vec<Literal> {
         let key = |place: &Place| self.index.key_of_place(Path::new(place.file()), place.line());
         let mut names: Vec<_> = places.iter().map(key).collect();
-        let (mut seen, mut found, mut items) = (HashSet::new(), Vec::new(), 0);
-        for depth in 0..=DEPTH {
+        let mut seen = HashSet::new();
+        let mut found = Vec::new();
+        let mut items = 0;
+        for depth in 0..=MAX_CALL_DEPTH {
             for name in std::mem::take(&mut names) {
                 if items >= MAX_ITEMS || !seen.insert(name.clone()) {
                     continue;
@@ -89,6 +99,7 @@ impl Literals {
                     items += 1;
                     names.extend(item.names);
                     found.extend(item.compared.into_iter().map(|literal| (depth, literal)));
+                    // A literal that is not compared counts as one that is three calls further off.
                     found.extend(item.others.into_iter().map(|literal| (depth + 3, literal)));
                 }
             }
@@ -99,9 +110,9 @@ impl Literals {
 }
 
 impl Hints {
-    /// `literals` have the likeliest first.
+    /// Sorts `literals`, of which the likeliest come first, by their kinds.
     pub fn of(literals: &[Literal]) -> Self {
-        let (mut ints, mut floats, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut ints, mut floats, mut texts, mut bytes) = (vec![], vec![], vec![], vec![]);
         let (mut known_ints, mut known_texts) = (HashSet::new(), HashSet::new());
         for literal in literals {
             match literal {
@@ -110,9 +121,10 @@ impl Hints {
                 Literal::Text(text) if !text.is_empty() && known_texts.insert(text) => {
                     texts.push(text.clone());
                 }
+                Literal::Bytes(own) if !bytes.contains(own) => bytes.push(own.clone()),
                 _ => {}
             }
         }
-        Self::new(ints, floats, texts)
+        Self::new(ints, floats, texts).with_bytes(bytes)
     }
 }

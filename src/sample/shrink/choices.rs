@@ -29,6 +29,14 @@ pub(super) fn simplest_rows(shrinker: &mut Shrinker) {
     }
 }
 
+/// Tries the same values in each earlier alternative, as from `Div(a, b)` to `Add(a, b)`.
+pub(super) fn earlier_rows(shrinker: &mut Shrinker) {
+    for (part, _) in alternatives(shrinker) {
+        let Some(Value::Variant(own, values)) = shrinker.value(&part).cloned() else { continue };
+        (0..own).any(|row| shrinker.replace(&part, Value::Variant(row, values.clone())));
+    }
+}
+
 /// Tries fresh values of each other alternative, since its simplest may pass.
 pub(super) fn redraw_rows(shrinker: &mut Shrinker) {
     let last_run = shrinker.runs() + PATIENCE;

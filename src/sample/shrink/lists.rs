@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::bulk::LONG;
 use super::{MAX_COMPARED, SHORT, Shrinker};
-use crate::sample::domain::{Domain, Ints, Lists, Sample, Value};
+use crate::sample::domain::{Ints, Lists, Plain, Value};
 use crate::sample::parts::Part;
 
 /// Calls `pass` at each place where `width` items fit, and again at one place while it succeeds.
@@ -30,58 +31,54 @@ fn edit_items(
     shrinker.attempt(|sample| list.items_mut(sample).map(edit))
 }
 
-/// Deletes all items, then halves, then quarters, down to single ones.
-pub(super) fn delete_runs(shrinker: &mut Shrinker) {
+/// Deletes halves, quarters and eighths of each long list.
+pub(super) fn delete_long_runs(shrinker: &mut Shrinker) {
     for list in &shrinker.lists() {
-        let mut width = shrinker.items(list).len().saturating_sub(list.domain.min_len);
-        while width > 0 {
-            sweep(shrinker, list, width, width, |shrinker, start| {
-                delete(shrinker, list, start..start + width)
-            });
+        // Widths that are powers of two leave what lies on a seam on a seam.
+        let mut width = shrinker.items(list).len().next_power_of_two() / 2;
+        while shrinker.items(list).len() > LONG && width >= shrinker.items(list).len() / 8 {
+            delete_each_run(shrinker, list, width);
             width /= 2;
         }
     }
 }
 
+/// Deletes all items, then halves, then quarters, down to single ones.
+pub(super) fn delete_runs(shrinker: &mut Shrinker) {
+    for list in &shrinker.lists() {
+        let mut width = shrinker.items(list).len().saturating_sub(list.domain.min_len);
+        while width > 0 {
+            delete_each_run(shrinker, list, width);
+            width /= 2;
+        }
+    }
+}
+
+fn delete_each_run(shrinker: &mut Shrinker, list: &Part<Lists>, width: usize) {
+    sweep(shrinker, list, width, width, |shrinker, start| {
+        let items = shrinker.items(list);
+        // Deleting the run before it gave the same list.
+        let is_known = start >= width && items[start - width..start] == items[start..start + width];
+        !is_known && delete(shrinker, list, start..start + width)
+    });
+}
+
 /// Proposes to delete `run`. A column that sets the least length of the list is lowered with it.
-fn delete(shrinker: &mut Shrinker, list: &Part<Lists>, run: Range<usize>) -> bool {
+pub(super) fn delete(shrinker: &mut Shrinker, list: &Part<Lists>, run: Range<usize>) -> bool {
     let column = length_column(shrinker, list.domain);
+    let distance = list.domain.bounds.as_ref().and_then(|it| it.low.as_ref()?.steps(&Plain));
     shrinker.attempt(|sample| {
         let items = list.items_mut(sample)?;
-        items.drain(run);
-        let length = items.len() as i128;
+        items.drain(Some(run).filter(|run| run.end <= items.len())?);
+        let length = items.len() as i128 - distance.unwrap_or(0);
         column.map_or(Some(()), |column| column.set(sample, column.get(sample)?.min(length)))
     })
 }
 
 fn length_column<'a>(shrinker: &Shrinker<'a, '_>, lists: &Lists) -> Option<Part<'a, Ints>> {
-    let slot = lists.bounds.as_ref()?.low.as_ref()?.slot;
+    let slot = lists.bounds.as_ref()?.low.as_ref()?.reference.slot;
     let index = shrinker.space.fields().iter().position(|field| field.slot == slot)?;
     Part::root(shrinker.space).child(shrinker.best(), index)?.into_number()
-}
-
-/// Makes many values their simplest at once, where there are too many to take one by one.
-pub(super) fn simplify_runs(shrinker: &mut Shrinker) {
-    for part in &shrinker.parts() {
-        let length = shrinker.value(part).map_or(0, |value| value.children().len());
-        let mut width = if length > SHORT { length } else { 0 };
-        while width > 1 && !shrinker.has_stopped() {
-            for start in (0..length).step_by(width) {
-                shrinker.attempt(|sample| simplify(part, sample, start..start + width));
-            }
-            width = if width > length / 16 { width / 2 } else { 0 };
-        }
-    }
-}
-
-fn simplify(part: &Part, sample: &mut Sample, run: Range<usize>) -> Option<()> {
-    for index in run {
-        let Some(child) = part.child(sample, index) else { break };
-        if let Some(simplest) = Domain::simplest(child.domain) {
-            child.set_value(sample, simplest)?;
-        }
-    }
-    Some(())
 }
 
 /// Deletes two items at once, for those that cancel out, such as a push and a pop.

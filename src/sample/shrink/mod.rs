@@ -10,6 +10,7 @@
 //! [stage](STAGES) runs only when all before it are stuck. Shrinking has finished when no stage
 //! gains anything, which makes the result a local minimum under every pass.
 
+mod bulk;
 mod choices;
 mod floats;
 mod ints;
@@ -19,6 +20,7 @@ mod pairs;
 mod sequences;
 mod shrinker;
 mod strategies;
+mod trees;
 mod twins;
 
 use std::ops::ControlFlow;
@@ -35,7 +37,15 @@ pub(crate) type Test<'a> = dyn FnMut(&Sample, bool) -> ControlFlow<Shrinking, bo
 
 type Pass = fn(&mut Shrinker);
 
-const STAGES: [&[Pass]; 5] = [
+const STAGES: [&[Pass]; 6] = [
+    // These make a long or a deep sample small in few runs.
+    &[
+        trees::hoist_children,
+        bulk::cut_ends,
+        lists::delete_long_runs,
+        bulk::simplify_runs,
+        bulk::concentrate,
+    ],
     // These remove parts, which makes every later pass cheaper.
     &[
         lists::delete_runs,
@@ -45,7 +55,6 @@ const STAGES: [&[Pass]; 5] = [
     ],
     // These simplify one value at a time.
     &[
-        lists::simplify_runs,
         twins::shrink_together,
         ints::lower_each,
         floats::shorten,
@@ -53,7 +62,14 @@ const STAGES: [&[Pass]; 5] = [
         strategies::walk_again,
     ],
     // These change two values at once, for a failure that depends on both.
-    &[pairs::merge_items, pairs::lower_both, pairs::move_amounts, lists::sort_neighbours],
+    &[
+        pairs::merge_items,
+        pairs::lower_both,
+        pairs::move_amounts,
+        pairs::scale_both,
+        trees::swap_nodes,
+        lists::sort_neighbours,
+    ],
     // These are for failures that are no range of values, which bisection misses.
     &[
         ints::try_the_smallest,
@@ -62,6 +78,8 @@ const STAGES: [&[Pass]; 5] = [
         sequences::delete_a_producer,
         pairs::exchange_values,
         choices::shorten_matches,
+        choices::earlier_rows,
+        trees::hoist_descendants,
     ],
     // These search, so running out of runs in one of them is not reported as the cap.
     &[
@@ -70,6 +88,7 @@ const STAGES: [&[Pass]; 5] = [
         choices::earlier_matches,
         choices::redraw_rows,
         sequences::shorten_and_vary,
+        trees::reshape_and_prune,
         strategies::redraw,
     ],
 ];

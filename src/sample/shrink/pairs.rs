@@ -9,11 +9,13 @@ fn numbers<'a>(shrinker: &Shrinker<'a, '_>) -> impl Iterator<Item = Part<'a, Int
     shrinker.parts().into_iter().filter_map(Part::into_number)
 }
 
-/// Calls `pass` on each two numbers, of which the earlier is not yet at its origin.
+/// Calls `pass` on two numbers at a time, of which the earlier is not yet at its origin. Among
+/// many numbers, each is paired only with the next two.
 fn for_each(shrinker: &mut Shrinker, mut pass: impl FnMut(&mut Shrinker, Int, Int)) {
     let numbers: Vec<_> = numbers(shrinker).take(MAX_COMPARED).collect();
+    let reach = if numbers.len() > 2 * SHORT { 2 } else { numbers.len() };
     for (index, first) in numbers.iter().enumerate() {
-        for second in &numbers[index + 1..] {
+        for second in numbers[index + 1..].iter().take(reach) {
             if let Some(a) = Int::of(shrinker, first).filter(|a| a.distance() > 0)
                 && let Some(b) = Int::of(shrinker, second)
             {
@@ -21,6 +23,45 @@ fn for_each(shrinker: &mut Shrinker, mut pass: impl FnMut(&mut Shrinker, Int, In
             }
         }
     }
+}
+
+/// Takes two distances from their origins some steps down together. It returns the new distances.
+type Descent = fn((u128, u128), u128) -> Option<(u128, u128)>;
+
+const DESCENTS: [Descent; 4] =
+    [digit_for_digit::<10>, digit_for_digit::<2>, digit_for_digit::<16>, in_proportion];
+
+/// The second counts the digits of the first, as from (10^18, 19) to (10^9, 10).
+fn digit_for_digit<const BASE: u128>((a, b): (u128, u128), steps: u128) -> Option<(u128, u128)> {
+    Some((a / BASE.checked_pow(steps.try_into().ok()?)?, b.checked_sub(steps)?))
+}
+
+/// The first is about a multiple of the second, as from (701, 100) to (71, 10).
+fn in_proportion((a, b): (u128, u128), steps: u128) -> Option<(u128, u128)> {
+    let factor = a.saturating_add(b / 2).checked_div(b)?;
+    Some((a.checked_sub(factor.checked_mul(steps)?)?, b.checked_sub(steps)?))
+}
+
+/// Lowers a number together with a much smaller one that bounds it.
+pub(super) fn scale_both(shrinker: &mut Shrinker) {
+    if numbers(shrinker).count() > SHORT {
+        return;
+    }
+    for_each(shrinker, |shrinker, a, b| {
+        let (a, b) = if a.distance() > b.distance() { (a, b) } else { (b, a) };
+        let before = shrinker.improvements();
+        let is_much_larger = a.distance() / 2 >= b.distance();
+        for descent in DESCENTS.into_iter().filter(|_| is_much_larger) {
+            let max_steps = if shrinker.improvements() == before { b.distance() } else { 0 };
+            largest_amount_if_any(max_steps, |steps| {
+                descent((a.distance(), b.distance()), steps).is_some_and(|(of_a, of_b)| {
+                    shrinker.attempt(|it| {
+                        a.lower(it, a.distance() - of_a).and(b.lower(it, b.distance() - of_b))
+                    })
+                })
+            });
+        }
+    });
 }
 
 /// Lowers two numbers by the same amount, for a failure that depends on their difference.

@@ -1,4 +1,4 @@
-//! Passes for sequences of commands, in which removing one command changes what later ones do.
+//! Passes for sequences of commands or operations, in which removing one changes what later ones do.
 
 use super::Shrinker;
 use super::ints::toward;
@@ -44,8 +44,10 @@ pub(super) fn delete_a_producer(shrinker: &mut Shrinker) {
 /// A shorter sequence often needs another key or a smaller capacity to fail, so no single edit
 /// leads to it.
 pub(super) fn shorten_and_vary(shrinker: &mut Shrinker) {
-    let is_sequence =
-        |part: &Part| matches!(part.domain, Domain::List(it) if it.form == ListForm::Commands);
+    let is_sequence = |part: &Part| match part.domain {
+        Domain::List(lists) => lists.form == ListForm::Commands || lists.operations().is_some(),
+        _ => false,
+    };
     let (sequences, mut scalars): (Vec<_>, Vec<_>) =
         shrinker.parts().into_iter().partition(is_sequence);
     let Some(sequence) = sequences.into_iter().find_map(Part::into_list) else { return };

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
+use super::bulk::LONG;
 use super::order::{self, Complexity};
 use super::{Pass, Test};
 use crate::result::Shrinking;
-use crate::sample::domain::{Ints, Lists, Sample, Value};
+use crate::sample::domain::{Domain, Ints, Lists, Sample, Value};
 use crate::sample::draw::{Guide, Sampler};
 use crate::sample::parts::Part;
 use crate::sample::space::Space;
@@ -97,11 +98,19 @@ impl<'a, 't> Shrinker<'a, 't> {
     }
 
     /// Returns every part that passes may change, outermost first.
+    ///
+    /// Of a long run of equal items it has only the first and the last, since what fails for one
+    /// of the others mostly fails for those too.
     pub fn parts(&self) -> Vec<Part<'a>> {
+        let is_inside_a_run = |items: &[Value], index: usize| {
+            let around = items.get(index.wrapping_sub(1)..index + 2);
+            items.len() > LONG && matches!(around, Some([a, b, c]) if a == b && b == c)
+        };
+        let is_wanted = |_: &Domain, value: &Value, index| !matches!(value, Value::List(items) if is_inside_a_run(items, index));
         match self.twins.first() {
             _ if self.has_stopped() => Vec::new(),
-            Some(first) => first.all(&self.best),
-            None => Part::root(self.space).all(&self.best),
+            Some(first) => first.search(&self.best, is_wanted),
+            None => Part::root(self.space).search(&self.best, is_wanted),
         }
     }
 

@@ -43,7 +43,7 @@ fn relate_columns(
     let (source, target) = (whole.child(sample, from)?, whole.child(sample, to)?);
     let are_two = from != to;
     let count = sample.values().len();
-    if are_two && is_number(source.domain) && is_number(target.domain) {
+    if are_two && source.domain.is_number() && target.domain.is_number() {
         if !chooser.rng.one_in(if count > 2 { 2 } else { 6 }) {
             return pairs::relate(chooser, source, target, sample);
         }
@@ -93,15 +93,8 @@ fn relate_within(chooser: &mut Chooser, column: &Part, sample: &mut Sample) -> O
 
 fn numbers_in<'a>(column: &Part<'a>, sample: &Sample) -> Vec<Part<'a>> {
     let mut parts = column.outside_text(sample);
-    parts.retain(|part| is_number(part.domain));
+    parts.retain(|part| part.domain.is_number());
     parts
-}
-
-fn is_number(domain: &Domain) -> bool {
-    match domain {
-        Domain::Int(ints) => ints.is_number(),
-        other => matches!(other, Domain::Float(_)),
-    }
 }
 
 /// Says whether a value of `a` is likely to be one of `b` too.
@@ -109,7 +102,7 @@ fn are_alike(a: &Domain, b: &Domain) -> bool {
     match (a, b) {
         _ if a.is_text() || b.is_text() => a.is_text() && b.is_text(),
         (Domain::List(a), Domain::List(b)) => {
-            a.item == b.item || (is_number(&a.item) && is_number(&b.item))
+            a.item == b.item || (a.item.is_number() && b.item.is_number())
         }
         _ => a == b,
     }
