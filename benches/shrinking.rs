@@ -58,6 +58,20 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
+fn expressions() -> impl Strategy<Value = Expr> {
+    (-10..=10).prop_map(Expr::Int).prop_recursive(8, 64, 2, |inner| {
+        (any::<bool>(), inner.clone(), inner).prop_map(
+            |(divides, a, b)| if divides { Expr::Div } else { Expr::Add }(a.into(), b.into()),
+        )
+    })
+}
+
+fn heaps() -> impl Strategy<Value = Heap> {
+    Just(None).prop_recursive(6, 40, 2, |inner| {
+        (0..100_u64, inner.clone(), inner).prop_map(|(rise, a, b)| Some(Box::new(Node(rise, a, b))))
+    })
+}
+
 /// The counterexample as a JSON list of its columns, and the runs that shrinking took.
 fn ours(problem: &str, seed: u64) -> Option<(Value, usize)> {
     let mut command = Command::new(env::current_exe().unwrap());
@@ -101,7 +115,11 @@ fn plain<S: Strategy<Value: serde::Serialize>>(
 
 /// An equally small result in another order or sign counts.
 fn is_minimal(problem: &str, found: &Value) -> bool {
-    let text = found.to_string();
+    let text = match problem {
+        "binheap" => json!(heap_of(serde_json::from_value(found[0].clone()).unwrap(), 0)),
+        _ => found.clone(),
+    };
+    let text = text.to_string();
     let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
     let mut sizes: Vec<u64> = numbers.collect();
     sizes.sort_unstable();

@@ -1,5 +1,8 @@
 //! The steps of `fixtures/finding/bugs.feature`.
 
+#[path = "low_level/mod.rs"]
+mod low_level;
+
 use gherkin_trials::{Json, Suite};
 
 use super::bugs::*;
@@ -18,6 +21,7 @@ fn holds(holds: bool) {
 
 pub fn suite(features: &str) -> Suite<World> {
     Suite::new(features)
+        .steps(low_level::steps())
         .then("delivery {int}", |_: &mut World, n: u32| holds(delivery(n)))
         .then("port {int}", |_: &mut World, n: u16| holds(port(n)))
         .then("round {int}", |_: &mut World, n: u32| holds(round(n)))

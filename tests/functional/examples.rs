@@ -26,3 +26,18 @@ fn the_bugs_in_the_shops_orders_shrink_to_their_minima() {
     // The ids are made up, so no plain scenario can repeat that sequence.
     assert_eq!(reports[0].stdout.matches("differs from run to run").count(), 1);
 }
+
+#[test]
+fn the_bugs_in_any_data_shrink_to_their_minima() {
+    let package = Package::of_example("data");
+    package.run(&[]).passes().shows("3 passed; 0 failed; 3 ignored");
+    let minima = [
+        r#"| {"guestName":"","rooms":[{"beds":0,"floor":0}],"payment":{"voucher":""},"extras":{}} |"#,
+        r#"| [{"Visit":0},"Back",{"Visit":1},"Forward"] |"#,
+        "| 0-(0+1) |",
+    ];
+    for seed in 0..10 {
+        let ran = package.run(&["--ignored", &format!("--seed={seed}")]).fails();
+        minima.into_iter().fold(ran, |ran, minimum| ran.shows(minimum));
+    }
+}

@@ -1,5 +1,6 @@
 //! Runs real test binaries and checks what a user would see: output, files and exit codes.
 
+mod any_data;
 mod arguments;
 mod bless;
 mod business_data;

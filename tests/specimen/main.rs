@@ -4,6 +4,7 @@ mod arguments;
 #[path = "../../benches/finding/bugs.rs"]
 mod bugs;
 mod comparing;
+mod derived;
 mod evidence;
 mod faults;
 #[path = "../../benches/finding/steps.rs"]
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
         Ok("shrinking") => shrinking::suite("features").run(),
         Ok("finding") => finding::suite("features").run(),
         Ok("findings") => findings::suite().run(),
+        Ok("derived") => derived::suite().run(),
         Ok("generated") => generated::suite().run(),
         Ok("generator twice") => general().named_generator("small", || 0..9).run(),
         Ok("faults") => faults::suite().run(),

@@ -5,7 +5,6 @@
 
 use std::collections::HashSet;
 
-use gherkin_trials::proptest::prelude::*;
 use gherkin_trials::{Json, Suite, assume};
 use serde::{Deserialize, Serialize};
 
@@ -54,14 +53,6 @@ pub enum Expr {
     Div(Box<Expr>, Box<Expr>),
 }
 
-pub fn expressions() -> impl Strategy<Value = Expr> {
-    (-10..=10).prop_map(Expr::Int).prop_recursive(8, 64, 2, |inner| {
-        (any::<bool>(), inner.clone(), inner).prop_map(
-            |(divides, a, b)| if divides { Expr::Div } else { Expr::Add }(a.into(), b.into()),
-        )
-    })
-}
-
 pub fn calculator(expr: &Expr) -> Option<bool> {
     fn is_plainly_wrong(expr: &Expr) -> bool {
         match expr {
@@ -73,30 +64,25 @@ pub fn calculator(expr: &Expr) -> Option<bool> {
     fn value(expr: &Expr) -> Option<i32> {
         match expr {
             Expr::Int(int) => Some(*int),
-            Expr::Add(a, b) => Some(value(a)? + value(b)?),
-            Expr::Div(a, b) => value(a)?.checked_div(value(b)?),
+            Expr::Add(a, b) => Some(value(a)?.wrapping_add(value(b)?)),
+            Expr::Div(a, b) => Some(value(a)?.wrapping_div(value(b).filter(|it| *it != 0)?)),
         }
     }
     (!is_plainly_wrong(expr)).then(|| value(expr).is_some())
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Node(i32, Heap, Heap);
+pub struct Node(pub u64, pub Heap, pub Heap);
 pub type Heap = Option<Box<Node>>;
 
-pub fn heaps() -> impl Strategy<Value = Heap> {
-    /// Each node holds its rise over its parent, so that every tree is a heap.
-    fn settle(heap: Heap, floor: i32) -> Heap {
-        let Node(rise, left, right) = *heap?;
-        Some(Box::new(Node(floor + rise, settle(left, floor + rise), settle(right, floor + rise))))
-    }
-    let trees = Just(None).prop_recursive(6, 40, 2, |inner| {
-        (0..100, inner.clone(), inner).prop_map(|(rise, a, b)| Some(Box::new(Node(rise, a, b))))
-    });
-    trees.prop_map(|tree| settle(tree, 0))
+/// Takes each number of a tree for the rise over its parent, so that every tree gives a heap.
+pub fn heap_of(rises: Heap, floor: u64) -> Heap {
+    let Node(rise, left, right) = *rises?;
+    let own = floor.saturating_add(rise);
+    Some(Box::new(Node(own, heap_of(left, own), heap_of(right, own))))
 }
 
-pub fn binheap(heap: &Heap) -> Option<bool> {
+pub fn binheap(rises: &Heap) -> Option<bool> {
     fn merge(a: Heap, b: Heap) -> Heap {
         let (a, b) = match (a, b) {
             (Some(a), Some(b)) => {
@@ -110,7 +96,8 @@ pub fn binheap(heap: &Heap) -> Option<bool> {
         };
         Some(Box::new(Node(a.0, merge(a.2, Some(b)), a.1)))
     }
-    let Some(Node(top, left, right)) = heap.as_deref().cloned() else { return Some(true) };
+    let Some(heap) = heap_of(rises.clone(), 0) else { return Some(true) };
+    let Node(top, left, right) = *heap;
     // The fault: below the top it walks the tree, where it should go on merging.
     let (mut list, mut stack) = (vec![top], vec![merge(left, right)]);
     while let Some(heap) = stack.pop() {
@@ -155,6 +142,4 @@ pub fn suite(features: impl AsRef<std::path::Path>) -> Suite<()> {
         )
         .then("calculator {json}", |_: &mut (), expr: Json<Expr>| check(calculator(&expr.0)))
         .then("binheap {json}", |_: &mut (), heap: Json<Heap>| check(binheap(&heap.0)))
-        .generator(|| expressions().prop_map(Json))
-        .generator(|| heaps().prop_map(Json))
 }
