@@ -104,6 +104,7 @@ pub use proptest;
 #[cfg(feature = "tracing")]
 pub use run::tracing_layer;
 pub use run::{Cleanup, Factory, Feature, GlobalFixtures, Hook, Outcome, Scenario, Step};
+pub use run::{Current, current};
 pub use run::{
     assume, attach, classify, collect, cover, defer, note, observe, pending, produce, skip,
 };
@@ -151,5 +152,6 @@ mod testing;
 #[doc = include_str!("../docs/fixtures-and-hooks.md")]
 #[doc = include_str!("../docs/reports.md")]
 #[cfg_attr(feature = "tracing", doc = include_str!("../docs/logs.md"))]
+#[doc = include_str!("../docs/debugging.md")]
 #[doc = include_str!("../docs/ides.md")]
 struct Manual;

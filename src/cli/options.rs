@@ -87,6 +87,7 @@ pub(crate) struct Options {
     pub benchmarks_only: bool,
     pub criteria: Criteria,
     pub feature_files: Vec<PathBuf>,
+    pub last_failed: bool,
 
     // These say how the trials run.
     pub threads: Option<usize>,
@@ -111,6 +112,9 @@ pub(crate) struct Options {
     pub color: ColorChoice,
     pub report_time: bool,
     pub verbose: bool,
+    pub live: bool,
+    /// If this is not set, the suite decides.
+    pub capture: Option<bool>,
     pub ide_names: bool,
     pub log_level: Option<String>,
     pub meta: Meta,

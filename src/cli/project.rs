@@ -71,6 +71,17 @@ impl Project {
         }
     }
 
+    /// Returns cargo's target folder. A binary that was copied out of it uses the folder it is in.
+    pub fn target_folder(&self) -> PathBuf {
+        let set = variable("CARGO_TARGET_DIR").map(PathBuf::from).filter(|it| it.is_absolute());
+        set.unwrap_or_else(|| {
+            let binary = env::current_exe().unwrap_or_default();
+            let is_target = |folder: &&Path| folder.join(".rustc_info.json").exists();
+            let folder = binary.ancestors().find(is_target).or(binary.parent());
+            folder.unwrap_or(&self.package).to_owned()
+        })
+    }
+
     /// Names a file by which processes with the same `key` find each other.
     pub fn temporary_file(&self, key: &[&str], extension: &str) -> PathBuf {
         self.temporary.join(format!("gherkin-trials-{}.{extension}", StableHash::of(key).hex()))

@@ -7,7 +7,7 @@ use lexopt::{Arg, Parser};
 
 use super::Host;
 use super::options::{Format, Ignored, Mode, Options};
-use super::table::{Declaration, OPTIONS};
+use super::table::{Declaration, FORMER_FLAGS, OPTIONS};
 use super::values::{Given, text, variable};
 use crate::diagnostic::{Problem, nearest};
 
@@ -45,6 +45,9 @@ impl Options {
             ignored: Ignored::Include,
             reports: BTreeMap::new(),
             format: Format::Terse,
+            last_failed: false,
+            live: false,
+            capture: Some(false),
             ..self
         }
     }
@@ -99,7 +102,9 @@ impl CommandLine {
 
     fn add_flag(&mut self, flag: String, parser: &mut Parser) -> Result<(), String> {
         let refusal = |cause: &str| format!("cannot use `{flag}`: {cause}");
-        let index = OPTIONS.iter().position(|option| option.flags().any(|known| known == flag));
+        let renamed = FORMER_FLAGS.iter().find(|(former, _)| *former == flag);
+        let name = renamed.map_or(flag.as_str(), |(_, name)| name);
+        let index = OPTIONS.iter().position(|option| option.flags().any(|known| known == name));
         let index = index.ok_or_else(|| refusal(&no_such_option(&flag)))?;
         let value = if OPTIONS[index].takes_a_value() {
             parser.value().map_err(|_| refusal("it needs a value"))?

@@ -37,6 +37,9 @@ impl Declaration {
     }
 }
 
+/// Flags that were renamed, each with its new name. They keep working, but `--help` omits them.
+pub(super) const FORMER_FLAGS: &[(&str, &str)] = &[("--features", "--feature-files")];
+
 /// Declares options as `"usage" ["VARIABLE"] "meaning" => statement;`, under their sections.
 macro_rules! table {
     (|$options:ident, $given:ident| $($section:ident {
@@ -88,7 +91,7 @@ pub(super) const OPTIONS: &[Declaration] = table! { |options, given|
             => options.color = values::color(given.last()?)?;
         "--report-time" [] "Show the time of each trial"
             => options.report_time = true;
-        "--show-output" [] "As --verbose"
+        "--show-output" [] "As --verbose, so with the output of passes"
             => options.verbose = true;
         "--logfile PATH" [] "Write each trial's verdict to a file"
             => add_report(options, ReportFormat::Log, given)?;
@@ -96,8 +99,8 @@ pub(super) const OPTIONS: &[Declaration] = table! { |options, given|
             => options.benchmarks_only = true;
         "--test" [] "Run the trials in spite of --bench"
             => options.benchmarks_only = false;
-        "--no-capture, --nocapture" [] "Always so: what steps print is not captured"
-            => ();
+        "--no-capture, --nocapture" ["RUST_TEST_NOCAPTURE"] "Capture no output, whatever else asks"
+            => options.capture = given.is_not_zero().then_some(false);
         "--force-run-in-process" [] "Always so"
             => ();
         "--ensure-time" [] "Refused; see --timeout"
@@ -116,7 +119,10 @@ pub(super) const OPTIONS: &[Declaration] = table! { |options, given|
             => options.criteria.exclude_tags = Some(values::tag_list(&given.texts()?));
         "--scenario-name GLOB" ["GHERKIN_SCENARIO_NAME"] "Run the titles that match, with * and ?"
             => options.criteria.scenario_name = Some(given.text()?.to_owned());
-        "--features PATH" ["GHERKIN_FEATURES"] "Read this in place of the suite's folders"
+        "--last-failed" ["GHERKIN_LAST_FAILED"] "Run what failed the last time that it ran"
+            => options.last_failed = given.switch()?;
+        "--feature-files PATH" ["GHERKIN_FEATURE_FILES", "GHERKIN_FEATURES"]
+            "Read this in place of the suite's folders"
             => options.feature_files = given.paths();
         "--dry-run" ["GHERKIN_DRY_RUN"] "Match steps and resolve columns; run nothing"
             => options.dry_run = given.switch()?;
@@ -156,6 +162,10 @@ pub(super) const OPTIONS: &[Declaration] = table! { |options, given|
             => options.is_strict = given.switch()?;
         "--verbose" ["GHERKIN_VERBOSE"] "Show the steps and times of passes too"
             => options.verbose |= given.switch()?;
+        "--live" ["GHERKIN_LIVE"] "Print each step as it starts and ends"
+            => options.live = given.switch()?;
+        "--capture" ["GHERKIN_CAPTURE"] "Show what steps print only in their reports"
+            => options.capture = options.capture.or(Some(given.switch()?));
         "--ide-names" ["GHERKIN_IDE_NAMES"] "List trials by their paths in the IDE index"
             => options.ide_names = given.switch()?;
     }

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::cli::{Options, Project};
 use crate::report::Terminal;
+use crate::select::FailureLog;
 
 pub(super) struct Invocation {
     pub options: Options,
@@ -22,6 +23,10 @@ impl Invocation {
             suite_number: SUITES.fetch_add(1, Ordering::Relaxed),
             options,
         }
+    }
+
+    pub fn failure_log(&self) -> FailureLog {
+        FailureLog::of(&self.suite_name(), &self.project)
     }
 
     /// Names this suite among all those of its package.

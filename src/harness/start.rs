@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::dispatch::{Admission, Dispatcher, Schedule};
 use super::invocation::Invocation;
-use super::reports::{self, FailedStart, ReportPaths};
+use super::reports::{self, FailedStart, RememberFailures, ReportPaths};
 use super::status::{self, FAILURE, SUCCESS};
 use super::trial::{Executor, Manner, workers};
 use super::{listing, log_level, process, step_map};
@@ -26,6 +26,8 @@ pub(crate) struct Settings {
     pub timeout: Option<Duration>,
     pub test_threads: Option<usize>,
     pub log_level: Option<String>,
+    pub captures_output: bool,
+    pub leaves_signals: bool,
     /// These mistakes in the builder's arguments stop the suite at start-up.
     pub problems: Vec<Problem>,
 }
@@ -138,7 +140,9 @@ fn start(
     let Invocation { options, project, terminal, .. } = &**invocation;
     let select = || {
         check_suite(&engine, &settings, options)?;
-        let query = Query::new(&settings.sources, engine.conventions, options, project);
+        let failed_before = invocation.failure_log().read().into_keys().collect();
+        let query =
+            Query::new(&settings.sources, engine.conventions, options, project, failed_before);
         adapter.select(query, &engine).map_err(|problem| vec![problem])
     };
     match &options.mode {
@@ -203,7 +207,10 @@ fn prepare_run(
     let schedule = Schedule {
         threads,
         fails_fast: options.fail_fast || adapter.fails_fast(),
-        handles_signals: true,
+        handles_signals: !settings.leaves_signals,
+        // Inside a `#[test]`, the streams are those of all the other tests too.
+        captures_output: options.capture.unwrap_or(settings.captures_output)
+            && options.host.test_function().is_none(),
         admission: adapter.admission(options),
     };
 
@@ -212,6 +219,9 @@ fn prepare_run(
     workers::prepare_worker(options, &mut reporters);
     let run = reports::run_info(&selection, &engine, invocation, reporters.documents_the_suite());
     reporters.start(&run)?;
+    if !options.dry_run && options.host.assignment().is_none() {
+        reporters.add(RememberFailures::begin(&selection, &run.suite.origin.run, invocation));
+    }
 
     let executor = Executor {
         engine: Arc::new(engine),
@@ -222,7 +232,8 @@ fn prepare_run(
         manner: Manner {
             is_detailed: reporters.wants_details(),
             owner: reporters.documents_the_suite().then(|| run.suite.origin.owner()),
-            has_open_line: threads == 1 && options.format == Format::Pretty,
+            has_open_line: threads == 1 && options.format == Format::Pretty && !options.live,
+            is_alone: threads == 1,
         },
     };
     Ok(Dispatcher::new(executor, schedule, selection.entries, selection.filtered_out, reporters))

@@ -35,7 +35,7 @@ pub(crate) use merge::Merge;
 pub(crate) use messages::{Messages, Stream};
 pub(crate) use reporters::{Reporter, Reporters};
 #[cfg(unix)]
-pub(crate) use streams::write_to_stdout;
+pub(crate) use streams::{Redirection, write_to_stdout};
 pub(crate) use streams::{ReservedStdout, Terminal};
 pub(crate) use streams::{is_stderr_a_terminal, is_stdout_full, write_to_stderr};
 

@@ -106,6 +106,12 @@ pub(crate) struct Redirection(());
 
 #[cfg(unix)]
 impl Redirection {
+    pub fn of_both(target: impl std::os::fd::AsFd) -> io::Result<Self> {
+        let redirection = Self::of_stdout(&target)?;
+        rustix::stdio::dup2_stderr(target)?;
+        Ok(redirection)
+    }
+
     fn of_stdout(target: impl std::os::fd::AsFd) -> io::Result<Self> {
         // The copies must be made while the streams still lead where they did.
         original::stdout();

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::attempt_state::AttemptState;
 use super::panic::SeenPanics;
@@ -30,6 +30,8 @@ pub(crate) struct Activity {
     pub(super) panics: SeenPanics,
     pub(super) strays: Strays,
     attempts: Mutex<Vec<Weak<AttemptState>>>,
+    /// The time of its first attempt or hook. Before that it may have waited for its turn.
+    started: OnceLock<Instant>,
     /// The line of the step that started last, or 0. It can be read without a lock.
     latest_step_line: AtomicUsize,
     has_abandoned_step: AtomicBool,
@@ -99,6 +101,7 @@ impl Activity {
     }
 
     pub(super) fn add_attempt(&self, attempt: &Arc<AttemptState>) {
+        self.started.get_or_init(Instant::now);
         let mut attempts = lock(&self.attempts);
         if attempts.len() == attempts.capacity() {
             attempts.retain(|attempt| attempt.strong_count() > 0);
@@ -117,6 +120,23 @@ impl Activity {
     pub fn running(&self) -> Option<Running> {
         let (stage, line) = self.attempts().first()?.lock().latest?;
         Some(stage.hook().map_or(Running::Step { line }, Running::Hook))
+    }
+
+    pub fn time_running(&self) -> Duration {
+        self.started.get().map_or(Duration::ZERO, Instant::elapsed)
+    }
+
+    /// Returns the captured lines of the attempts that are under way.
+    pub fn output_so_far(&self) -> Vec<String> {
+        #[cfg(unix)]
+        super::output::catch_up();
+        let mut lines = Vec::new();
+        for attempt in self.attempts() {
+            let Some(output) = attempt.lock().trace.output.clone() else { continue };
+            lines.extend(output.of_stages.iter().flat_map(|(_, lines)| lines.shown()));
+            lines.extend(output.outside.shown().iter().map(|line| format!("(meanwhile) {line}")));
+        }
+        lines
     }
 
     pub(super) fn set_latest_step_line(&self, line: usize) {

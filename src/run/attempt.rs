@@ -3,22 +3,29 @@
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::attempt_state::AttemptState;
 use super::executor::drive;
 use super::metadata::{Outcome, Step};
-use super::panic::{catch_own, interruption};
+use super::panic::{catch, catch_own, interruption};
 use super::race::run_race;
 use super::runner::Runner;
 use super::script::{Position, Script, StepGroup};
 use super::trace::{FailureAt, Stage};
 use crate::feature::TagExpression;
 use crate::interrupt;
-use crate::result::{Failure, FailureKind};
+use crate::result::{Failure, FailureKind, Status};
 use crate::step::{CallError, Resolved, World};
+use crate::text::shorten;
 
 /// Says whether the attempt goes on, or else what ended it and where.
 pub(super) type Progress = Result<(), FailureAt>;
+
+type StepCall<'a> = &'a mut dyn FnMut(&Resolved) -> Result<(), CallError>;
+
+/// A longer text of a world is cut.
+const MAX_WORLD_LENGTH: usize = 20_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Attempt<'a> {
@@ -45,6 +52,9 @@ impl Attempt<'_> {
                 Err(failure) => self.state.fail_at_latest_call(failure),
             }
         }
+        if let (Err(failed), Some(world)) = (&progress, world.as_deref()) {
+            self.show_world(world, &failed.1);
+        }
         let (is_abandoned, has_deferred) = {
             let mut record = self.state.lock();
             if let Err(failure) = progress {
@@ -67,6 +77,16 @@ impl Attempt<'_> {
                 Ok(())
             });
         }
+    }
+
+    /// Keeps the text of the world as the failure left it, before any after-hook changes it.
+    fn show_world(&self, world: &World, failure: &Failure) {
+        let Some(show) = self.runner.engine.show_world.filter(|_| failure.is_of_the_code()) else {
+            return;
+        };
+        let text = catch(false, || Ok(show(world)))
+            .unwrap_or_else(|panic| format!("its `Debug` panicked: {}", panic.summary()));
+        self.state.lock().trace.world = Some(shorten(&text, MAX_WORLD_LENGTH));
     }
 
     fn applies(&self, tags: &Option<TagExpression>) -> bool {
@@ -185,13 +205,23 @@ impl Attempt<'_> {
         progress
     }
 
-    pub fn call_step(
-        &self,
-        position: Position,
-        call: &mut dyn FnMut(&Resolved) -> Result<(), CallError>,
-    ) -> Progress {
+    /// Calls a step without its hooks, and tells the observer if there is one.
+    pub fn call_step(&self, position: Position, call: StepCall) -> Progress {
+        check_interrupt(Stage::Step(position))?;
+        let Some(observer) = &self.runner.observer else {
+            return self.resolve_and_call(position, call);
+        };
+        let step = self.describe(position);
+        observer.started(&step);
+        let started = Instant::now();
+        let progress = self.resolve_and_call(position, call);
+        let status = progress.as_ref().map_or_else(|it| it.1.status(true), |()| Status::Passed);
+        observer.ended(&step, status, started.elapsed());
+        progress
+    }
+
+    fn resolve_and_call(&self, position: Position, call: StepCall) -> Progress {
         let stage = Stage::Step(position);
-        check_interrupt(stage)?;
         let bound = &*self.runner.bound;
         let step = self.script.step_at(position);
         let values = self.values(position.group);

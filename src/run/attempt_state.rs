@@ -4,7 +4,7 @@
 //! the feature or the process belongs to no attempt, but gets a state of its own for the same ends.
 
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use super::activity::Activity;
@@ -30,6 +30,8 @@ pub(super) struct AttemptState {
     pub activity: Arc<Activity>,
     /// Counts the starts and ends of polls of its futures, so it is odd during a poll.
     pub poll_edges: AtomicU64,
+    /// It gets an id when [`current`](super::current) first asks for one.
+    pub id: OnceLock<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +69,7 @@ impl AttemptState {
             settings,
             activity: Arc::clone(activity),
             poll_edges: AtomicU64::new(0),
+            id: OnceLock::new(),
         });
         activity.add_attempt(&state);
         state
@@ -106,6 +109,8 @@ impl AttemptState {
         if let Some(clock) = clock {
             self.lock().trace.calls.push((stage, clock()));
         }
+        #[cfg(unix)]
+        super::output::end_call(&self.activity, result.is_err());
         result.map_err(|failure| Box::new((stage, failure)))
     }
 

@@ -10,7 +10,7 @@ use crate::result::{Attachment, Failure, FailureKind};
 /// Records a line that appears under the current step or hook if the trial fails.
 ///
 /// `--html` and `--messages` hold the lines of a pass too. On a thread that a step started, the
-/// line goes to standard error at once.
+/// line goes to standard error at once; use [`current`](crate::current) there.
 pub fn note(message: impl Display) {
     let message = message.to_string();
     match this_thread::call() {
@@ -32,7 +32,8 @@ pub fn note(message: impl Display) {
 ///
 /// # Panics
 ///
-/// If it is called from a thread that the step spawned, or outside a step or hook.
+/// If it is called from a thread that the step spawned, or outside a step or hook. Another thread
+/// can use [`current`](crate::current).
 #[track_caller]
 pub fn attach(name: impl Into<String>, media_type: impl Into<String>, bytes: impl Into<Vec<u8>>) {
     let attachment =

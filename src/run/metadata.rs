@@ -150,6 +150,11 @@ impl Step {
         &self.text
     }
 
+    /// Returns the keyword and the text, with a space between them if the language has one.
+    pub(crate) fn as_typed(&self) -> String {
+        format!("{}{}", self.keyword, self.text)
+    }
+
     /// Its line in the feature file.
     pub fn line(&self) -> usize {
         self.line

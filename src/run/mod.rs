@@ -8,6 +8,7 @@ mod attempt;
 mod attempt_state;
 mod backtrace;
 mod context;
+mod current;
 mod deadline;
 mod declared_hooks;
 mod evidence;
@@ -17,6 +18,8 @@ mod fixture;
 mod hook;
 mod logs;
 mod metadata;
+#[cfg(unix)]
+mod output;
 mod panic;
 mod pools;
 mod race;
@@ -33,6 +36,7 @@ mod trace;
 mod watchdog;
 
 pub use context::{assume, classify, collect, cover, defer, observe, produce};
+pub use current::{Current, current};
 pub use evidence::{attach, note, pending, skip};
 #[cfg(feature = "__drop-in")]
 pub use executor::block_on;
@@ -49,9 +53,11 @@ pub(crate) use fixture::Fixtures;
 pub(crate) use hook::{Hooks, Registered};
 #[cfg(feature = "tracing")]
 pub(crate) use logs::{LogLevel, capture_logs};
+#[cfg(unix)]
+pub(crate) use output::capture_pipe;
 pub(crate) use panic::{PanicHook, catch, catch_own, catch_runner};
 pub(crate) use pools::{Pick, PoolUse, escaped};
-pub(crate) use runner::{Engine, RunSettings, Runner};
+pub(crate) use runner::{Engine, RunSettings, Runner, StepObserver};
 pub(crate) use script::{BoundScenario, Position, Race, Script, SerialOrder, StepGroup};
 pub(crate) use stray::take_unowned_panics;
 pub(crate) use this_thread::{Permit, while_waiting};

@@ -10,6 +10,8 @@ impl Run {
         let attempts = self.retried.iter().zip(1..).chain([(&self.trace, self.attempts)]);
         let result = |(trace, number): (&Trace, u32)| AttemptResult {
             outside_logs: trace.logs.iter().flat_map(|logs| logs.outside.shown()).collect(),
+            outside_output: trace.output.iter().flat_map(|it| it.outside.shown()).collect(),
+            world: trace.world.clone(),
             ..AttemptResult::new(number, trace.status(), test_steps(trace, scenario, script))
         };
         attempts.map(result).collect()
@@ -90,6 +92,9 @@ impl StageResults {
         }
         for (stage, lines) in trace.logs.iter().flat_map(|logs| &logs.of_stages) {
             self.edit(*stage, |entry| entry.logs = lines.shown());
+        }
+        for (stage, lines) in trace.output.iter().flat_map(|output| &output.of_stages) {
+            self.edit(*stage, |entry| entry.output = lines.shown());
         }
         for (stage, seen) in &trace.observations {
             self.edit(*stage, |entry| entry.observations.push(seen.clone()));

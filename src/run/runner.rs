@@ -9,7 +9,7 @@ use super::attempt_state::{AttemptState, Scope};
 use super::factory::WorldFactory;
 use super::fixture::Fixtures;
 use super::hook::Hooks;
-use super::metadata::Scenario;
+use super::metadata::{Scenario, Step};
 use super::script::{BoundScenario, Script};
 use super::this_thread::{self, while_waiting};
 use super::tier::FeatureTier;
@@ -17,7 +17,8 @@ use super::trace::{Run, Trace};
 use super::watchdog::watch;
 use crate::feature::Conventions;
 use crate::plan::{Attempts, Case};
-use crate::step::Registry;
+use crate::result::Status;
+use crate::step::{Registry, World};
 
 /// All of a suite's own code.
 pub(crate) struct Engine {
@@ -26,6 +27,8 @@ pub(crate) struct Engine {
     pub world: WorldFactory,
     /// Says whether dropping a world runs any code.
     pub world_needs_drop: bool,
+    /// Writes the world as text, if the suite shows it under a failure.
+    pub show_world: Option<fn(&World) -> String>,
     pub hooks: Hooks,
     pub fixtures: Arc<Fixtures>,
 }
@@ -42,12 +45,19 @@ pub(crate) struct RunSettings {
     pub has_backtraces: bool,
 }
 
+/// Is told of each step as it runs, on that step's thread.
+pub(crate) trait StepObserver: Send + Sync {
+    fn started(&self, step: &Step);
+    fn ended(&self, step: &Step, status: Status, time: Duration);
+}
+
 /// Runs scripts of one case.
 #[derive(Clone)]
 pub(crate) struct Runner {
     pub(super) engine: Arc<Engine>,
     pub(super) bound: Arc<BoundScenario>,
     pub(super) scenario: Arc<Scenario>,
+    pub(super) observer: Option<Arc<dyn StepObserver>>,
     settings: RunSettings,
     activity: Arc<Activity>,
 }
@@ -59,10 +69,11 @@ impl Runner {
         bound: Arc<BoundScenario>,
         tier: &FeatureTier,
         settings: RunSettings,
+        observer: Option<Arc<dyn StepObserver>>,
     ) -> Self {
         let scenario = Arc::new(Scenario::new(case, Arc::clone(&tier.feature)));
         let activity = this_thread::activity().unwrap_or_default();
-        Self { engine: Arc::clone(tier.engine()), bound, scenario, settings, activity }
+        Self { engine: Arc::clone(tier.engine()), bound, scenario, observer, settings, activity }
     }
 
     /// Says whether a report shows the steps of a pass.
@@ -78,7 +89,7 @@ impl Runner {
     /// Returns a runner that spends nothing on what only a report would show.
     pub fn for_sampling(&self) -> Self {
         let settings = RunSettings { is_detailed: false, has_backtraces: false, ..self.settings };
-        Self { settings, ..self.clone() }
+        Self { settings, observer: None, ..self.clone() }
     }
 
     /// Returns a runner with `timeout`, unless the scenario has a timeout of its own.
@@ -91,17 +102,24 @@ impl Runner {
     pub fn run(&self, script: &Script) -> Run {
         let mut run = Run { trace: self.attempt(script), attempts: 1, retried: Vec::new() };
         loop {
-            match self.settings.attempts {
+            let is_retry = match self.settings.attempts {
                 Attempts::UntilOnePasses(most)
                     if run.attempts < most && self.is_worth_a_retry(&run.trace) =>
                 {
-                    run.retried.push(std::mem::take(&mut run.trace));
                     while_waiting(|| std::thread::sleep(self.settings.retry_delay));
+                    true
                 }
-                Attempts::AllMustPass(all) if run.attempts < all && run.trace.is_pass() => {}
+                Attempts::AllMustPass(all) if run.attempts < all && run.trace.is_pass() => false,
                 _ => return run,
+            };
+            let next = self.attempt(script);
+            // Only a pass makes up for a failure.
+            if is_retry && next.status() == Status::Skipped {
+                run.trace.note_skipped_retry(&next);
+                return run;
             }
-            run.trace = self.attempt(script);
+            let previous = std::mem::replace(&mut run.trace, next);
+            run.retried.extend(is_retry.then_some(previous));
             run.attempts += 1;
         }
     }

@@ -11,7 +11,7 @@
 //! A stray belongs to a trial only if we know that it does: by a span, by the runtime that was lent
 //! to the trial, or by the tag of its thread. Any other belongs to the run and fails no bystander.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
@@ -40,6 +40,8 @@ static OF_THE_RUN: Strays = Strays(Mutex::new(Vec::new()));
 thread_local! {
     /// Holds the panic of a task from the moment of the panic until its thread has gone on.
     static UNDELIVERED: RefCell<Option<(TaskId, Arc<Stray>)>> = const { RefCell::new(None) };
+    /// A worker of a runtime is a task too, whose id shows between the tasks that it runs.
+    static WORKER: Cell<Option<TaskId>> = const { Cell::new(None) };
 }
 
 struct Stray {
@@ -104,6 +106,7 @@ pub(super) fn observe(panic: &Failure) {
 #[cfg(feature = "tokio")]
 pub(super) fn forget_task() {
     UNDELIVERED.take();
+    WORKER.set(runtime::this_task());
 }
 
 fn wait_for_polls_under_way() {
@@ -171,9 +174,8 @@ struct StepWaker(Waker);
 impl Wake for StepWaker {
     fn wake(self: Arc<Self>) {
         let deliver = |undelivered: &RefCell<Option<(TaskId, Arc<Stray>)>>| {
-            // A wake from inside another task is that task's own doing.
             if let Some((task, stray)) = &*undelivered.borrow()
-                && runtime::this_task().is_none_or(|running| running == *task)
+                && !is_in_another_task(*task)
             {
                 stray.was_awaited.store(true, SeqCst);
             }
@@ -181,4 +183,11 @@ impl Wake for StepWaker {
         UNDELIVERED.try_with(deliver).ok();
         self.0.wake_by_ref();
     }
+}
+
+/// Says whether this thread is known to have gone on from `task` to another. A wake from there is
+/// the other task's own doing.
+fn is_in_another_task(task: TaskId) -> bool {
+    let (Some(running), Some(worker)) = (runtime::this_task(), WORKER.get()) else { return false };
+    running != task && running != worker
 }

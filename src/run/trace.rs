@@ -58,6 +58,10 @@ pub(crate) struct Trace {
     pub attachments: Vec<(Stage, Attachment)>,
     /// The first line makes it, so that a sample without one pays nothing.
     pub logs: Option<Box<Logs>>,
+    /// What was printed, if output is captured.
+    pub output: Option<Box<Logs>>,
+    /// The `Debug` text of the world after a failure, if the suite shows its world.
+    pub world: Option<String>,
     pub labels: Vec<String>,
     /// Each pair is a label and the percentage of samples that must have it.
     pub coverage: Vec<(String, f64)>,
@@ -98,6 +102,15 @@ impl Trace {
     /// Returns the step that failed, if nothing else did.
     pub fn only_failed_step(&self) -> Option<Position> {
         self.failed_step().filter(|_| self.later_failures.is_empty())
+    }
+
+    /// Says under this attempt's failure that `retry` was skipped, and so decided nothing.
+    pub(super) fn note_skipped_retry(&mut self, retry: &Trace) {
+        let failed_at = self.failures().next().map(|(stage, _)| *stage);
+        if let (Some(stage), Some((_, skip))) = (failed_at, retry.failure.as_deref()) {
+            let note = format!("the retry was skipped, so this failure stands: {}", skip.message);
+            self.notes.push((stage, note));
+        }
     }
 
     pub fn status(&self) -> Status {

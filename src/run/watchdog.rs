@@ -57,6 +57,8 @@ pub(super) fn watch(
 fn abandon_if_hung(state: &AttemptState) -> Option<Trace> {
     let deadline =
         state.deadline.as_ref().filter(|deadline| deadline.time_left(GRACE).is_none())?;
+    #[cfg(unix)]
+    super::output::catch_up();
     let mut record = state.lock();
     let stage: Stage = *record.running.first()?;
     let message = format!(

@@ -147,7 +147,7 @@ fn name_of_case(prefix: &str, case: &Case) -> String {
     format!("{prefix}::{}", case.local_name())
 }
 
-fn name_of_broken_file(prefix: &str) -> String {
+pub(super) fn name_of_broken_file(prefix: &str) -> String {
     format!("{prefix}::[cannot be read]")
 }
 

@@ -35,6 +35,8 @@ pub(crate) enum Subject {
     /// Folders that could not be read, or the warnings that `--strict` turns into failures.
     Problems(Vec<Problem>),
     StaleIndex(StaleIndex),
+    /// It passes. nextest fails a run without tests, so `--last-failed` lists this if nothing failed.
+    NothingFailed,
 }
 
 impl TrialEntry {
@@ -51,7 +53,7 @@ impl TrialEntry {
         match &self.subject {
             Subject::Case { case, .. } => Some(&case.document.source.path),
             Subject::BrokenFile { path, .. } => Some(path),
-            Subject::Problems(_) | Subject::StaleIndex(_) => None,
+            Subject::Problems(_) | Subject::StaleIndex(_) | Subject::NothingFailed => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::entry::{Subject, TrialEntry};
-use super::selection::Query;
+use super::selection::{NOTHING_FAILED, Query};
 use crate::cli::{Ignored, Mode};
 use crate::diagnostic::Problem;
 use crate::plan::{Case, cases_at_line};
@@ -23,7 +23,7 @@ impl Filter<'_> {
         for filter in filters {
             let mut picked = self.matching(entries, filter)?;
             picked.extend((0..entries.len()).filter(|&it| self.may_hide(&entries[it], filter)));
-            if picked.is_empty() && filter != WARNINGS_TRIAL {
+            if picked.is_empty() && ![WARNINGS_TRIAL, NOTHING_FAILED].contains(&&**filter) {
                 misses.push(matches_nothing(filter));
             }
             picked.into_iter().for_each(|index| is_picked[index] = true);
@@ -51,7 +51,7 @@ impl Filter<'_> {
     /// Says whether `entry` stands for scenarios that could not be read, and `filter` may be for one.
     fn may_hide(&self, entry: &TrialEntry, filter: &str) -> bool {
         match &entry.subject {
-            Subject::Case { .. } => false,
+            Subject::Case { .. } | Subject::NothingFailed => false,
             Subject::BrokenFile { prefix, text, .. } => {
                 let module = entry.stub.as_ref().and_then(|stub| Some(stub.rsplit_once("::")?.0));
                 let is_under = |path: &str| is_within(filter, path);
@@ -155,7 +155,7 @@ fn matches_nothing(filter: &str) -> Problem {
     match location(filter) {
         Some((path, _)) => {
             Problem::new(format!("{} is none of this suite's files", path.display()))
-                .help("check the path, or read another folder with `--features`")
+                .help("check the path, or read another folder with `--feature-files`")
         }
         None => Problem::new(format!("no trial's name matches `{filter}`"))
             .help("`--list` shows the names"),

@@ -8,10 +8,12 @@ mod discovery;
 mod entry;
 mod filter;
 mod ide_index;
+mod last_failed;
 mod selection;
 mod stubs;
 mod warnings;
 
 pub(crate) use discovery::Sources;
 pub(crate) use entry::{Subject, TrialEntry};
+pub(crate) use last_failed::FailureLog;
 pub(crate) use selection::{Query, Selection};

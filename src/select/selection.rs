@@ -1,9 +1,10 @@
 //! The three stages of selecting: discover, filter, and settle the warnings.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::discovery::{Reader, Sources, is_small_suite};
+use super::discovery::{Reader, Sources, is_small_suite, name_of_broken_file};
 use super::entry::{Subject, TrialEntry};
 use super::filter::Filter;
 use super::ide_index::IdeIndex;
@@ -13,6 +14,8 @@ use crate::diagnostic::Problem;
 use crate::feature::{Conventions, Dialect, Roots};
 use crate::report::{Terminal, text};
 use crate::result::{WARNINGS_TRIAL, strictly};
+
+pub(super) const NOTHING_FAILED: &str = "[nothing failed last time]";
 
 /// All that decides which trials a run has.
 pub(crate) struct Query<'a> {
@@ -27,6 +30,8 @@ pub(crate) struct Query<'a> {
     pub skips: Vec<String>,
     /// No other run of this test target reads other feature files.
     pub is_only_run: bool,
+    /// The trials that failed the last time that they ran, under the names that this run reads.
+    pub failed_before: Vec<String>,
 }
 
 /// The trials of the files that were read, before any filter.
@@ -46,6 +51,8 @@ pub(crate) struct Selection {
     pub filtered_out: Vec<String>,
     /// These warn that a part of the selection matches nothing.
     pub misses: Vec<Problem>,
+    /// The trials that failed before, and that the suite no longer has.
+    pub vanished: Vec<String>,
     warnings: Vec<Problem>,
 }
 
@@ -55,6 +62,7 @@ impl<'a> Query<'a> {
         conventions: Conventions,
         options: &'a Options,
         project: &'a Project,
+        failed_before: Vec<String>,
     ) -> Self {
         Self {
             sources,
@@ -65,6 +73,7 @@ impl<'a> Query<'a> {
             filters: options.filters.clone(),
             skips: options.skips.clone(),
             is_only_run: true,
+            failed_before,
         }
     }
 
@@ -131,9 +140,26 @@ impl<'a> Query<'a> {
 
     /// Says whether this run would replay every failure record that its test target has stored.
     fn covers_every_record(&self) -> bool {
+        self.sees_every_trial() && self.is_only_run && !self.options.no_replay
+    }
+
+    fn sees_every_trial(&self) -> bool {
         let has_no_filter = self.filters.iter().all(|filter| filter == WARNINGS_TRIAL);
-        let reads_own_files = self.options.feature_files.is_empty();
-        has_no_filter && reads_own_files && self.is_only_run && !self.options.no_replay
+        has_no_filter && self.options.feature_files.is_empty()
+    }
+
+    /// Returns the trials that failed before, and that none of `entries` stands for any more.
+    fn vanished(&self, entries: &[TrialEntry]) -> Vec<String> {
+        let mut vanished: BTreeSet<_> = self.failed_before.iter().cloned().collect();
+        // What could not be read may hold any trial.
+        if vanished.is_empty()
+            || !self.sees_every_trial()
+            || entries.iter().any(TrialEntry::is_unreadable)
+        {
+            return Vec::new();
+        }
+        entries.iter().for_each(|entry| _ = vanished.remove(&entry.name));
+        vanished.into_iter().collect()
     }
 }
 
@@ -141,10 +167,15 @@ impl Discovered {
     pub fn filter(self, query: &Query) -> Result<Selection, Problem> {
         let Self { entries, mut misses, mut warnings, file_warnings, other_names } = self;
         let is_picked = Filter(query).pick(&entries, &mut misses)?;
+        let vanished = query.vanished(&entries);
+        let failed: BTreeSet<_> = query.failed_before.iter().map(String::as_str).collect();
+        if query.options.last_failed {
+            misses.extend(vanished.iter().filter_map(|name| lost_failure(name, &entries)));
+        }
         let mut selected = Vec::new();
         let mut filtered_out = other_names;
         for (entry, is_picked) in entries.into_iter().zip(is_picked) {
-            if is_picked {
+            if is_picked && (!query.options.last_failed || may_have_failed(&entry, &failed)) {
                 selected.push(entry);
             } else {
                 filtered_out.push(entry.name);
@@ -158,8 +189,44 @@ impl Discovered {
                 warnings.push(warning);
             }
         }
-        Ok(Selection { entries: selected, filtered_out, misses, warnings })
+        if query.options.last_failed && selected.is_empty() {
+            selected.extend(nothing_failed(query));
+        }
+        Ok(Selection { entries: selected, filtered_out, misses, vanished, warnings })
     }
+}
+
+/// No scenario of a file that could not be read has run, so all of them count as cut short.
+fn may_have_failed(entry: &TrialEntry, failed: &BTreeSet<&str>) -> bool {
+    let Subject::Case { prefix, .. } = &entry.subject else { return true };
+    failed.contains(&*entry.name) || failed.contains(&*name_of_broken_file(prefix))
+}
+
+/// Warns of a failure whose trial has gone, unless it stood for a mistake that has been mended.
+fn lost_failure(name: &str, entries: &[TrialEntry]) -> Option<Problem> {
+    let was_its_file = |entry: &TrialEntry| may_have_failed(entry, &BTreeSet::from([name]));
+    // The trials that stand for the whole suite have no file's prefix.
+    let was_a_scenario = name.contains("::") && !entries.iter().any(was_its_file);
+    was_a_scenario.then(|| {
+        Problem::new(format!("`{name}` failed last time, and no trial has that name now"))
+            .help("if it was renamed, run it by its new name")
+    })
+}
+
+/// Says that `--last-failed` selects nothing. Under nextest it returns a trial that says so.
+fn nothing_failed(Query { options, filters, .. }: &Query) -> Option<TrialEntry> {
+    if options.host.is_nextest() {
+        let is_asked_for = match options.mode {
+            Mode::List => options.ignored != Ignored::Only,
+            _ => filters == &[NOTHING_FAILED],
+        };
+        return is_asked_for
+            .then(|| TrialEntry::new(NOTHING_FAILED.into(), Subject::NothingFailed));
+    }
+    if options.mode == Mode::Run {
+        Terminal(options.color).err("note: nothing failed last time, so there is nothing to run");
+    }
+    None
 }
 
 impl Selection {

@@ -100,7 +100,7 @@ pub(super) fn assign(index_module: &str, entries: &mut [TrialEntry], project: &P
             Subject::BrokenFile { prefix, .. } => {
                 root.insert(&folders(prefix), "cannot be read", doc("Cannot be read", 1))
             }
-            Subject::Problems(_) | Subject::StaleIndex(_) => continue,
+            Subject::Problems(_) | Subject::StaleIndex(_) | Subject::NothingFailed => continue,
         };
         entry.stub = Some(format!("{index_module}::{path}"));
     }

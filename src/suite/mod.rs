@@ -16,7 +16,7 @@ use crate::result::HookKind;
 use crate::run::{Factory, Feature, Hook, Outcome, Scenario, Step};
 use crate::run::{Fixtures, Hooks, Registered, WorldFactory, world_factory};
 use crate::sample::GeneratorKey;
-use crate::step::{Pattern, RustType, StepFn, Steps};
+use crate::step::{Pattern, RustType, StepFn, Steps, World};
 
 /// Feature files, and the code that runs them on a world of type `W`.
 ///
@@ -29,6 +29,7 @@ pub struct Suite<W> {
     world: WorldFactory,
     hooks: Hooks,
     fixtures: Fixtures,
+    show_world: Option<fn(&World) -> String>,
     settings: Settings,
 }
 
@@ -61,9 +62,15 @@ impl<W: 'static> Suite<W> {
         features: impl AsRef<Path>,
         factory: impl Factory<fn(&Scenario), W, M>,
     ) -> Self {
-        let (hooks, fixtures, settings) = Default::default();
-        Self { steps: Steps::new(), world: world_factory(factory), hooks, fixtures, settings }
-            .features(features)
+        let suite = Self {
+            steps: Steps::new(),
+            world: world_factory(factory),
+            hooks: Hooks::default(),
+            fixtures: Fixtures::default(),
+            show_world: None,
+            settings: Settings::default(),
+        };
+        suite.features(features)
     }
 
     /// Adds another folder or file of features.

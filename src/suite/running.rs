@@ -1,6 +1,7 @@
 //! The builder's methods that say what runs and how, and those that run it.
 
 use std::any::type_name;
+use std::fmt::Debug;
 use std::mem::needs_drop;
 use std::path::Path;
 use std::process::ExitCode;
@@ -46,6 +47,33 @@ impl<W: 'static> Suite<W> {
         self
     }
 
+    /// Hides what a passing scenario prints, and shows what a failing one prints under its steps.
+    ///
+    /// That includes the output of child processes. `--nocapture` turns it off, and `--show-output`
+    /// shows the output of passes too. It has no effect on systems other than Unix.
+    pub fn capture_output(mut self) -> Self {
+        self.settings.captures_output = true;
+        self
+    }
+
+    /// Shows the world under each failure, as the failing step left it.
+    pub fn show_world(mut self) -> Self
+    where
+        W: Debug,
+    {
+        self.show_world =
+            Some(|world| world.downcast_ref().map(|it: &W| format!("{it:#?}")).unwrap_or_default());
+        self
+    }
+
+    /// With `false`, leaves SIGINT, SIGTERM and SIGHUP to code under test that handles them itself.
+    ///
+    /// By default such a signal ends the run, after the teardown and with its reports.
+    pub fn handle_signals(mut self, handles_them: bool) -> Self {
+        self.settings.leaves_signals = !handles_them;
+        self
+    }
+
     /// Sets the default of `--log-level`: a level such as `"debug"`, or a list as in `RUST_LOG`.
     #[cfg(feature = "tracing")]
     pub fn log_level(mut self, level: impl Into<String>) -> Self {
@@ -78,7 +106,7 @@ impl<W: 'static> Suite<W> {
         conventions: Conventions,
         world_type: &'static str,
     ) -> (Engine, Settings) {
-        let Self { steps, world, hooks, fixtures, settings } = self;
+        let Self { steps, world, hooks, fixtures, show_world, settings } = self;
         #[cfg(feature = "macros")]
         let steps = steps.with_attributes();
         let registry = Registry::new(steps.definitions, world_type, conventions);
@@ -89,6 +117,7 @@ impl<W: 'static> Suite<W> {
                 registry,
                 world,
                 world_needs_drop: needs_drop::<W>(),
+                show_world,
                 hooks,
                 fixtures,
             },

@@ -139,6 +139,7 @@ impl Package {
         command.args(arguments).current_dir(folder).env_clear();
         command
             .env("CARGO_MANIFEST_DIR", folder)
+            .env("CARGO_TARGET_DIR", folder.join("target"))
             .env("TMPDIR", folder)
             .env("RUST_TEST_THREADS", "1");
         if !self.has_own_seeds.load(Relaxed) {

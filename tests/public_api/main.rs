@@ -2,6 +2,7 @@
 
 mod since_0_2;
 mod since_0_3_comparing;
+mod since_0_3_runs;
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -55,7 +56,7 @@ fn main() -> ExitCode {
         .global_fixture(async || Ok::<_, Infallible>(Global(7)))
         .feature_fixture(|feature: &Feature| feature.fixture::<Global>().map(PerFeature))
         .teardown(|global: &Global| assert_eq!(global.0, 7));
-    let suite = since_0_2::extend(suite);
+    let suite = since_0_2::extend(since_0_3_runs::extend(suite));
     assert!(format!("{suite:?}").contains("an optional"));
     with_hooks(suite, |outcome: &Outcome| assert!(!outcome.is_failed())).run()
 }

@@ -14,17 +14,22 @@ use tokio::{
     net::TcpStream,
 };
 
-pub struct Client(BufReader<TcpStream>);
+pub struct Client {
+    stream: BufReader<TcpStream>,
+    /// Each request starts with this, as an HTTP request would carry a header.
+    request_id: String,
+}
 
 impl Client {
-    pub async fn connect(address: SocketAddr) -> io::Result<Self> {
-        Ok(Self(BufReader::new(TcpStream::connect(address).await?)))
+    pub async fn connect(address: SocketAddr, request_id: String) -> io::Result<Self> {
+        Ok(Self { stream: BufReader::new(TcpStream::connect(address).await?), request_id })
     }
 
     pub async fn ask(&mut self, request: &[&str]) -> io::Result<Option<String>> {
-        self.0.get_mut().write_all((request.join("\t") + "\n").as_bytes()).await?;
+        let line = format!("{}\t{}\n", self.request_id, request.join("\t"));
+        self.stream.get_mut().write_all(line.as_bytes()).await?;
         let mut answer = String::new();
-        self.0.read_line(&mut answer).await?;
+        self.stream.read_line(&mut answer).await?;
         Ok(answer.trim_end_matches('\n').strip_prefix('+').map(String::from))
     }
 }

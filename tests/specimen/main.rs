@@ -12,6 +12,7 @@ mod finding;
 mod findings;
 mod general;
 mod generated;
+mod guest;
 mod lifecycle;
 mod shrinking;
 
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Ok("derived") => derived::suite().run(),
         Ok("generated") => generated::suite().run(),
         Ok("generator twice") => general().named_generator("small", || 0..9).run(),
+        Ok("guest") => guest::run(),
         Ok("faults") => faults::suite().run(),
         Ok("three threads") => general().test_threads(3).run(),
         Ok("run and exit") => general().run_and_exit(),

@@ -148,6 +148,10 @@ fn unfinished_trial(
             let panics = activity.unreported_panics().into_iter();
             problem.help.extend(panics.map(|panic| format!("it had panicked with: {panic}")));
         }
+        let output = activity.output_so_far();
+        if !output.is_empty() {
+            problem.help.push(format!("it had printed:\n{}", output.join("\n")));
+        }
     }
     let sample = activity.as_ref().and_then(|activity| activity.sample_under_way(has_crashed));
     problem.help.extend(sample.iter().flat_map(|sample| sample.lines.iter().cloned()));

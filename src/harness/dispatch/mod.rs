@@ -38,6 +38,8 @@ use super::process::Guard;
 use super::trial::Executor;
 use crate::diagnostic::Problem;
 use crate::interrupt::{self, Cause};
+#[cfg(unix)]
+use crate::report::Redirection;
 use crate::report::Reporters;
 use crate::result::{Status, Timing, Totals, TrialResult};
 use crate::run::{Activity, GlobalTier, PanicHook, Permit, catch_runner, thread_builder};
@@ -56,6 +58,8 @@ pub(super) struct Schedule {
     pub threads: usize,
     pub fails_fast: bool,
     pub handles_signals: bool,
+    #[cfg_attr(not(unix), expect(dead_code))]
+    pub captures_output: bool,
     /// Without this, the trials that are under way run in parallel.
     pub admission: Option<Admission>,
 }
@@ -123,6 +127,8 @@ impl Dispatcher {
     pub fn run(self) -> Result<Totals, Vec<Problem>> {
         let guard = Guard::begin(self.schedule.handles_signals);
         let _hook = PanicHook::install();
+        #[cfg(unix)]
+        let _capture = self.schedule.captures_output.then(start_capture).transpose()?;
         let dispatcher = Arc::new(self);
         let ended = dispatcher.start_trials().map_err(|problem| vec![problem])?;
         let mut watch = Watch::default();
@@ -249,4 +255,12 @@ impl Dispatcher {
         let is_too_late = self.schedule.fails_fast && lock(&self.board).totals().failed > 0;
         Ok(is_too_late.then(|| "--fail-fast".to_owned()))
     }
+}
+
+/// Sends both streams to the steps' reports, until what it returns is dropped.
+#[cfg(unix)]
+fn start_capture() -> Result<Redirection, Vec<Problem>> {
+    crate::run::capture_pipe().and_then(Redirection::of_both).map_err(|error| {
+        vec![Problem::new(format!("cannot capture output: {error}")).help("pass `--nocapture`")]
+    })
 }

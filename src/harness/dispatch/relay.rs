@@ -3,7 +3,8 @@
 //! Left alone, libtest-mimic prints through the same locked stream as the steps. It would then
 //! wait for ever on a lock that a step's thread keeps, be captured with the steps' output, and
 //! panic when the reader goes away. So we give it a pipe as its log file. The relay passes on whole
-//! lines, which keeps them apart from all else that is printed.
+//! lines, which keeps them apart from all else that is printed. It also takes out padding, since
+//! libtest-mimic pads every name to the longest, however long that is.
 
 use std::io::PipeWriter;
 use std::os::fd::AsRawFd;
@@ -17,6 +18,9 @@ use crate::cli::Format;
 use crate::pipe::{DrainedPipe, Sink};
 use crate::report::write_to_stdout;
 
+/// Verdicts line up after the names that have at most this many characters.
+const MAX_ALIGNED_NAME: usize = 80;
+
 pub(super) struct Relay {
     pipe: Arc<DrainedPipe<Lines>>,
     /// A trial's name is shown while it runs, on a line that its verdict will end.
@@ -29,6 +33,9 @@ struct Lines {
     pending: Vec<u8>,
     /// The terse format prints a dot for each trial, and no line ends.
     waits_for_line_ends: bool,
+    /// libtest-mimic pads every name to this many characters.
+    padded_width: usize,
+    wanted_width: usize,
 }
 
 impl Relay {
@@ -36,7 +43,13 @@ impl Relay {
     pub fn attach(arguments: &mut Arguments, dispatcher: &Dispatcher) -> Option<Arc<Self>> {
         let format = Some(dispatcher.executor.invocation.options.format);
         let format = format.filter(|format| format.is_for_people())?;
-        let lines = Lines { pending: Vec::new(), waits_for_line_ends: format == Format::Pretty };
+        let widths = dispatcher.jobs.iter().map(|job| job.entry.name.chars().count());
+        let lines = Lines {
+            pending: Vec::new(),
+            waits_for_line_ends: format == Format::Pretty,
+            padded_width: widths.clone().max().unwrap_or(0),
+            wanted_width: widths.filter(|width| *width <= MAX_ALIGNED_NAME).max().unwrap_or(0),
+        };
         let (pipe, writer) = DrainedPipe::open(lines).ok()?;
         let path = format!("/dev/fd/{}", writer.as_raw_fd());
         arguments.logfile = Some(Some(path).filter(|path| Path::new(path).exists())?);
@@ -55,11 +68,23 @@ impl Relay {
 
 impl Lines {
     fn print(&mut self, count: usize) {
-        if count > 0 {
-            // An error has asked for the end of the run already.
-            write_to_stdout(&self.pending[..count]).ok();
-            self.pending.drain(..count);
+        let rest = self.pending.split_off(count);
+        let mut bytes = std::mem::replace(&mut self.pending, rest);
+        if self.waits_for_line_ends && self.wanted_width < self.padded_width {
+            let text = String::from_utf8_lossy(&bytes);
+            let shortened = |line: &str| self.with_less_padding(line).unwrap_or(line.to_owned());
+            bytes = text.split_inclusive('\n').map(shortened).collect::<String>().into();
         }
+        // An error has asked for the end of the run already.
+        write_to_stdout(&bytes).ok();
+    }
+
+    /// Returns `None` for a line that does not start with a padded name.
+    fn with_less_padding(&self, line: &str) -> Option<String> {
+        let line = line.strip_prefix("test ")?;
+        let (name, rest) = line.split_at(line.char_indices().nth(self.padded_width)?.0);
+        let verdict = rest.strip_prefix(" ... ")?;
+        Some(format!("test {:1$} ... {verdict}", name.trim_end_matches(' '), self.wanted_width))
     }
 }
 

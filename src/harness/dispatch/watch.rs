@@ -1,17 +1,26 @@
 //! Looks at the running trials from outside, for what they cannot tell themselves.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Dispatcher;
 use crate::interrupt::{self, Cause};
-use crate::report::is_stdout_full;
+use crate::report::{is_stdout_full, text};
+use crate::run::{Activity, Running};
+use crate::select::TrialEntry;
 use crate::sync::lock;
 
 /// Every running trial may wait this long for the lock of standard output.
 const MAX_WAIT_FOR_STDOUT: Duration = Duration::from_secs(3);
 
+/// A trial that has run for this long says so, and again each time that its age has doubled.
+const FIRST_NOTICE: Duration = Duration::from_secs(60);
+
 #[derive(Default)]
 pub(super) struct Watch {
+    /// Says for each job that has had a notice at what age it gets the next.
+    next_notices: BTreeMap<usize, Duration>,
     /// Says which jobs have all been waiting for standard output, and since when.
     stalled: Option<(Vec<usize>, Instant)>,
 }
@@ -19,6 +28,25 @@ pub(super) struct Watch {
 impl Watch {
     pub fn look(&mut self, dispatcher: &Dispatcher) {
         self.end_run_if_stdout_stays_locked(dispatcher);
+        self.tell_of_slow_trials(dispatcher);
+    }
+
+    fn tell_of_slow_trials(&mut self, dispatcher: &Dispatcher) {
+        let age_for_notice = |index| *self.next_notices.get(&index).unwrap_or(&FIRST_NOTICE);
+        let board = lock(&dispatcher.board);
+        let ages = board.running().map(|(index, it)| (index, age_for_notice(index), it));
+        let slow = ages.filter(|(_, age, activity)| activity.time_running() >= *age);
+        let slow: Vec<_> = slow.map(|(index, age, it)| (index, age, Arc::clone(it))).collect();
+        drop(board);
+        for (index, age, activity) in slow {
+            // A property may be between two samples, and then a later look finds it in a step.
+            let Some(notice) = notice(&dispatcher.jobs[index].entry, &activity, age) else {
+                continue;
+            };
+            let line_end = if dispatcher.executor.manner.has_open_line { "\n" } else { "" };
+            dispatcher.executor.invocation.terminal.err(&format!("{line_end}{notice}"));
+            self.next_notices.insert(index, 2 * age);
+        }
     }
 
     /// While a step runs, it may yet release the lock. Once none does, nothing will.
@@ -37,4 +65,15 @@ impl Watch {
             interrupt::request(Cause::OutputLocked);
         }
     }
+}
+
+fn notice(entry: &TrialEntry, activity: &Activity, age: Duration) -> Option<String> {
+    let source = &entry.case()?.document.source;
+    let place = match activity.running()? {
+        Running::Step { line } => {
+            format!("at {}:{line}: {}", source.shown, source.line(line).trim())
+        }
+        Running::Hook(hook) => format!("in {hook}"),
+    };
+    Some(text::slow_trial(&entry.name, age, &place, &activity.output_so_far()))
 }

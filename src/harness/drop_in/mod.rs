@@ -110,6 +110,7 @@ impl Adapter for DropIn<'_> {
             filters: number.own(&options.filters, options.exact),
             skips: number.own(&options.skips, options.exact),
             is_only_run: number.is_first() && front_end.host_test.is_none(),
+            failed_before: number.own(&query.failed_before, true),
             ..query
         };
         let mut discovered = query.discover()?;
@@ -121,6 +122,7 @@ impl Adapter for DropIn<'_> {
         runs::put_off(&mut selection.misses, options);
         selection.settle_warnings(options);
         selection.entries.iter_mut().for_each(|entry| entry.name = number.name_of(&entry.name));
+        selection.vanished.iter_mut().for_each(|name| *name = number.name_of(name));
         Ok(selection)
     }
 

@@ -1,6 +1,6 @@
 //! A suite and its cases as result data, for the reports that document them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::process;
 use std::time::SystemTime;
 
@@ -26,7 +26,13 @@ pub(in crate::harness) fn run_info(
     documents_the_suite: bool,
 ) -> RunInfo {
     let kind = if invocation.options.dry_run { OriginKind::DryRun } else { OriginKind::Run };
-    let origin = origin(kind, invocation);
+    let mut origin = origin(kind, invocation);
+    if invocation.options.last_failed {
+        let failures = invocation.failure_log().read();
+        let runs = selection.entries.iter().filter_map(|entry| failures.get(&entry.name)).flatten();
+        let runs: BTreeSet<_> = runs.filter(|run| **run != origin.run).cloned().collect();
+        origin.retried_runs = runs.into_iter().collect();
+    }
     let suite = match documents_the_suite {
         true => suite(origin, engine, &selection.entries, &invocation.project),
         false => SuiteInfo::empty(origin),

@@ -3,6 +3,7 @@
 mod commentary;
 mod expected_failure;
 mod file_locks;
+mod live;
 mod prepare;
 mod property;
 mod rerun;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 use self::expected_failure::expect_failure;
 use self::file_locks::FileLocks;
+use self::live::LiveSteps;
 use self::prepare::Prepared;
 use self::property::PropertyRun;
 use self::warnings::{apply_strict, unused_arguments};
@@ -50,6 +52,7 @@ pub(super) struct Manner {
     pub owner: Option<String>,
     /// One trial runs at a time, while the line with its name waits for its verdict.
     pub has_open_line: bool,
+    pub is_alone: bool,
 }
 
 impl Executor {
@@ -76,6 +79,7 @@ impl Executor {
             (Subject::Case { case, .. }, tier) => self.run_case(case, tier, activity, &mut trial),
             (Subject::BrokenFile { problem, .. }, _) => Err(vec![problem.clone()]),
             (Subject::Problems(problems), _) => Err(problems.clone()),
+            (Subject::NothingFailed, _) => Ok(Status::Passed),
             (Subject::StaleIndex(index), _) => {
                 index.rewrite().map(|()| Status::Passed).map_err(|problem| vec![problem])
             }
@@ -102,7 +106,7 @@ impl Executor {
         activity: &Activity,
         trial: &mut TrialResult,
     ) -> Result<Status, Vec<Problem>> {
-        let Invocation { options, project, .. } = &*self.invocation;
+        let Invocation { options, project, terminal, .. } = &*self.invocation;
         let Prepared { directives, bound, property } =
             Prepared::new(case, &self.engine.registry, &self.generators, options.dry_run)?;
         trial.warnings.extend(unused_arguments(&bound, &self.engine.registry));
@@ -123,7 +127,10 @@ impl Executor {
         if !tier.open(&mut trial.set_up) {
             return Ok(Status::Error);
         }
-        let runner = Runner::new(case, Arc::clone(&bound), tier, self.run_settings(directives));
+        let live = || LiveSteps::begin(&trial.info.name, self.manner.is_alone, *terminal);
+        let observer = options.live.then(|| Arc::new(live()) as _);
+        let settings = self.run_settings(directives);
+        let runner = Runner::new(case, Arc::clone(&bound), tier, settings, observer);
         if let Some(property) = property {
             return property.run(runner, trial).map_err(|problem| vec![problem]);
         }

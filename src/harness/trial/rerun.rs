@@ -15,7 +15,7 @@ pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invoc
         arguments.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
     };
     for path in &options.feature_files {
-        add("--features", Some(path.display().to_string()));
+        add("--feature-files", Some(path.display().to_string()));
     }
     add("--timeout", options.timeout.map(|it| humantime::format_duration(it).to_string()));
     if let Some(seed) = seed {
@@ -35,6 +35,7 @@ pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invoc
         (options.keep_going, "--keep-going"),
         (options.dry_run, "--dry-run"),
         (options.is_strict, "--strict"),
+        (options.capture == Some(true), "--capture"),
     ];
     arguments.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, it)| it.to_string()));
     invocation.project.command(&arguments)

@@ -1,5 +1,6 @@
 //! Results as text for people. The console, JUnit and the JSON events all hold it.
 
+mod live;
 mod page;
 mod problem;
 mod property;
@@ -7,6 +8,7 @@ mod tree;
 mod trial;
 mod usage;
 
+pub(crate) use live::{live_step, slow_trial};
 pub(crate) use page::{plain, seconds};
 pub(crate) use problem::{errors, warning};
 pub(crate) use property::{falsified, heading as shrinking, labelled_values, passed, progress};

@@ -9,9 +9,11 @@ use tracing::subscriber::Interest;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::{Context, Filter};
 
+use super::spans::SCENARIO_ID;
+
 static CURRENT: LazyLock<RwLock<LogLevel>> = LazyLock::new(RwLock::default);
 
-/// `debug`, or `warn,shop=trace`.
+/// A level such as `debug`, or a list such as `warn,shop=trace`.
 pub(crate) struct LogLevel(Targets);
 
 impl Default for LogLevel {
@@ -43,11 +45,12 @@ fn with_targets<T>(ask: impl FnOnce(&Targets) -> T) -> T {
     ask(&CURRENT.read().unwrap_or_else(PoisonError::into_inner).0)
 }
 
-fn is_kept(metadata: &Metadata) -> bool {
-    with_targets(|targets| targets.would_enable(metadata.target(), metadata.level()))
+pub(super) fn is_kept(metadata: &Metadata) -> bool {
+    let names_a_scenario = metadata.is_span() && metadata.fields().field(SCENARIO_ID).is_some();
+    names_a_scenario || with_targets(|it| it.would_enable(metadata.target(), metadata.level()))
 }
 
-/// Limits our layer alone, and no other of the same subscriber.
+/// Spares the code under test the cost of events that our own subscriber would not keep.
 pub(super) struct AtCurrentLevel;
 
 impl<S> Filter<S> for AtCurrentLevel {
@@ -56,11 +59,12 @@ impl<S> Filter<S> for AtCurrentLevel {
     }
 
     fn callsite_enabled(&self, metadata: &'static Metadata) -> Interest {
-        // After `always`, the verdict on an event that was only asked about holds for the next.
+        // With `always`, tracing-subscriber would apply the answer to an `enabled!` to the next event.
         if is_kept(metadata) { Interest::sometimes() } else { Interest::never() }
     }
 
     fn max_level_hint(&self) -> Option<LevelFilter> {
-        with_targets(Filter::<S>::max_level_hint)
+        // An `info_span!` may name a scenario, whatever the level is.
+        with_targets(Filter::<S>::max_level_hint).map(|level| level.max(LevelFilter::INFO))
     }
 }

@@ -6,6 +6,8 @@ mod layer;
 mod level;
 #[cfg(feature = "tracing")]
 mod owner;
+#[cfg(feature = "tracing")]
+mod spans;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,24 +20,28 @@ pub(crate) use {layer::capture_logs, level::LogLevel};
 use super::attempt_state::AttemptState;
 use super::trace::Stage;
 
-/// Returns the attempt that the calling task works for, if that can be known.
+/// A longer line of a log, or of captured output, is cut.
+#[cfg(any(unix, feature = "tracing"))]
+pub(super) const MAX_LINE_LENGTH: usize = 2_000;
+
+/// Returns the attempt that the calling thread or task works for, if that can be known.
 pub(super) fn owner_of_this_thread() -> Option<Arc<AttemptState>> {
     #[cfg(feature = "tracing")]
-    return owner::attempt_of_this_thread();
+    return owner::owner(spans::Owners::of_current_span());
     #[cfg(not(feature = "tracing"))]
     None
 }
 
-/// What was logged during one attempt.
+/// What was logged, or what was printed, during one attempt.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Logs {
     pub of_stages: Vec<(Stage, Lines)>,
-    /// These lines come from code that belongs to no scenario.
+    /// These lines are not known to be of this attempt.
     pub outside: Lines,
 }
 
 impl Logs {
-    #[cfg(feature = "tracing")]
+    #[cfg(any(unix, feature = "tracing"))]
     pub fn of_stage(&mut self, stage: Stage) -> &mut Lines {
         let known = self.of_stages.iter().rposition(|(known, _)| *known == stage);
         let index = known.unwrap_or_else(|| {
@@ -56,7 +62,6 @@ pub(crate) struct Lines {
 impl Lines {
     const AT_EACH_END: usize = 100;
 
-    #[cfg(any(test, feature = "tracing"))]
     pub fn push(&mut self, line: String) {
         if self.kept.len() == 2 * Self::AT_EACH_END {
             self.kept.remove(Self::AT_EACH_END);
@@ -72,6 +77,12 @@ impl Lines {
             lines.insert(Self::AT_EACH_END, format!("… {} {noun} left out …", self.left_out));
         }
         lines
+    }
+}
+
+impl Extend<String> for Lines {
+    fn extend<T: IntoIterator<Item = String>>(&mut self, lines: T) {
+        lines.into_iter().for_each(|line| self.push(line));
     }
 }
 

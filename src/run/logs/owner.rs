@@ -1,7 +1,8 @@
 //! Decides which attempt a log line belongs to.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
+use super::spans::Owners;
 use crate::run::activity::running_attempts;
 use crate::run::attempt_state::{AttemptState, Scope};
 use crate::run::this_thread;
@@ -14,10 +15,18 @@ pub(super) fn attempt_of_this_thread() -> Option<Arc<AttemptState>> {
     own
 }
 
-/// `of_span` is the attempt that opened a span around the event, if one did.
-pub(super) fn record(line: String, of_span: Option<Weak<AttemptState>>) {
-    if let Some(attempt) = attempt_of_this_thread().or_else(|| of_span?.upgrade()) {
-        let caller = this_thread::call().map(|(_, stage)| stage);
+/// Returns the attempt that the calling code works for, given the `owners` of the spans around it.
+pub(super) fn owner(owners: Owners) -> Option<Arc<AttemptState>> {
+    match owners.named {
+        Some(named) => named.upgrade(),
+        None => attempt_of_this_thread().or_else(|| owners.opener?.upgrade()),
+    }
+}
+
+pub(super) fn record(line: String, owners: Owners) {
+    if let Some(attempt) = owner(owners) {
+        let own_call = this_thread::call().filter(|(own, _)| Arc::ptr_eq(own, &attempt));
+        let caller = own_call.map(|(_, stage)| stage);
         let mut record = attempt.lock();
         let stage = record.stage_for_evidence(caller);
         record.trace.logs.get_or_insert_default().of_stage(stage).push(line);
