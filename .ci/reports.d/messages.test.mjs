@@ -1,11 +1,14 @@
-// Our streams as Cucumber's own schema and formatter see them.
+// Our streams and our Cucumber JSON, as Cucumber's own schemas and formatter see them.
 import assert from "node:assert/strict";
 import { createWriteStream, readFileSync, readdirSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { test } from "node:test";
 import { CucumberHtmlStream } from "@cucumber/html-formatter";
 import Ajv from "ajv/dist/2020.js";
-import { Package, conformance, inBrowser } from "./support.mjs";
+import OlderAjv from "ajv";
+import jvmSchema from
+  "./node_modules/@cucumber/cucumber-json-converter/dist/esm/src/cucumber-jvm/CucumberJvmSchema.js";
+import { Package, conformance, inBrowser, textOf } from "./support.mjs";
 
 const schema = JSON.parse(readFileSync(`${conformance}/messages/messages.schema.json`, "utf8"));
 const validate = new Ajv({ strict: false }).compile(schema);
@@ -21,6 +24,15 @@ function check(envelopes) {
       return value;
     });
   }
+}
+
+const validateJson = new OlderAjv({ strict: false }).compile(jvmSchema);
+
+// The copy of the schema that is on npm predates the fields for output and attachments.
+function checkJson(file) {
+  const newerFields = (field, value) => (["output", "embeddings"].includes(field) ? undefined : value);
+  const features = JSON.parse(readFileSync(file, "utf8"), newerFields);
+  assert.ok(validateJson(features), JSON.stringify([validateJson.errors, features]));
 }
 
 const odd = {
@@ -40,19 +52,20 @@ const odd = {
     Scenario: No steps`,
 };
 
-test("every stream is valid", () => {
+test("every stream is valid, and so is the JSON", () => {
   const kit = `${conformance}/compatibility-kit`;
   const samples = readdirSync(kit).filter((name) => name !== "LICENSE");
   const packages = [
     ...samples.map((sample) => new Package(`kit ${sample}`, `${kit}/${sample}`)),
-    new Package("showcase", "fixtures/showcase"),
+    new Package("showcase", "fixtures/showcase", { GITHUB_RUN_ID: "7", GITHUB_SHA: "c0ffee" }),
     new Package("evidence", `${conformance}/gherkin/good`),
     new Package("evidence", `${conformance}/gherkin/bad`),
     new Package("evidence", odd),
   ];
   for (const it of packages) {
     check(it.run("--messages", "in/m").messages("in/m"));
-    check(it.run("--merge", "in", "--messages", "merged").messages("merged"));
+    check(it.run("--merge", "in", "--messages", "merged", "--cucumber-json", "j").messages("merged"));
+    checkJson(it.path("j"));
   }
 });
 
@@ -67,8 +80,8 @@ test("the official formatter shows the run, and none of our own records", async 
   const file = cafe.path("official.html");
   await pipeline(cafe.messages("m"), new CucumberHtmlStream(), createWriteStream(file));
   await inBrowser(file, {}, async (page) => {
-    await page.getByText("features/bill.feature").first().waitFor();
-    const text = await page.locator("body").innerText();
+    await page.waitForSelector("::-p-text(features/bill.feature)");
+    const text = await textOf(page, "body");
     for (const wanted of [/\(9 \/ 13\) passed/, /a tip of \d+%/, /a cent is lost/, /Ordering/]) {
       assert.match(text, wanted);
     }

@@ -174,7 +174,7 @@ impl ShownFeature<'_> {
     fn block(&self, examples: Option<&Examples>, trials: &[&ShownTrial]) -> Markup {
         let content = match (examples.filter(|examples| examples.table.len() > 1), trials) {
             (Some(with_rows), _) => examples::of_rows(with_rows, trials, self.scale),
-            (None, [trial]) if is_alone(trial) => html! {
+            (None, [trial]) => html! {
                 div.trial.{trial.look.class()}[id = &trial.id] { @trial.titled_panel() }
             },
             (None, _) => examples::of_variants(trials),

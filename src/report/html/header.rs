@@ -63,23 +63,26 @@ impl PageHeader<'_> {
         for (key, value) in self.trials.iter().flat_map(|trial| &trial.meta) {
             differing.entry(key).or_default().insert(value);
         }
-        let facts = self.origin.facts();
-        html! {
-            @if !differing.is_empty() || !facts.is_empty() {
-                dl.facts {
-                    @for (key, values) in &differing {
-                        div { dt { @key } dd { @Vec::from_iter(values.iter().copied()).join(", ") } }
-                    }
-                    @for (name, value) in &facts {
-                        div {
-                            dt { @name }
-                            dd { @if is_web_address(value) { a[href = value] { @value } } else { @value } }
-                        }
-                    }
-                }
+        let differing = differing.into_iter().map(|(key, values)| (key, Vec::from_iter(values)));
+        let mut facts: Vec<_> =
+            differing.map(|(key, all)| fact(key, &all.join(", "), None)).collect();
+        let build_page = self.origin.ci.as_ref().and_then(|ci| ci.url.as_deref());
+        let build = self.origin.build.as_deref();
+        for (name, value) in self.origin.facts() {
+            // The build's id is the link to its page.
+            match (Some(value) == build, Some(value) == build_page && build.is_some()) {
+                (true, _) => facts.push(fact(name, value, build_page)),
+                (_, true) => {}
+                _ => facts.push(fact(name, value, Some(value))),
             }
         }
+        html! { @if !facts.is_empty() { dl.facts { @for fact in &facts { @fact } } } }
     }
+}
+
+fn fact(name: &str, value: &str, link: Option<&str>) -> Markup {
+    let link = link.filter(|link| is_web_address(link));
+    html! { div { dt { @name } dd { @if link.is_some() { a[href = link] { @value } } else { @value } } } }
 }
 
 fn verdict(counts: LookCounts) -> (Look, String) {

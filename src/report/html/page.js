@@ -99,12 +99,16 @@ addEventListener("DOMContentLoaded", () => {
   let place;
   let scrolledByUsTo;
   const placeInView = () => {
+    if (topOf(main) >= coveredByBar()) return { element: bar, top: topOf(bar) };
     const x = main.getBoundingClientRect().left + 24;
-    for (let y = coveredByBar() + 4; topOf(main) < coveredByBar() && y < innerHeight; y += 24) {
-      const element = document.elementFromPoint(x, y)?.closest(".scenario, .feature");
-      if (element) return { element, top: topOf(element) };
+    const seen = [];
+    for (let y = coveredByBar() + 4; y < innerHeight / 2; y += 16) {
+      seen.push(document.elementFromPoint(x, y)?.closest(".scenario, .feature"));
     }
-    return { element: bar, top: topOf(bar) };
+    // The reader is more likely at a title that shows than at the end of what is above it.
+    const titled = seen.find((it) => it && topOf(it) >= coveredByBar());
+    const element = titled ?? seen.find(Boolean) ?? main;
+    return { element, top: topOf(element) };
   };
   const filterAndKeepThePlace = () => {
     if (scrollY !== scrolledByUsTo) place = placeInView();
@@ -178,7 +182,7 @@ addEventListener("DOMContentLoaded", () => {
   });
   addEventListener("click", followLink);
   addEventListener("hashchange", showAddress);
-  // The browser scrolls to a fragment by itself while the page loads, and we must have the last word.
+  // The browser scrolls to a fragment by itself until the page has loaded, so this is done again.
   addEventListener("load", showAddressOrResults);
   all("figure.copy").forEach(addCopyButton);
   bar.hidden = false;

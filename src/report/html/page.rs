@@ -48,7 +48,7 @@ impl HtmlPage<'_> {
                 body {
                     @page.header.show()
                     @if page.header.trials.is_empty() {
-                        main { p.nothing { "The run's filters and folders hold no scenario." } }
+                        main { p.nothing { "No scenario was found, or the run's filters left none." } }
                     } else {
                         @page.filters()
                         div.columns {

@@ -1,7 +1,7 @@
 //! All that one trial has to show. Its steps come first, and what only a developer needs is folded.
 
 use super::attachments::Attachments;
-use super::markup::{Markup, block, fold, html, time, to_copy};
+use super::markup::{Markup, block, fold, html, to_copy};
 use super::property;
 use super::steps::{self, StepList};
 use super::trial::Look;
@@ -72,9 +72,7 @@ pub(super) fn brief(trial: &TrialResult) -> Markup {
 
 fn remark(result: &TestStepResult) -> Option<String> {
     match result.status {
-        Status::Passed => {
-            result.timing.map(|it| it.duration).filter(|it| it.as_millis() > 0).map(time)
-        }
+        Status::Passed => steps::step_time(result),
         other => Some(Look::of(other).class().into()),
     }
 }

@@ -76,7 +76,7 @@ impl StepList<'_> {
         for result in results {
             let look = Look::of(result.status);
             let evidence = self.evidence(result);
-            let time = result.timing.map(|timing| time(timing.duration));
+            let time = step_time(result);
             items.push(match &result.subject {
                 TestStep::Step(step) => {
                     let marked = argument_spans(step, planned.find(|it| it.step.line == step.line));
@@ -108,6 +108,11 @@ impl StepList<'_> {
         result.attachments.iter().for_each(|it| all.push(self.attachments.show(it)));
         all
     }
+}
+
+/// Returns a step's time, unless it is too short to matter to anyone.
+pub(super) fn step_time(result: &TestStepResult) -> Option<String> {
+    result.timing.map(|timing| timing.duration).filter(|it| it.as_millis() > 0).map(time)
 }
 
 fn failure(failure: &Failure, status: Status) -> Markup {
