@@ -21,4 +21,4 @@ pub(crate) use host::Host;
 pub(crate) use options::{Format, Ignored, Mode, Options, ReportFormat};
 pub(crate) use project::Project;
 pub(crate) use shell::shell_command;
-pub(crate) use values::{is_ci, variable, variable_text};
+pub(crate) use values::{is_ci, source_behind, variable, variable_text};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstream::ColorChoice;
 
@@ -142,7 +142,18 @@ pub(super) fn report_path(value: &OsStr) -> Result<PathBuf, String> {
     if without_line.ends_with(".feature") || shown.ends_with(".rs") {
         return Err(format!("it would overwrite {shown}; give it the path of a report"));
     }
-    Ok(PathBuf::from(value))
+    let path = PathBuf::from(value);
+    match source_behind(&path) {
+        Some(source) => Err(format!("it is a link, and would overwrite {}", source.display())),
+        None => Ok(path),
+    }
+}
+
+/// Returns the feature file or the Rust file that `path` leads to, through any links.
+pub(crate) fn source_behind(path: &Path) -> Option<PathBuf> {
+    let is_source =
+        |file: &PathBuf| file.extension().is_some_and(|it| it == "feature" || it == "rs");
+    path.canonicalize().ok().filter(|file| is_source(file) && file.is_file())
 }
 
 /// Joins tag expressions with `and`.

@@ -166,6 +166,22 @@ fn a_report_option_without_its_path_overwrites_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_report_never_follows_a_link_to_a_feature_file() {
+    let package = Package::with("Scenario: S\n* a step passes").file("out/readme", "");
+    let before = package.read("features/x.feature");
+    for link in ["link", "out/specimen.html"] {
+        std::os::unix::fs::symlink(package.path("features/x.feature"), package.path(link)).unwrap();
+    }
+    for option in ["--junit", "--html", "--messages", "--cucumber-json", "--step-map", "--logfile"]
+    {
+        package.run(&[option, "link"]).fails().shows("it is a link").shows("x.feature");
+    }
+    package.run(&["--html", "out/"]).fails().shows("it is a link");
+    assert_eq!(package.read("features/x.feature"), before);
+}
+
+#[test]
 fn equal_titles_get_names_of_their_own() {
     let pays = "Scenario: Pays\n* a step passes\n";
     let package = Package::with(&format!("{pays}{pays}Rule: Cash\n{pays}"));

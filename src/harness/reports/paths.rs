@@ -10,7 +10,8 @@ use std::sync::Mutex;
 use std::{fs, io};
 
 use crate::atomic_file::{is_special, write_atomically};
-use crate::cli::{Ignored, Mode, Options, Project, ReportFormat, variable, variable_text};
+use crate::cli::{Ignored, Mode, Options, Project, ReportFormat};
+use crate::cli::{source_behind, variable, variable_text};
 use crate::diagnostic::Problem;
 use crate::harness::invocation::Invocation;
 use crate::report::{AttachmentFiles, Stream, cannot_write};
@@ -56,6 +57,10 @@ fn claim(typed: &Path, format: ReportFormat, invocation: &Invocation) -> io::Res
     let file = path::absolute(file_in(typed, &owner, extension))?;
     if is_special(&file) {
         return Ok(file);
+    }
+    // The typed path has been checked, but not the file that a typed folder gets.
+    if let Some(source) = source_behind(&file) {
+        return Err(io::Error::other(format!("it is a link to {}", source.display())));
     }
     let earlier_suites = count_earlier_claims(&file, format)?;
     if merged_folder.is_some_and(|folder| is_to_be_merged(&file, folder)) {
