@@ -7,7 +7,7 @@ use super::invocation::Invocation;
 use super::reports::file_in;
 use crate::cli::Project;
 use crate::diagnostic::Problem;
-use crate::plan::{Case, PlannedStep, Shape};
+use crate::plan::{Case, PlannedStep};
 use crate::report::{Destination, step_map, text};
 use crate::result::{Binding, DefinitionUsage, StepLine, StepMap};
 use crate::select::{Subject, TrialEntry};
@@ -85,7 +85,7 @@ fn map(entries: &[TrialEntry], registry: &Registry, project: &Project) -> StepMa
 }
 
 fn bind(planned: PlannedStep, case: &Case, registry: &Registry) -> (Binding, Vec<usize>) {
-    if !matches!(case.shape, Shape::Plain | Shape::Row { .. }) {
+    if !case.has_final_text(&planned.step) {
         let source = &case.document.source;
         let bound = BoundStep::template(planned.clone(), &case.columns, |_| true, registry, source);
         match bound.map(|bound| bound.definition) {

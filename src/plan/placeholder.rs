@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Case;
+use super::{Case, PoolReference, Shape};
 use crate::feature::{Scenario, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +88,12 @@ impl Case {
         columns.into()
     }
 
+    /// Says whether `step`, which is one of its own, runs as it reads. No sample and no pool fills it.
+    pub fn has_final_text(&self, step: &Step) -> bool {
+        matches!(self.shape, Shape::Plain | Shape::Row { .. })
+            && PoolReference::all_in(step).is_empty()
+    }
+
     /// Returns the words of its steps that look like placeholders, each with its step's line.
     pub(super) fn bracketed(&self) -> impl Iterator<Item = (usize, &str)> {
         self.scenario().steps.iter().flat_map(|step| {
@@ -96,8 +102,12 @@ impl Case {
     }
 }
 
-/// Returns the words in angle brackets that look like placeholders.
+/// Returns the words in angle brackets that look like the placeholders of columns.
 pub(crate) fn bracketed_names(text: &str) -> impl Iterator<Item = &str> {
-    let names = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
-    names.filter(|name| name.starts_with(char::is_alphabetic) && !name.contains('='))
+    let is_name = |name: &&str| name.starts_with(char::is_alphabetic) && !name.contains('=');
+    in_brackets(text).filter(is_name).filter(|name| PoolReference::parse(name).is_none())
+}
+
+pub(super) fn in_brackets(text: &str) -> impl Iterator<Item = &str> {
+    text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0))
 }

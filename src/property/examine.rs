@@ -106,10 +106,6 @@ pub(super) fn examine(
         }
         None => shrink_and_store(driver, failing, &mut lead),
     };
-    // A second run shows whether its pools give the same values each time.
-    if !shrunk.shrinking.has_original() && !shrunk.minimal.run.trace.picked.is_empty() {
-        shrunk.confirm(driver, &driver.runner.or_with_timeout(lead.find.timeout));
-    }
     let to_examine =
         if trial.settings.keeps_going { std::mem::take(&mut shrunk.others) } else { Vec::new() };
     let mut finding = Finding::of_shrunk(trial, lead.find.seed, lead.find.index, &shrunk);

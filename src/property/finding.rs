@@ -64,9 +64,6 @@ impl Finding {
         found.path = shrunk.path.iter().map(|sample| property.sample_info(sample)).collect();
         found.explanation = origin.explanation();
         found.regression = regression(property, script, &run.trace, trial.registry());
-        if let Some(regression) = &mut found.regression {
-            regression.is_faithful &= !shrunk.has_varying_picks;
-        }
         found.others = shrunk.others.iter().map(|other| met_on_the_way(property, other)).collect();
         let is_of_teardown = matches!(origin, FailureOrigin::Teardown(_));
         Self {

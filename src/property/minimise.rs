@@ -26,8 +26,6 @@ pub(super) struct Shrunk {
     pub path: Vec<Sample>,
     /// The failures that shrinking met at other origins, each shrunk too.
     pub others: Vec<FailingSample>,
-    /// Its pools gave other values in another run, so no text can stand for them.
-    pub has_varying_picks: bool,
 }
 
 impl Shrunk {
@@ -38,7 +36,6 @@ impl Shrunk {
             shrinking,
             path: Vec::new(),
             others: Vec::new(),
-            has_varying_picks: false,
         }
     }
 
@@ -48,7 +45,6 @@ impl Shrunk {
         let Some(again) = again.filter(|it| it.origin.is_like(&self.minimal.origin)) else {
             return false;
         };
-        self.has_varying_picks |= again.run.trace.picked != self.minimal.run.trace.picked;
         self.minimal = again;
         true
     }

@@ -12,7 +12,8 @@ use crate::text::one_line;
 ///
 /// It is a row if a row can hold the values faithfully. Otherwise it is a plain scenario, which can
 /// also hold commands, generated tables, and blanks at the edges of a quoted value. A race has
-/// none, since no plain scenario runs steps at the same time.
+/// none, since no plain scenario runs steps at the same time. A value of a pool is pasted as a
+/// reference, such as `<order#2>`, since it may differ in the next run.
 pub(super) fn regression(
     property: &PreparedProperty,
     script: &Script,
@@ -90,7 +91,9 @@ impl Paster<'_> {
                 continue;
             }
             let values = &script.groups[position.group].values;
-            let step = bound.filled(&bound_scenario.columns, values);
+            let picked = trace.picked.get(&position.group);
+            let to_paste = picked.map_or(values, |picked| &picked.to_paste);
+            let step = bound.filled(&bound_scenario.columns, to_paste);
             // In a sequence an `And` may follow another keyword than it does in the outline.
             let spelling = match step.keyword {
                 Keyword::And if role != role_before => dialect.spell_step(role.keyword()),
@@ -119,8 +122,11 @@ impl Paster<'_> {
 
     fn is_same_call(&self, bound: &BoundStep, values: &[String], pasted: &BoundStep) -> bool {
         let Case { columns, document, .. } = &self.property.case;
-        let sampled = bound.resolve(columns, values, self.registry, &document.source);
-        let pasted = pasted.resolve(&[], &[], self.registry, &document.source);
+        let produced = |reference: &_| self.trace.pools.value(reference);
+        let values = bound.with_produced(values, produced);
+        let sampled = bound.resolve(columns, &values, self.registry, &document.source);
+        let of_references = pasted.with_produced(&[], produced);
+        let pasted = pasted.resolve(&[], &of_references, self.registry, &document.source);
         matches!((sampled, pasted), (Ok(sampled), Ok(pasted)) if sampled.is_same_call(&pasted))
     }
 }

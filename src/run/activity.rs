@@ -29,6 +29,7 @@ pub(crate) struct Activity {
     pub tag: TrialTag,
     pub(super) panics: SeenPanics,
     pub(super) strays: Strays,
+    warnings: Mutex<Vec<Problem>>,
     attempts: Mutex<Vec<Weak<AttemptState>>>,
     /// The time of its first attempt or hook. Before that it may have waited for its turn.
     started: OnceLock<Instant>,
@@ -199,6 +200,18 @@ impl Activity {
     /// Describes the panics that no report has yet. After an abort, these led to it.
     pub fn unreported_panics(&self) -> Vec<String> {
         self.panics.summaries()
+    }
+
+    /// Adds a warning about the trial, unless an earlier attempt or sample has given the same.
+    pub(super) fn warn_once(&self, warning: Problem) {
+        let mut warnings = lock(&self.warnings);
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    pub fn take_warnings(&self) -> Vec<Problem> {
+        std::mem::take(&mut lock(&self.warnings))
     }
 
     /// Returns a warning for each panic of a thread or task that the trial started and let go of.

@@ -10,6 +10,7 @@ use super::executor::drive;
 use super::metadata::{Outcome, Step};
 use super::panic::{catch, catch_own, interruption};
 use super::race::run_race;
+use super::references::fill_references;
 use super::runner::Runner;
 use super::script::{Position, Script, StepGroup};
 use super::trace::{FailureAt, Stage};
@@ -149,11 +150,11 @@ impl Attempt<'_> {
     /// returns `false`.
     pub fn pick(&self, group: usize) -> bool {
         let mut record = self.state.lock();
-        let Some(values) = record.pools.fill(group, &self.script.groups[group]) else {
+        let Some(picked) = record.trace.pools.fill(group, &self.script.groups[group]) else {
             record.skip(group);
             return false;
         };
-        record.trace.picked.insert(group, values);
+        record.trace.picked.insert(group, picked);
         true
     }
 
@@ -162,7 +163,7 @@ impl Attempt<'_> {
         if !group.picks.is_empty()
             && let Some(picked) = self.state.lock().trace.picked.get(&index)
         {
-            return Cow::Owned(picked.clone());
+            return Cow::Owned(picked.values.clone());
         }
         Cow::Borrowed(&group.values)
     }
@@ -224,7 +225,10 @@ impl Attempt<'_> {
         let stage = Stage::Step(position);
         let bound = &*self.runner.bound;
         let step = self.script.step_at(position);
-        let values = self.values(position.group);
+        let mut values = self.values(position.group);
+        if !bound.steps[step].references().is_empty() {
+            values = fill_references(self, position, &values)?.into();
+        }
         let resolved = match bound.resolve(step, &values, &self.runner.engine.registry) {
             Ok(resolved) => resolved,
             Err(problem) => {
@@ -248,7 +252,9 @@ impl Attempt<'_> {
         let scenario = &self.runner.bound;
         let bound = &scenario.steps[self.script.step_at(position)];
         let step = &bound.planned.step;
-        let text = bound.filled(&scenario.columns, &self.values(position.group)).text.clone();
+        let values = self.values(position.group);
+        let values = bound.with_produced(&values, |it| self.state.lock().trace.pools.value(it));
+        let text = bound.filled_with(&scenario.columns, &values).text.clone();
         Step { keyword: step.spelling, text, line: step.line }
     }
 }

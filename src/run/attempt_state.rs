@@ -10,7 +10,6 @@ use std::time::Duration;
 use super::activity::Activity;
 use super::deadline::Deadline;
 use super::panic::catch;
-use super::pools::Pools;
 use super::runner::RunSettings;
 use super::script::Position;
 use super::this_thread;
@@ -45,7 +44,6 @@ pub(super) enum Scope {
 pub(super) struct AttemptRecord {
     pub trace: Trace,
     pub deferred: Vec<(Place, Deferred)>,
-    pub pools: Pools,
     /// A race is being replayed in a serial order, and its preconditions are decided already.
     pub ignores_assumptions: bool,
     /// What was called last, with its line if it is a step.
@@ -195,7 +193,7 @@ impl AttemptRecord {
     /// Skips a command, and puts back what it took from the pools.
     pub fn skip(&mut self, group: usize) {
         self.trace.skipped_groups.push(group);
-        self.pools.give_back(group);
+        self.trace.pools.give_back(group);
     }
 
     pub fn fail(&mut self, failure: FailureAt) {

@@ -102,10 +102,11 @@ pub fn observe(value: impl Debug) {
     record("observe", |state, stage| state.trace.observations.push((stage, seen)));
 }
 
-/// Puts `value` in a pool, from which later commands of a `@commands` property draw it.
+/// Puts `value` in a pool, so that later steps can use an id that the system under test made up.
 ///
-/// A column `pick(pool)` is one of the pool's values, and `take(pool)` also removes it. A sample
-/// refers to a value by its place, so the system under test may make up other ones in each run.
+/// In any scenario, `<account#2>` in a step, a table or a doc string is the second value that was
+/// produced as `account`. In a `@commands` property, a column `pick(account)` is one of the pool's
+/// values, and `take(account)` also removes it.
 ///
 /// ```
 /// # use gherkin_trials::{Steps, produce};
@@ -121,7 +122,7 @@ pub fn observe(value: impl Debug) {
 #[track_caller]
 pub fn produce(pool: &str, value: impl Display) {
     let value = value.to_string();
-    record("produce", |state, _| state.pools.add(pool, value));
+    record("produce", |state, _| state.trace.pools.add(pool, value));
 }
 
 /// Runs `cleanup` when the scenario ends, however it ends. The last one deferred runs first.

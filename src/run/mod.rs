@@ -23,6 +23,7 @@ mod output;
 mod panic;
 mod pools;
 mod race;
+mod references;
 mod results;
 mod runner;
 mod runtime;

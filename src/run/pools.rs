@@ -1,11 +1,16 @@
-//! Pools: values that one command of a sequence produces, and a later one picks or takes.
+//! Pools: values that one step produces, and a later one refers to, picks or takes.
+//!
+//! The system under test may make up other values in each run. So a sample holds only places in
+//! pools, and Gherkin that is pasted holds only references such as `<order#2>`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
 use super::script::StepGroup;
+use crate::plan::PoolReference;
 
 /// A place in a column's text that a value of a pool fills when its command starts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,53 +34,87 @@ pub(crate) struct PoolUse {
     pub takes: bool,
 }
 
-#[derive(Default)]
-pub(super) struct Pools {
-    values: BTreeMap<String, Vec<String>>,
-    /// What was taken, in case its command is skipped: the group, the pool, the place, the value.
-    taken: Vec<(usize, String, usize, String)>,
+/// The values of a command's columns, once its pools have filled them.
+#[derive(Clone, Debug)]
+pub(crate) struct Picked {
+    pub values: Vec<String>,
+    /// These have a reference in place of each value of a pool.
+    pub to_paste: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pools {
+    pools: BTreeMap<String, Pool>,
+    /// What was taken, with the group that took it, in case that command is skipped.
+    taken: Vec<(usize, PoolReference)>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Pool {
+    produced: Vec<String>,
+    /// The numbers of the values that have not been taken, in rising order.
+    held: Vec<NonZeroUsize>,
 }
 
 impl Pools {
-    pub fn add(&mut self, pool: &str, value: String) {
-        self.values.entry(pool.to_owned()).or_default().push(value);
+    pub(super) fn add(&mut self, pool: &str, value: String) {
+        let pool = self.pools.entry(pool.to_owned()).or_default();
+        pool.produced.push(value);
+        pool.held.extend(NonZeroUsize::new(pool.produced.len()));
     }
 
-    /// The values of the group at `index`, with its picks in them. `None` if a pool is empty.
-    pub fn fill(&mut self, index: usize, group: &StepGroup) -> Option<Vec<String>> {
-        let texts: Option<Vec<_>> =
+    /// Returns how many values `pool` has been given, taken or not.
+    pub(super) fn count(&self, pool: &str) -> usize {
+        self.pools.get(pool).map_or(0, |pool| pool.produced.len())
+    }
+
+    pub fn value(&self, reference: &PoolReference) -> Option<String> {
+        self.pools.get(&reference.pool)?.produced.get(reference.number.get() - 1).cloned()
+    }
+
+    /// Fills the values of the group at `index`. Returns `None` if a pool is empty.
+    pub(super) fn fill(&mut self, index: usize, group: &StepGroup) -> Option<Picked> {
+        let references: Option<Vec<_>> =
             group.picks.iter().map(|(_, it)| self.pick(index, it)).collect();
-        let mut values = group.values.clone();
+        let mut picked = Picked { values: group.values.clone(), to_paste: group.values.clone() };
         // From the back, so that the places still to come stay as they are.
-        for ((column, pick), text) in group.picks.iter().zip(texts?).rev() {
-            let is_number = text.parse::<serde_json::Number>().is_ok();
-            let needs_quotes = pick.is_json && !is_number;
-            let text = if needs_quotes { format!("\"{}\"", escaped(&text, 1)) } else { text };
-            if values[*column].is_char_boundary(pick.at) {
-                values[*column].insert_str(pick.at, &escaped(&text, pick.escapes));
-            }
+        for ((column, pick), reference) in group.picks.iter().zip(references?).rev() {
+            let value = self.value(&reference)?;
+            let needs_quotes = pick.is_json && value.parse::<serde_json::Number>().is_err();
+            pick.insert(&value, needs_quotes, &mut picked.values[*column]);
+            pick.insert(&reference.to_string(), needs_quotes, &mut picked.to_paste[*column]);
         }
-        Some(values)
+        Some(picked)
     }
 
-    fn pick(&mut self, group: usize, pick: &Pick) -> Option<String> {
+    fn pick(&mut self, group: usize, pick: &Pick) -> Option<PoolReference> {
         pick.from.iter().find_map(|PoolUse { pool, takes }| {
-            let values = self.values.get_mut(pool)?;
-            let place = pick.index.checked_rem_euclid(values.len() as i64)? as usize;
-            if !takes {
-                return Some(values[place].clone());
+            let held = &mut self.pools.get_mut(pool)?.held;
+            let place = pick.index.checked_rem_euclid(held.len() as i64)? as usize;
+            let reference = PoolReference { pool: pool.clone(), number: held[place] };
+            if *takes {
+                held.remove(place);
+                self.taken.push((group, reference.clone()));
             }
-            let value = values.remove(place);
-            self.taken.push((group, pool.clone(), place, value.clone()));
-            Some(value)
+            Some(reference)
         })
     }
 
     /// Undoes the takes of a group that was skipped.
-    pub fn give_back(&mut self, group: usize) {
-        while let Some((_, pool, place, value)) = self.taken.pop_if(|taken| taken.0 == group) {
-            let values = self.values.entry(pool).or_default();
-            values.insert(place.min(values.len()), value);
+    pub(super) fn give_back(&mut self, group: usize) {
+        while let Some((_, reference)) = self.taken.pop_if(|taken| taken.0 == group) {
+            let held = &mut self.pools.entry(reference.pool).or_default().held;
+            held.insert(held.partition_point(|it| *it < reference.number), reference.number);
+        }
+    }
+}
+
+impl Pick {
+    fn insert(&self, value: &str, needs_quotes: bool, text: &mut String) {
+        let value = if needs_quotes { &format!("\"{}\"", escaped(value, 1)) } else { value };
+        // A record may have been edited.
+        if text.is_char_boundary(self.at) {
+            text.insert_str(self.at, &escaped(value, self.escapes));
         }
     }
 }

@@ -46,7 +46,10 @@ pub(super) fn hooks(trace: &Trace) -> Vec<TestStepResult> {
 
 fn step(at: Position, trace: &Trace, scenario: &BoundScenario, script: &Script) -> TestStepResult {
     let bound = &scenario.steps[script.step_at(at)];
-    let filled = bound.filled(&scenario.columns, &script.groups[at.group].values);
+    let filled = match trace.referred.get(&at) {
+        Some(values) => bound.filled_with(&scenario.columns, values),
+        None => bound.filled(&scenario.columns, &script.groups[at.group].values),
+    };
     let mut lanes = script.race.iter().flat_map(|race| &race.lanes);
     let lane = lanes.position(|lane| lane.contains(&at.group));
     let has_run = match lane {

@@ -71,6 +71,10 @@ impl BoundScenario {
         values: &[String],
         registry: &Registry,
     ) -> Result<(), Problem> {
+        // What a reference stands for is known only when the scenario runs.
+        if !self.steps[step].references().is_empty() {
+            return Ok(());
+        }
         let resolved = self.resolve(step, values, registry)?;
         catch(false, || resolved.check()).map_err(|failure| {
             let problem =
@@ -140,8 +144,8 @@ impl Script {
     /// The script with the values that its pools gave in `trace`.
     pub fn as_run(&self, trace: &Trace) -> Self {
         let mut script = self.clone();
-        for (group, values) in &trace.picked {
-            script.groups[*group].values.clone_from(values);
+        for (group, picked) in &trace.picked {
+            script.groups[*group].values.clone_from(&picked.values);
         }
         script
     }

@@ -6,6 +6,7 @@ use crate::result::{Attachment, Failure, FailureKind, HookInfo, HookKind, Status
 use crate::step::Place;
 
 use super::logs::Logs;
+use super::pools::{Picked, Pools};
 use super::script::Position;
 
 /// Which piece of the user's code was running.
@@ -68,7 +69,10 @@ pub(crate) struct Trace {
     /// Commands whose precondition was false, or whose pool was empty.
     pub skipped_groups: Vec<usize>,
     /// The values of each command that uses a pool, as it got them.
-    pub picked: BTreeMap<usize, Vec<String>>,
+    pub picked: BTreeMap<usize, Picked>,
+    pub pools: Pools,
+    /// The values of each step that has references, as it got them.
+    pub referred: BTreeMap<Position, Vec<String>>,
     /// The steps of a race, in the order in which they ended.
     pub raced: Vec<Position>,
     /// Every call that has ended, if a report asks for details.

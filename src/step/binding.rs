@@ -8,12 +8,13 @@ use super::argument::{ArgumentKind, Capture, RustType};
 use super::function::{Body, ShareWorld};
 use super::generated_table::GeneratedTable;
 use super::parameter::{HOLE, Holes, Kind};
+use super::references::StepReferences;
 use super::registry::{Candidate, Registry};
 use super::resolved::Resolved;
 use super::set::Definition;
 use crate::diagnostic::Problem;
 use crate::feature::{Source, Step};
-use crate::plan::{Piece, PlannedStep, fill_step, pieces, texts_of};
+use crate::plan::{Piece, PlannedStep, PoolReference, fill, fill_step, pieces, texts_of};
 
 #[derive(Clone, Debug)]
 pub(crate) struct BoundStep {
@@ -30,6 +31,7 @@ pub(crate) struct BoundStep {
     /// For each placeholder of its line, the quote of the `{string}` that it lies in.
     quotes: Vec<Option<char>>,
     pub uses: Vec<ColumnUse>,
+    pub(super) references: Option<Box<StepReferences>>,
 }
 
 /// One placeholder of a property's step.
@@ -44,12 +46,15 @@ pub(crate) struct ColumnUse {
 }
 
 impl BoundStep {
-    /// Binds a step that has no placeholders.
+    /// Binds a step that has no placeholders of columns.
     pub fn literal(
         planned: PlannedStep,
         registry: &Registry,
         source: &Source,
     ) -> Result<Self, Problem> {
+        if !PoolReference::all_in(&planned.step).is_empty() {
+            return Self::with_placeholders(planned, &[], |_| false, registry, source);
+        }
         let text = &planned.step.text;
         let candidate = registry.find(&planned, text, source)?;
         Ok(Self {
@@ -60,6 +65,7 @@ impl BoundStep {
             table: None,
             quotes: Vec::new(),
             uses: Vec::new(),
+            references: None,
             planned,
         })
     }
@@ -76,7 +82,9 @@ impl BoundStep {
     ) -> Result<Self, Problem> {
         let as_sample = || {
             let template = PlannedStep { step: outlined.clone(), ..planned.clone() };
-            let bound = Self::template(template, columns, |_| false, registry, source).ok()?;
+            let bound = Self::template(template, columns, |_| false, registry, source).ok();
+            // The arguments are fixed here, and a reference has no value yet.
+            let bound = bound.filter(|_| PoolReference::all_in(&planned.step).is_empty())?;
             let is_as_typed = bound.filled(columns, cells).text == planned.step.text;
             let resolved = bound.resolve(columns, cells, registry, source).ok()?;
             let text =
@@ -91,6 +99,7 @@ impl BoundStep {
                 table: None,
                 quotes: Vec::new(),
                 uses: Vec::new(),
+                references: None,
             })
         };
         if !cells.iter().any(String::is_empty) {
@@ -111,11 +120,23 @@ impl BoundStep {
         if planned.is_background {
             return Self::literal(planned, registry, source);
         }
+        Self::with_placeholders(planned, columns, has_generator, registry, source)
+    }
+
+    fn with_placeholders(
+        planned: PlannedStep,
+        columns: &[String],
+        has_generator: impl Fn(usize) -> bool,
+        registry: &Registry,
+        source: &Source,
+    ) -> Result<Self, Problem> {
+        let references = StepReferences::of(&planned.step, columns);
+        let names = references.as_ref().map_or(columns, |it| &it.placeholders);
         let untyped =
             |column| ColumnUse { column, argument: None, is_whole_argument: false, quote: None };
-        let below = texts_of(&planned.step).skip(1).flat_map(|text| with_holes(text, columns).1);
+        let below = texts_of(&planned.step).skip(1).flat_map(|text| with_holes(text, names).1);
         let below: Vec<_> = below.map(|(_, column)| untyped(column)).collect();
-        let (text, holes) = with_holes(&planned.step.text, columns);
+        let (text, holes) = with_holes(&planned.step.text, names);
         let mut candidates = registry.candidates(planned.role, &text, Holes::Whole)?;
         if candidates.is_empty() && !holes.is_empty() {
             candidates = registry.candidates(planned.role, &text, Holes::Part)?;
@@ -129,16 +150,30 @@ impl BoundStep {
             table: None,
             quotes: vec![None; holes.len()],
             uses: below,
+            references,
+        };
+        let is_reference = |column| column >= columns.len();
+        // A text that only looks like a reference may be a part of a pattern.
+        let can_wait_for = |&(_, column): &(usize, usize)| match is_reference(column) {
+            true => !candidates.is_empty() || bound.matches_as_typed(columns, registry),
+            false => has_generator(column),
         };
         if let [candidate] = &candidates[..] {
             bound.tie_to(candidate, &text, &holes, registry)?;
-        } else if !holes.is_empty() && holes.iter().all(|&(_, column)| has_generator(column)) {
+        } else if !holes.is_empty() && holes.iter().all(can_wait_for) {
             bound.uses.extend(holes.iter().map(|&(_, column)| untyped(column)));
         } else {
-            let example = text.replace(HOLE, "0");
+            let example = fill(&bound.planned.step.text, columns, &vec!["0".into(); columns.len()]);
             return Err(registry.mismatch(&bound.planned, &example, &candidates, source));
         }
+        bound.uses.retain(|used| !is_reference(used.column));
         Ok(bound)
+    }
+
+    /// Says whether a definition matches the step while its references stay as they are typed.
+    fn matches_as_typed(&self, columns: &[String], registry: &Registry) -> bool {
+        let (text, _) = with_holes(&self.planned.step.text, columns);
+        registry.candidates(self.planned.role, &text, Holes::Whole).is_ok_and(|it| !it.is_empty())
     }
 
     /// Ties the step to `candidate`, and notes in which argument each placeholder lies.
@@ -198,6 +233,9 @@ impl BoundStep {
 
     /// Spares each sample a check, if only integers fill its parameters and those take any.
     pub fn rely_on(&mut self, gives_integers: impl Fn(usize) -> bool) {
+        if self.references.is_some() {
+            return;
+        }
         self.takes_any_sample = self.captures.iter().flatten().all(|capture| match capture {
             Capture::Column(column, parameter) => {
                 parameter.kind == Kind::Integer && gives_integers(*column)
@@ -210,11 +248,17 @@ impl BoundStep {
         self.table.is_some()
     }
 
-    /// Returns the step as it would be typed with `values`.
+    /// Returns the step as it would be typed with `values`. Its references stay as they are.
     pub fn filled(&self, columns: &[String], values: &[String]) -> Cow<'_, Step> {
-        if self.uses.is_empty() {
+        self.filled_with(columns, &self.with_produced(values, |_| None))
+    }
+
+    /// As [`filled`](Self::filled), for the values of [`with_produced`](Self::with_produced).
+    pub fn filled_with(&self, columns: &[String], values: &[String]) -> Cow<'_, Step> {
+        if self.uses.is_empty() && self.references.is_none() {
             return Cow::Borrowed(&self.planned.step);
         }
+        let columns = self.placeholders(columns);
         let mut step = fill_step(&self.planned.step, columns, values);
         if self.quotes.iter().any(Option::is_some) {
             step.text = self.line_with(columns, values, escape_quotes);
@@ -246,7 +290,8 @@ impl BoundStep {
         line
     }
 
-    /// Fails when no definition accepts the text that `values` give.
+    /// Fails when no definition accepts the text that `values` give. If the step has references,
+    /// those are the values of [`with_produced`](Self::with_produced).
     pub fn resolve<'a>(
         &'a self,
         columns: &'a [String],
@@ -254,6 +299,7 @@ impl BoundStep {
         registry: &'a Registry,
         source: &'a Source,
     ) -> Result<Resolved<'a>, Problem> {
+        let columns = self.placeholders(columns);
         let (definition, captures) = match (self.definition, &self.captures) {
             (Some(definition), Some(captures)) if self.takes_any_sample => {
                 (definition, Cow::Borrowed(&**captures))
@@ -261,7 +307,7 @@ impl BoundStep {
             _ => self.capture(columns, values, registry, source)?,
         };
         let filled = match self.has_placeholders_below {
-            true => Some(Box::new(self.filled(columns, values).into_owned())),
+            true => Some(Box::new(self.filled_with(columns, values).into_owned())),
             false => None,
         };
         let definition = &registry.definitions[definition];
@@ -310,7 +356,8 @@ impl BoundStep {
         registry: &Registry,
         source: &Source,
     ) -> Result<Candidate, Problem> {
-        let Some(definition) = self.definition else {
+        // Where no column is to blame, the step is as one that is typed with these values.
+        let Some(definition) = self.definition.filter(|_| !self.uses.is_empty()) else {
             return registry.find(&self.planned, text, source);
         };
         let matcher = registry.matcher(definition)?;
@@ -330,6 +377,23 @@ impl BoundStep {
             }
         })?;
         Ok(Candidate { definition, spans })
+    }
+
+    pub fn references(&self) -> &[PoolReference] {
+        self.references.as_ref().map_or(&[], |it| &it.all)
+    }
+
+    /// Returns the values of the columns, and after them what was `produced` for each reference.
+    pub fn with_produced<'a>(
+        &self,
+        values: &'a [String],
+        produced: impl Fn(&PoolReference) -> Option<String>,
+    ) -> Cow<'a, [String]> {
+        self.references.as_ref().map_or(values.into(), |it| it.values(values, produced).into())
+    }
+
+    fn placeholders<'a>(&'a self, columns: &'a [String]) -> &'a [String] {
+        self.references.as_ref().map_or(columns, |it| &it.placeholders)
     }
 
     /// Returns how to share the world, if the step's function takes `&World`.

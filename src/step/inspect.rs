@@ -10,7 +10,7 @@ use super::set::{Definition, ParameterType};
 use crate::diagnostic::Problem;
 use crate::plan::Role;
 #[cfg(feature = "__drop-in")]
-use crate::plan::{PlannedStep, pieces};
+use crate::plan::{PlannedStep, PoolReference, pieces};
 
 /// A definition that matches a step.
 pub(crate) struct StepMatch<'a> {
@@ -67,6 +67,7 @@ impl Registry {
     ) -> Option<PlannedStep> {
         steps.into_iter().find(|PlannedStep { step, role, .. }| {
             (columns.is_empty() || pieces(&step.text, columns).len() == 1)
+                && PoolReference::all_in(step).is_empty()
                 && self.candidates(*role, &step.text, Holes::None).is_ok_and(|it| it.is_empty())
         })
     }

@@ -18,6 +18,7 @@ mod lazy_regex;
 mod matcher;
 mod parameter;
 mod pattern;
+mod references;
 mod reflection;
 mod registry;
 mod resolved;

@@ -26,7 +26,8 @@ impl Resolved<'_> {
         let Self { definition, captures, values, bound, filled, source, columns, .. } = self;
         let step = if let Some(filled) = filled { filled } else { &bound.planned.step };
         let role = bound.planned.role;
-        let columns = if bound.uses.is_empty() { &[] } else { *columns };
+        let is_as_typed = bound.uses.is_empty() && bound.references.is_none();
+        let columns = if is_as_typed { &[] } else { *columns };
         Inputs { definition, captures, values, columns, step, role, source }
     }
 

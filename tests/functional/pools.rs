@@ -1,8 +1,9 @@
-//! `produce`, `pick` and `take`.
+//! `produce`, `pick`, `take` and references such as `<door#2>`.
 
 use serde_json::Value;
 
 use crate::business_data::generated;
+use crate::support::Package;
 
 const TAGS: &str = "@property(seed=1) @commands";
 
@@ -63,4 +64,70 @@ fn threads_draw_on_pools_without_a_false_race() {
     generated("@property(samples=40) @commands(threads=2)", steps, "a: take(door)")
         .run(&[])
         .passes();
+}
+
+fn scenario(steps: &str) -> Package {
+    Package::with(&format!("Scenario: S\n{steps}")).env("SPECIMEN", "generated")
+}
+
+#[test]
+fn a_reference_fills_any_parameter_a_table_and_a_doc_string_unchanged() {
+    let package = scenario(
+        "* I produce '7' as n\n* I produce 'say \"hi\" <n#1>' as text\n* I produce '8' as n\n\
+         * <n#1> is below <n#2>\n* I repeat \"<text#1>!\"\n\
+         * I repeat all of this:\n| <n#2> |\n* I repeat this text:\n```\n<n#1>, <n#1>\n```",
+    );
+    let ran = package.run(&["--strict"]).passes();
+    assert_eq!(ran.said(), ["say \"hi\" <n#1>!", "8", "7, 7"]);
+}
+
+#[test]
+fn a_reference_works_in_a_background_a_row_and_a_property() {
+    let package = Package::with(
+        "Background:\n* I open a door\n* I use <door#1>\n\
+         Scenario Outline: Row\n* I open a gate\n* I use <which>\nExamples:\n| which |\n| <gate#1> |\n\
+         @property(samples=5)\nScenario Outline: P\n* I produce '10' as n\n* <a> is below <n#1>\n\
+         Examples:\n| a: 0..=9 |",
+    );
+    let package = package.env("SPECIMEN", "generated");
+    assert_eq!(package.run(&["--strict", "Row"]).passes().said(), ["door0", "gate1"]);
+    package.run(&["--strict"]).passes();
+    package.edit("features/x.feature", "0..=9", "10..=99");
+    let found = package.run(&[]).fails().shows("10 is below 10").lacks("cannot spell");
+    assert_eq!(found.minimal(), ["10"]);
+}
+
+#[test]
+fn a_step_with_a_reference_is_defined_or_not_before_anything_runs() {
+    let package = scenario("* I produce '7' as n\n* <n#1> is below 9");
+    package.run(&["--dry-run", "--strict"]).passes();
+    package.run(&["--step-map", "map.json"]).passes();
+    package.run(&["--messages", "m.ndjson"]).passes();
+    assert!(!package.read("map.json").contains("undefined"));
+    assert!(!package.read("m.ndjson").contains("UNDEFINED"));
+    let ran = scenario("* I ship the order <order#1>").run(&["--dry-run"]).fails();
+    ran.shows("undefined step `I ship the order <order#1>`").shows("I ship the order {word}");
+}
+
+#[test]
+fn a_reference_to_nothing_stays_as_typed_and_one_past_the_end_is_an_error() {
+    let package = scenario("* I repeat 'see <issue#12>'");
+    let ran = package.run(&[]).passes().shows("`<issue#12>` stays as it is typed");
+    assert_eq!(ran.shows("x.feature:3").said(), ["see <issue#12>"]);
+    package.run(&["--strict"]).fails();
+    scenario("* <n#1> is below 9").run(&[]).fails().shows("no n was produced");
+    let ran = scenario("* I open a door\n* I use <door#2>").run(&[]).fails();
+    ran.shows("`<door#2>` has no value, since the last door so far is `<door#1>`");
+}
+
+#[test]
+fn a_pasted_sequence_refers_to_what_was_taken_and_to_what_stands_inside_json() {
+    let steps = "Given I produce 'door1' as spare\nAnd I open a door\nAnd I open a door\n\
+                 When I close <a>\nWhen I use all of <b>";
+    let header = "a: take(spare) | b: list(pick(door), len=1..=1)";
+    let package = generated(TAGS, steps, header);
+    let found = package.run(&[]).fails().lacks("cannot spell");
+    assert!(found.pasted().ends_with("I close <spare#1>\n    When I use all of [\"<door#2>\"]"));
+    package.write("features/x.feature", format!("Feature: X\n{}", found.pasted()));
+    package.run(&["--strict"]).fails().shows("✗ When I use all of [\"door1\"]");
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
 use gherkin_trials::proptest::prelude::*;
-use gherkin_trials::{Json, Rows, Suite, Table, assume, observe, produce};
+use gherkin_trials::{DocString, Json, Rows, Suite, Table, assume, observe, produce};
 use rust_decimal::Decimal;
 use time::format_description::well_known::{Iso8601, Rfc3339};
 
@@ -167,6 +167,14 @@ fn commands(suite: Suite<World>) -> Suite<World> {
             world.open.lock().unwrap().push(id.clone());
             produce(&pool, id);
         })
+        .step("I produce {string} as {word}", |_: &World, value: String, pool: String| {
+            produce(&pool, value);
+        })
+        .step("I repeat {string}", |_: &World, text: String| say(text))
+        .step("I repeat all of this:", |_: &World, table: Table| {
+            say(table.rows().concat().concat())
+        })
+        .step("I repeat this text:", |_: &World, text: DocString| say(text.to_string()))
         .step("I use {word}", |world: &World, id: String| {
             assert!(world.open.lock().unwrap().contains(&id), "{id} is not open");
             say(id);

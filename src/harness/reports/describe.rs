@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use crate::cli::{Options, Project, variable_text};
 use crate::feature::{Conventions, Tag};
 use crate::harness::invocation::Invocation;
-use crate::plan::{Case, PlannedStep, Role, Shape};
+use crate::plan::{Case, PlannedStep, Role};
 use crate::report::CiBuild;
 use crate::result::RunInfo;
 use crate::result::{ArgumentInfo, AttemptResult, DefinitionInfo, MatchInfo, Origin, OriginKind};
@@ -158,9 +158,9 @@ pub(in crate::harness) fn pickle(
         let planned = planned.iter().find(|planned| planned.step.line == step.line)?;
         Some(matched(planned, step.clone(), registry))
     };
-    let as_written = |planned: &PlannedStep| match case.shape {
-        Shape::Plain | Shape::Row { .. } => matched(planned, StepInfo::of(&planned.step), registry),
-        _ => template(planned, case, registry),
+    let as_written = |planned: &PlannedStep| match case.has_final_text(&planned.step) {
+        true => matched(planned, StepInfo::of(&planned.step), registry),
+        false => template(planned, case, registry),
     };
     let place = |tag: &Tag| (tag.line, tag.column);
     Pickle {

@@ -173,8 +173,9 @@ impl Executor {
         }
     }
 
-    /// Collects the trial's stray panics, and under `--strict` makes its warnings failures.
+    /// Collects the warnings of the trial's run, and under `--strict` makes them failures.
     pub fn judge_warnings(&self, activity: &Activity, trial: &mut TrialResult) {
+        trial.warnings.extend(activity.take_warnings());
         trial.warnings.extend(activity.take_stray_panics());
         if self.invocation.options.is_strict {
             apply_strict(trial);

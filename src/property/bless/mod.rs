@@ -43,9 +43,7 @@ pub(super) fn bless(
 fn write(case: &Case, regression: Option<&Regression>) -> Result<usize, String> {
     let regression = regression.ok_or("no plain scenario would fail in the same way")?;
     if !regression.is_faithful {
-        return Err(
-            "Gherkin cannot spell one of its values, or that differs from run to run".into()
-        );
+        return Err("Gherkin cannot spell one of its values".into());
     }
     let unreadable = |error| format!("cannot read the file: {error}");
     let unwritable = |error| format!("cannot write the file: {error}");

@@ -62,7 +62,9 @@ impl Scale {
 ///
 /// The others keep their brief ones, or if need be none. Returns a warning that says so.
 pub(super) fn fit(trials: &mut [ShownTrial]) -> Option<Problem> {
-    let size = |trial: &ShownTrial| FRAME + trial.title.len() + trial.whereabouts().len() + trial.panel.len();
+    let size = |trial: &ShownTrial| {
+        FRAME + trial.title.len() + trial.whereabouts().len() + trial.panel.len()
+    };
     let mut used: usize = trials.iter().map(size).sum();
     let mut by_gravity: Vec<_> = trials.iter_mut().collect();
     by_gravity.sort_by_key(|trial| (trial.is_quiet, trial.look));

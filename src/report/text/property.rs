@@ -217,11 +217,8 @@ impl Page {
         self.add(0, &regression.text);
         self.gap();
         if !regression.is_faithful {
-            self.add(
-                0,
-                "Gherkin cannot spell one of these values, or it differs from run to run, so",
-            );
-            self.add(0, "the pasted text may behave differently. The failure record is exact.");
+            self.add(0, "Gherkin cannot spell one of these values, so the pasted text may behave");
+            self.add(0, "differently. The failure record is exact.");
             self.gap();
         }
     }

@@ -20,7 +20,7 @@ use super::function::MAX_ARGUMENTS;
 use super::parameter::{HOLE, Holes};
 use super::registry::Registry;
 use crate::feature::Step;
-use crate::plan::{Case, Piece, PlannedStep, Role, Shape, fill, pieces};
+use crate::plan::{Case, Piece, PlannedStep, PoolReference, Role, Shape, fill, pieces};
 
 /// How a suite defines its steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,6 +110,10 @@ impl Registry {
             self.candidates(planned.role, text, holes).is_ok_and(|found| found.is_empty())
         };
         match (outlined, case.row()) {
+            _ if !PoolReference::all_in(&planned.step).is_empty() => {
+                let source = &case.document.source;
+                BoundStep::template(planned.clone(), &case.columns, |_| true, self, source).is_err()
+            }
             (Some(outlined), None) if matches!(case.shape, Shape::Property { .. }) => {
                 // A word of `one_of` may be part of a pattern, as in `When I <verb> the door`.
                 let holes = vec![HOLE.to_string(); case.columns.len()];
@@ -149,6 +153,7 @@ fn cut(text: &str, columns: &[String], kinds: &[ValueKind]) -> (Vec<String>, Vec
         let patterns = [
             r#""(?:[^"\\]|\\.)*"|\B'[^'\\]*'\B"#,
             &HOLE.to_string(),
+            r"<[\w.-]+#[1-9][0-9]*>",
             // A date, a time, a version or a UUID is one value, though it has several numbers.
             r"\b[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\b",
             r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]*[0-9](?:Z|[-+][0-9:]{5})?",

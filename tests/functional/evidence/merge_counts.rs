@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::merge::{list, merge, process};
 use super::with_evidence;
-use crate::support::{Package, Ran};
+use crate::support::{Package, Ran, property};
 
 const SHOP: &str = "@api\nScenario: Orders\n* it acts\n\
                     @api @ui\nScenario: Logs in\n* a step passes\n\
@@ -35,7 +35,9 @@ fn shards(lines: &[&str]) -> Package {
 fn overlapping_shards_count_a_trial_once_by_its_worst() {
     let package = shards(&["ACT=fail --tags @api", "--tags @ui"]);
     merge(&package).fails().shows("2 passed; 1 failed; 0 ignored").shows("from: 1.ndjson (run at");
-    merge(&shards(&["ACT=fail", "ACT=skip"])).fails().shows("2 passed; 1 failed");
+    let package = shards(&["ACT=fail", "ACT=skip"]);
+    merge(&package).fails().shows("2 passed; 1 failed");
+    run(&package, "--merge in --strict").fails().shows("broken on purpose");
     merge(&shards(&["ACT=skip", ""])).passes().shows("3 passed; 0 failed");
 }
 
@@ -56,6 +58,15 @@ fn a_shard_that_read_another_text_still_counts() {
     ran.shows("one is in 1.ndjson").shows("one is in 2.ndjson").shows("2 passed; 1 failed");
     let page = package.read("p.html");
     assert!(["Orders", "Logs in", "Browses"].iter().all(|it| page.contains(&format!("</b>{it}"))));
+}
+
+#[test]
+fn a_shard_that_blessed_its_counterexample_still_counts() {
+    let small = property("@api @property", "* <n> is less than 6", "n: 0..=99");
+    let package = with_evidence(&format!("{small}{SHOP}"));
+    run(&package, "--tags @api --bless --messages in/1.ndjson").fails();
+    run(&package, "--tags @ui --messages in/2.ndjson").passes();
+    merge(&package).fails().shows("2 different texts").shows("3 passed; 1 failed");
 }
 
 #[test]
@@ -155,6 +166,14 @@ fn without_a_listing_it_cannot_be_known_that_every_shard_arrived() {
     run(&package, "--merge in --strict").fails();
     list(&package, "run", "");
     merge(&package).passes().lacks("cannot know").shows("only 1 of the 3 trials");
+}
+
+#[test]
+fn a_failure_in_a_file_of_version_1_counts_beside_a_newer_file() {
+    let package = with_evidence(SHOP);
+    package.write("in/old.ndjson", include_str!("../../../fixtures/messages/v1.ndjson"));
+    run(&package, "--messages in/new.ndjson").passes();
+    merge(&package).fails().shows("; 2 failed").shows("from: old.ndjson");
 }
 
 #[test]
