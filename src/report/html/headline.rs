@@ -117,7 +117,7 @@ mod tests {
         let messages: [(String, _); 5] = [
             (message(|| assert_eq!(1 + 1, 3)), "unexpected values (left: 2, right: 3)"),
             (message(|| assert_eq!(1 + 1, 3, "a sum")), "a sum (left: 2, right: 3)"),
-            (message(|| drop("".parse::<u8>().unwrap())), "ParseIntError { kind: Empty }"),
+            (message(|| _ = "".parse::<u8>().unwrap()), "ParseIntError { kind: Empty }"),
             ("\n\x1b[31mno reply\x1b[0m\nat all".into(), "no reply"),
             (
                 "the rows differ:\n\n  tea is missing\n  more".into(),
