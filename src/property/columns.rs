@@ -121,11 +121,13 @@ impl Resolver<'_> {
         }
         let Header { columns, order } =
             builder.finish().map_err(|(column, mistake)| vec![self.problem(column, mistake)])?;
+        let needed: Vec<_> = columns.iter().flat_map(|tied| tied.needs.clone()).collect();
         let mut all = Vec::new();
         for ((tied, Origin { label, derived }), uses) in columns.into_iter().zip(origins).zip(uses)
         {
             let slot = tied.field.slot;
-            if uses.is_empty() && !tied.field.is_referred_to && !tied.is_rule {
+            let is_needed = tied.field.is_referred_to || tied.is_rule || needed.contains(&slot);
+            if uses.is_empty() && !is_needed {
                 problems.push(self.problem(slot, self.unused(slot)));
             }
             let steps = uses.into_iter().map(|(step, _)| step).collect();

@@ -120,7 +120,7 @@ impl PreparedProperty {
             for (column, pick) in group.picks.iter().rev() {
                 let text = &mut group.values[*column];
                 if let Some(first) = pick.from.first().filter(|_| text.is_char_boundary(pick.at)) {
-                    text.insert_str(pick.at, &format!("<{}>", first.pool));
+                    text.insert_str(pick.at, &format!("<{}>", first.name()));
                 }
             }
         }

@@ -150,7 +150,9 @@ impl Attempt<'_> {
     /// returns `false`.
     pub fn pick(&self, group: usize) -> bool {
         let mut record = self.state.lock();
-        let Some(picked) = record.trace.pools.fill(group, &self.script.groups[group]) else {
+        let columns = &self.runner.bound.columns;
+        let Some(picked) = record.trace.pools.fill(group, &self.script.groups[group], columns)
+        else {
             record.skip(group);
             return false;
         };

@@ -29,9 +29,17 @@ pub(crate) struct Pick {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct PoolUse {
-    pub pool: String,
-    pub takes: bool,
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub(crate) enum PoolUse {
+    Pool {
+        pool: String,
+        takes: bool,
+    },
+    /// It repeats an earlier column of the same command, once pools have filled that.
+    Column {
+        column: String,
+        holds_json: bool,
+    },
 }
 
 /// The values of a command's columns, once its pools have filled them.
@@ -40,6 +48,14 @@ pub(crate) struct Picked {
     pub values: Vec<String>,
     /// These have a reference in place of each value of a pool.
     pub to_paste: Vec<String>,
+}
+
+/// What goes in the place of one [`Pick`].
+struct Filling {
+    value: String,
+    to_paste: String,
+    /// It can stand inside JSON without quotes.
+    is_json: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,31 +89,43 @@ impl Pools {
     }
 
     /// Fills the values of the group at `index`. Returns `None` if a pool is empty.
-    pub(super) fn fill(&mut self, index: usize, group: &StepGroup) -> Option<Picked> {
-        let references: Option<Vec<_>> =
-            group.picks.iter().map(|(_, it)| self.pick(index, it)).collect();
+    pub(super) fn fill(
+        &mut self,
+        index: usize,
+        group: &StepGroup,
+        columns: &[String],
+    ) -> Option<Picked> {
         let mut picked = Picked { values: group.values.clone(), to_paste: group.values.clone() };
-        // From the back, so that the places still to come stay as they are.
-        for ((column, pick), reference) in group.picks.iter().zip(references?).rev() {
-            let value = self.value(&reference)?;
-            let needs_quotes = pick.is_json && value.parse::<serde_json::Number>().is_err();
-            pick.insert(&value, needs_quotes, &mut picked.values[*column]);
-            pick.insert(&reference.to_string(), needs_quotes, &mut picked.to_paste[*column]);
+        // Each column comes after those that it repeats.
+        for picks in group.picks.chunk_by(|(a, _), (b, _)| a == b) {
+            let mut filling = |pick: &Pick| {
+                pick.from.iter().find_map(|from| match from {
+                    PoolUse::Pool { pool, takes } => self.pick(index, pool, pick.index, *takes),
+                    PoolUse::Column { column, holds_json } => {
+                        picked.repeat(columns.iter().position(|it| it == column)?, *holds_json)
+                    }
+                })
+            };
+            let fillings: Option<Vec<_>> = picks.iter().map(|(_, pick)| filling(pick)).collect();
+            // From the back, so that the places still to come stay as they are.
+            for ((column, pick), filling) in picks.iter().zip(fillings?).rev() {
+                pick.insert(&filling.value, filling.is_json, &mut picked.values[*column]);
+                pick.insert(&filling.to_paste, filling.is_json, &mut picked.to_paste[*column]);
+            }
         }
         Some(picked)
     }
 
-    fn pick(&mut self, group: usize, pick: &Pick) -> Option<PoolReference> {
-        pick.from.iter().find_map(|PoolUse { pool, takes }| {
-            let held = &mut self.pools.get_mut(pool)?.held;
-            let place = pick.index.checked_rem_euclid(held.len() as i64)? as usize;
-            let reference = PoolReference { pool: pool.clone(), number: held[place] };
-            if *takes {
-                held.remove(place);
-                self.taken.push((group, reference.clone()));
-            }
-            Some(reference)
-        })
+    fn pick(&mut self, group: usize, pool: &str, index: i64, takes: bool) -> Option<Filling> {
+        let held = &mut self.pools.get_mut(pool)?.held;
+        let place = index.checked_rem_euclid(held.len() as i64)? as usize;
+        let reference = PoolReference { pool: pool.to_owned(), number: held[place] };
+        if takes {
+            held.remove(place);
+            self.taken.push((group, reference.clone()));
+        }
+        let value = self.value(&reference)?;
+        Some(Filling { is_json: is_number(&value), value, to_paste: reference.to_string() })
     }
 
     /// Undoes the takes of a group that was skipped.
@@ -109,8 +137,33 @@ impl Pools {
     }
 }
 
+impl Picked {
+    fn repeat(&self, column: usize, holds_json: bool) -> Option<Filling> {
+        let value = self.values.get(column)?.clone();
+        let to_paste = self.to_paste[column].clone();
+        Some(Filling { is_json: holds_json || is_number(&value), value, to_paste })
+    }
+}
+
+impl PoolUse {
+    /// Returns the name of its pool or its column.
+    pub fn name(&self) -> &str {
+        let (Self::Pool { pool: name, .. } | Self::Column { column: name, .. }) = self;
+        name
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    text.parse::<serde_json::Number>().is_ok()
+}
+
 impl Pick {
-    fn insert(&self, value: &str, needs_quotes: bool, text: &mut String) {
+    pub fn repeats_a_column(&self) -> bool {
+        self.from.iter().any(|from| matches!(from, PoolUse::Column { .. }))
+    }
+
+    fn insert(&self, value: &str, is_json: bool, text: &mut String) {
+        let needs_quotes = self.is_json && !is_json;
         let value = if needs_quotes { &format!("\"{}\"", escaped(value, 1)) } else { value };
         // A record may have been edited.
         if text.is_char_boundary(self.at) {

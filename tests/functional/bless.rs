@@ -41,7 +41,7 @@ fn commands_are_added_once_as_a_scenario_that_fails() {
     let steps = "  When I open a door\n  When <a> is not door1";
     let package = generated("@property @commands", steps, "a: pick(door)");
     let before = package.read(FEATURE);
-    let steps = "  When I open a door\n  When I open a door\n  When door1 is not door1";
+    let steps = "  When I open a door\n  When I open a door\n  When <door#2> is not door1";
     for _ in 0..2 {
         package.run(&["--bless"]).fails();
         assert_eq!(package.read(FEATURE), format!("{before}\nScenario: P (regression)\n{steps}\n"));

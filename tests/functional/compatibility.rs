@@ -46,3 +46,12 @@ fn a_version_2_record_of_pools_replays() {
     let ran = with_records(package, "v2").run(&[]).fails().shows("[replayed from failure store]");
     ran.shows("✗ When door1 is not door1").lacks("warning");
 }
+
+#[test]
+fn a_version_3_record_of_a_column_on_a_pool_replays() {
+    let steps = "When I open a door\nWhen <path> is not /door1";
+    let header = "id: pick(door) | path: concat(\"/\", <id>)";
+    let package = generated("@property @commands", steps, header);
+    let ran = with_records(package, "v3").run(&[]).fails().shows("[replayed from failure store]");
+    ran.shows("✗ When /door1 is not /door1").lacks("warning");
+}

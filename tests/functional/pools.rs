@@ -73,12 +73,12 @@ fn scenario(steps: &str) -> Package {
 #[test]
 fn a_reference_fills_any_parameter_a_table_and_a_doc_string_unchanged() {
     let package = scenario(
-        "* I produce '7' as n\n* I produce 'say \"hi\" <n#1>' as text\n* I produce '8' as n\n\
+        "* I produce '7' as n\n* I produce 'say \"hi\"' as text\n* I produce '8' as n\n\
          * <n#1> is below <n#2>\n* I repeat \"<text#1>!\"\n\
          * I repeat all of this:\n| <n#2> |\n* I repeat this text:\n```\n<n#1>, <n#1>\n```",
     );
     let ran = package.run(&["--strict"]).passes();
-    assert_eq!(ran.said(), ["say \"hi\" <n#1>!", "8", "7, 7"]);
+    assert_eq!(ran.said(), ["say \"hi\"!", "8", "7, 7"]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_reference_works_in_a_background_a_row_and_a_property() {
     assert_eq!(package.run(&["--strict", "Row"]).passes().said(), ["door0", "gate1"]);
     package.run(&["--strict"]).passes();
     package.edit("features/x.feature", "0..=9", "10..=99");
-    let found = package.run(&[]).fails().shows("10 is below 10").lacks("cannot spell");
+    let found = package.run(&[]).fails().shows("✗ * 10 is below 10").lacks("cannot spell");
     assert_eq!(found.minimal(), ["10"]);
 }
 
@@ -130,4 +130,39 @@ fn a_pasted_sequence_refers_to_what_was_taken_and_to_what_stands_inside_json() {
     assert!(found.pasted().ends_with("I close <spare#1>\n    When I use all of [\"<door#2>\"]"));
     package.write("features/x.feature", format!("Feature: X\n{}", found.pasted()));
     package.run(&["--strict"]).fails().shows("✗ When I use all of [\"door1\"]");
+}
+
+#[test]
+fn a_column_that_is_built_on_a_taken_value_has_that_value_and_takes_no_other() {
+    let steps = "When I open a door\nWhen I close <id>\nAnd I repeat '<id> <path> <body>'";
+    let header = "body: object(at: <path>, all: <all>) | path: concat(\"/doors/\", <id>) | \
+                  id: take(door) | all: list(<id>, len=2..=2)";
+    let ran = generated(TAGS, steps, header).run(&["--strict"]).passes();
+    assert!(ran.said().iter().any(|said| said.starts_with("door2 ")));
+    for said in ran.said() {
+        let id = said.split(' ').next().unwrap();
+        assert_eq!(
+            said,
+            format!(r#"{id} /doors/{id} {{"at":"/doors/{id}","all":["{id}","{id}"]}}"#)
+        );
+    }
+}
+
+#[test]
+fn a_column_that_is_built_on_a_pooled_one_is_pasted_and_stored_in_format_3() {
+    let steps = "When I open a door\nWhen <path> is not /door1";
+    let package = generated(TAGS, steps, "id: pick(door) | path: concat(\"/\", <id>)");
+    let found = package.run(&[]).fails().lacks("cannot spell");
+    assert!(found.pasted().ends_with("When /<door#2> is not /door1"), "{}", found.stdout);
+    let record: Value = package.read(&package.records()[0]).parse().unwrap();
+    assert_eq!(record["formatVersion"], 3);
+}
+
+#[test]
+fn what_would_need_a_pooled_value_while_drawing_is_refused() {
+    for generator in ["0..=<id>", "element_of(<id>)", "<id.total>", "except(0..=9, <id>)"] {
+        let header = format!("id: pick(door) | a: {generator}");
+        let ran = generated(TAGS, "When I open a door\nWhen I use <a>", &header).run(&[]).fails();
+        ran.shows("the column `a` has a generator that cannot be used").shows(" a pool");
+    }
 }

@@ -1,7 +1,7 @@
 //! A failure record as it is on disk.
 //!
-//! Format 1 holds each value as text. Format 2 adds values that come from pools, and is written
-//! only for a sample that has one.
+//! Format 1 holds each value as text. Format 2 adds values that come from pools, and format 3 columns
+//! that are built on those. A record has the oldest format that can hold its sample.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
@@ -14,10 +14,11 @@ use crate::property::columns::stated;
 use crate::property::commands::Machine;
 use crate::property::prepared::PreparedProperty;
 use crate::result::shown_value;
+use crate::run::Pick;
 use crate::sample::{Codec, Purpose, Sample, Space, Stored, StoredRow, Value};
 use crate::text::StableHash;
 
-const NEWEST_FORMAT: u64 = 2;
+const NEWEST_FORMAT: u64 = 3;
 
 /// The label of each column's generator, by the name of the column.
 pub(super) type Labels = BTreeMap<String, String>;
@@ -100,12 +101,12 @@ impl Record {
 
     pub fn new(find: &Find, property: &PreparedProperty, owner: Owner) -> Self {
         let (shrunk_values, sequences) = texts(&find.sample, property);
-        let mut of_commands = sequences.iter().flatten().flat_map(|call| call.values.values());
-        let has_pools = of_commands.any(|cell| matches!(cell, Stored::Written(_)));
+        let of_commands = sequences.iter().flatten().flat_map(|call| call.values.values());
+        let format_version = of_commands.map(oldest_format_for).max().unwrap_or(1);
         let labels = property.columns.iter().map(|it| (it.field.name.clone(), it.label.clone()));
         let generator_labels = labels.collect();
         let mut record = Self {
-            format_version: if has_pools { 2 } else { 1 },
+            format_version,
             owner,
             body_hash: body_hash(&property.case, &generator_labels),
             seed: find.seed.to_string().parse().unwrap_or(0.into()),
@@ -222,6 +223,14 @@ fn texts(sample: &Sample, property: &PreparedProperty) -> (StoredRow, Vec<Vec<Ca
 
 fn squeezed(label: &str) -> String {
     label.split_whitespace().collect()
+}
+
+fn oldest_format_for(cell: &Stored) -> u64 {
+    match cell {
+        Stored::Written(written) if written.picks.iter().any(Pick::repeats_a_column) => 3,
+        Stored::Written(_) => 2,
+        _ => 1,
+    }
 }
 
 /// Returns a hash that changes with the steps and the generators, but not with comments, spacing or line numbers.

@@ -41,6 +41,7 @@ pub(super) use variants::{Layout, Variants};
 pub(super) use write::Writer;
 
 use super::generator::Generator;
+use crate::run::PoolUse;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Domain {
@@ -103,7 +104,7 @@ impl Domain {
     }
 
     /// Says whether JSON takes the text of its values without quotes, as far as its shape tells.
-    pub(super) fn is_json(&self) -> bool {
+    pub(in crate::sample) fn is_json(&self) -> bool {
         match self {
             Self::Int(ints) => ints.spelling.is_json(),
             Self::Float(_) => true,
@@ -167,7 +168,10 @@ impl Domain {
     /// Returns the names of the pools that it picks or takes from.
     pub fn pools(&self) -> Vec<&str> {
         let pools = self.all().into_iter().filter_map(|domain| match domain {
-            Self::Int(ints) => Some(&*ints.pool()?.pool),
+            Self::Int(ints) => match ints.pool()? {
+                PoolUse::Pool { pool, .. } => Some(pool.as_str()),
+                PoolUse::Column { .. } => None,
+            },
             _ => None,
         });
         pools.collect()

@@ -26,7 +26,7 @@ pub(super) fn draw(chooser: &mut Chooser, ints: &Ints) -> i128 {
         (Spelling::Pool(_), _) => {
             // Small indexes come back to the same few values, however large the pool grows.
             let reach = chooser.rng.pick(&[0, 3, 3, 11, 11, 59, 59, max]);
-            Some(chooser.rng.between(min, reach))
+            Some(chooser.rng.between(min, reach.min(max)))
         }
         (_, Theme::Plain) => None,
         (_, Theme::Least) => Some(min),

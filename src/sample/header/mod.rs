@@ -203,7 +203,7 @@ impl<'a> Builder<'a> {
         } else if word.contains("..") || word.contains("::") {
             kinds::bare_range(self, word)
         } else if let Some(name) = placeholder(word) {
-            Ok(Domain::Copy(self.slots.refer_to(name)?))
+            self.slots.copy_of(name)
         } else if word.starts_with('<') {
             kinds::bare_range(self, word)
         } else if number.parse::<f64>().is_ok_and(f64::is_finite) {

@@ -109,6 +109,20 @@ impl<'a> Slots<'a> {
         })
     }
 
+    /// Returns the generator that gives the value of `<name>` again.
+    pub(super) fn copy_of(&mut self, name: &str) -> Result<Domain, Unbuilt> {
+        let column = self.slot_named(name).filter(|slot| *slot < self.columns.len());
+        match column.and_then(|slot| self.field(slot)).filter(|it| it.domain.has(&Domain::is_pool))
+        {
+            Some(pooled) => {
+                let copy = kinds::repeating(pooled);
+                self.needs.extend(column);
+                Ok(copy)
+            }
+            None => self.refer_to(name).map(Domain::Copy),
+        }
+    }
+
     /// Returns what `<name>` stands for, and notes that something depends on it.
     pub fn refer_to(&mut self, name: &str) -> Result<Reference, Unbuilt> {
         match self.slot_named(name) {
@@ -201,7 +215,10 @@ impl<'a> Slots<'a> {
 }
 
 pub(super) fn from_a_pool(name: &str) -> String {
-    format!("`<{name}>` comes from a pool, so nothing can depend on it")
+    format!(
+        "`<{name}>` comes from a pool, and has no value yet when a sample is drawn; only such a \
+         column as a whole can be used, as in `concat(\"/orders/\", <{name}>)`"
+    )
 }
 
 impl Weights for Slots<'_> {

@@ -27,6 +27,7 @@ mod uuids;
 use std::any::TypeId;
 
 pub(super) use offsets::instant_of;
+pub(super) use pools::repeating;
 pub(super) use regex::matching;
 pub(super) use texts::AWKWARD;
 pub(super) use tuples::items_of_a_tuple;
