@@ -53,6 +53,13 @@ mod orders {
     #[test] fn an_open_order_can_be_paid_property() {}
     /// An open order can be paid [property] [bug=true] (fixtures/shop/orders.feature:42)
     #[test] fn an_open_order_can_be_paid_property_bug_true() {}
+    /// Regressions (fixtures/shop/orders.feature:55)
+    mod regressions {
+        /// Cancelling one order leaves the next one open (fixtures/shop/orders.feature:58)
+        #[test] fn cancelling_one_order_leaves_the_next_one_open() {}
+        /// The same steps show the bug [bug=true] (fixtures/shop/orders.feature:65)
+        #[test] fn the_same_steps_show_the_bug_bug_true() {}
+    }
 }
 /// The till (fixtures/shop/till.feature:1)
 #[rustfmt::skip]
