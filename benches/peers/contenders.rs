@@ -13,9 +13,11 @@ pub fn ours() -> Crate {
             }}"
         )
     };
-    let steps = each_definition(|_, keyword, start| {
-        format!(".{keyword}(\"{start} {PARAMETERS}\", |w: &mut i64, {ARGUMENTS}| *w += n)")
-    });
+    let steps = |body: &str| {
+        each_definition(|_, keyword, start| {
+            format!(".{keyword}(\"{start} {PARAMETERS}\", |w: &mut i64, {ARGUMENTS}| {body})")
+        })
+    };
     let property_steps = r#"
         .given("a balance of {int}", |w: &mut i64, n: i32| *w = n.into())
         .when("I add {int}", |w: &mut i64, n: i32| *w += i64::from(n))
@@ -44,7 +46,8 @@ pub fn ours() -> Crate {
                 false,
                 suite("minimal", r#".given("{int} item", |w: &mut i64, n: i64| *w += n)"#),
             ),
-            ("suite", false, suite("features", &steps)),
+            ("suite", false, suite("features", &steps("*w += n"))),
+            ("printing", false, suite("features", &steps(r#"println!("{w} and {n}")"#))),
             ("property", false, suite("property", property_steps)),
             ("plain", false, plain.into()),
         ],

@@ -18,12 +18,13 @@ use scratch::Crate;
 /// A name, whether it is measured when none is given, and what measures it in a profile.
 type Part = (&'static str, bool, fn(&str));
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 10] = [
     ("build", true, clean_builds),
     ("rebuild", true, rebuilds),
     ("regex", true, regular_expressions),
     ("wait", true, waiting),
     ("suite", true, large_suite),
+    ("printing", true, printing_suite),
     ("nextest", true, under_nextest),
     ("samples", true, properties),
     ("parity", true, parity),
@@ -114,11 +115,12 @@ const ONE_OF_THE_SUITE: &str = "f100::Case 5 of file 100 works";
 fn large_suite(profile: &str) {
     let all = [ours(), drop_in(), cucumber()];
     let [ours, drop_in, cucumber] = all.each_ref().map(|of| of.build("suite", profile));
-    let [whole, large, dropped_in, theirs, their_one] = medians(
+    let [whole, captured, large, dropped_in, theirs, their_one] = medians(
         5,
         [
             confirmed(ours(&[]), " 2000 passed"),
-            confirmed(ours(&["--features", "large"]), " 20000 passed"),
+            confirmed(ours(&["--capture"]), " 2000 passed"),
+            confirmed(ours(&["--feature-files", "large"]), " 20000 passed"),
             confirmed(drop_in(&[]), " 2000 passed"),
             confirmed(cucumber(&[]), "2000 scenarios (2000 passed)"),
             confirmed(cucumber(&["--name", &ONE_OF_THE_SUITE[6..]]), "1 scenario (1 passed)"),
@@ -127,11 +129,12 @@ fn large_suite(profile: &str) {
     ratio("2,000 scenarios: cucumber / ours", theirs.cpu, whole.cpu, "ms");
     ratio("  memory", theirs.mebibytes, whole.mebibytes, "MiB");
     ratio("  cucumber / drop-in", theirs.cpu, dropped_in.cpu, "ms");
+    ratio("  ours with --capture / without", captured.cpu, whole.cpu, "ms");
     ratio("20,000 scenarios / 2,000", large.cpu, whole.cpu, "ms");
     ratio("  memory", large.mebibytes, whole.mebibytes, "MiB");
     let with_reports = |features| {
         let reports = ["--junit=reports/", "--messages=reports/", "--html=reports/"];
-        ours(&[&["--features", features], &reports[..]].concat())
+        ours(&[&["--feature-files", features], &reports[..]].concat())
     };
     let [large, whole] = medians(1, ["large", "features"].map(with_reports));
     ratio("  memory, with every report", large.mebibytes, whole.mebibytes, "MiB");
@@ -139,11 +142,23 @@ fn large_suite(profile: &str) {
         101,
         [
             confirmed(ours(&["--exact", ONE_OF_THE_SUITE]), " 1 passed"),
-            confirmed(ours(&["--exact", ONE_OF_THE_SUITE, "--features", "large"]), " 1 passed"),
+            confirmed(
+                ours(&["--exact", ONE_OF_THE_SUITE, "--feature-files", "large"]),
+                " 1 passed",
+            ),
         ],
     );
     ratio("one scenario: cucumber / ours", their_one.cpu, one.cpu, "ms");
     ratio("one scenario: of 20,000 / of 2,000", of_large.cpu, one.cpu, "ms");
+}
+
+/// The same suite, in which every step prints a line.
+fn printing_suite(profile: &str) {
+    let of = ours();
+    let ours = of.build("printing", profile);
+    let runs = [&["--capture"], &["--nocapture"]].map(|it| confirmed(ours(it), " 2000 passed"));
+    let [captured, plain] = medians(5, runs);
+    ratio("10,000 printed lines: with --capture / without", captured.cpu, plain.cpu, "ms");
 }
 
 fn under_nextest(profile: &str) {

@@ -1,6 +1,6 @@
 //! Makes a document of the tree that the `gherkin` crate returned and of what was kept aside.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::iter;
 
 use gherkin::StepType;
@@ -206,7 +206,8 @@ impl Document {
             steps.push(&scenario.steps);
         }
         let of_steps = steps.into_iter().flatten().map(|step| step.line);
-        let known: HashSet<_> = headings.iter().map(|it| it.line).chain(of_steps).collect();
-        lines.into_iter().find(|line| !known.contains(line))
+        let mut known: Vec<_> = headings.iter().map(|it| it.line).chain(of_steps).collect();
+        known.sort_unstable();
+        lines.into_iter().find(|line| known.binary_search(line).is_err())
     }
 }
