@@ -182,6 +182,10 @@ fn properties(profile: &str) {
     let thousands = count.parse::<f64>().unwrap() / 1000.0;
     let [ours_rate, their_rate] = [sampled, theirs].map(|cost| thousands / cost.cpu);
     ratio("samples a second: ours / proptest!", ours_rate, their_rate, "thousand");
+    let with_timeout = ours(&["light", "--samples", count, "--timeout", "10s"]);
+    let with_timeout = confirmed(with_timeout, "samples passed");
+    let [watched, plain] = medians(9, [with_timeout, sample("light", count)]);
+    ratio("cheap samples: with --timeout / without", watched.cpu, plain.cpu, "ms");
     let [many, few] = medians(1, ["1000000", "1000"].map(|samples| sample("light", samples)));
     ratio("memory: 1,000,000 samples / 1,000", many.mebibytes, few.mebibytes, "MiB");
     let samples = if profile == "dev" { "200" } else { "5000" };

@@ -52,7 +52,14 @@ impl Driver {
     }
 
     /// `killed` is what the last run left in the journal, if that run was killed.
-    pub fn run(&self, killed: Option<JournalEntry>) -> Verdict {
+    pub fn run(self: &Arc<Self>, killed: Option<JournalEntry>) -> Verdict {
+        let verdict = self.replay_and_sample(killed);
+        // A thread that hangs keeps the driver alive, and so the journal is not dropped.
+        self.journal.remove_file();
+        verdict
+    }
+
+    fn replay_and_sample(self: &Arc<Self>, killed: Option<JournalEntry>) -> Verdict {
         let mut findings = Findings::default();
         let passed_records = replay(self, &mut findings);
         if let Some(entry) = killed {
@@ -82,11 +89,12 @@ impl Driver {
         findings.verdict_or_pass(trial, Tally::default())
     }
 
-    fn run_batch(&self, mut findings: Findings) -> Verdict {
+    fn run_batch(self: &Arc<Self>, mut findings: Findings) -> Verdict {
         let trial = &self.trial;
         trial.observer.seed(trial.seed);
         let source = SampleSource::new(self, trial.seed.bits(), trial.settings.samples);
-        let (tally, end) = Batch { driver: self, source: &source }.run(&mut findings);
+        let all_cases = source.all_cases();
+        let (tally, end) = Arc::new(Batch { driver: Arc::clone(self), source }).run(&mut findings);
         if let Some(warning) = tally.empty_ranges(&trial.property) {
             trial.warn(warning);
         }
@@ -99,7 +107,7 @@ impl Driver {
         match tally.gaps(&trial.property, &trial.settings) {
             gaps if gaps.is_empty() => {
                 let mut verdict = Verdict::passed(trial, tally);
-                verdict.result.all_cases = source.all_cases();
+                verdict.result.all_cases = all_cases;
                 verdict
             }
             gaps => Verdict::unsound(trial, tally, Status::Failed, gaps),
@@ -113,7 +121,7 @@ impl Driver {
             return Vec::new();
         }
         let source = SampleSource::new(self, seed, samples);
-        let mut sampler = source.sampler();
+        let mut sampler = source.sampler(&self.trial.property.space);
         let draw = |&index: &u64| Some((index, source.sample(index, &mut sampler).ok()?));
         entry.drawn.iter().filter_map(draw).collect()
     }

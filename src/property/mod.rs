@@ -36,6 +36,7 @@ mod source;
 mod tally;
 mod trial;
 mod verdict;
+mod wave;
 mod witness;
 #[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), allow(dead_code))]
 mod worker;

@@ -3,7 +3,7 @@
 use super::commands::serial_orders::SerialOrders;
 use super::prepared::PreparedProperty;
 use crate::result::FailureKind;
-use crate::run::{Race, Run, Runner, Script, Stage};
+use crate::run::{FirstAttempt, Race, Run, Runner, Script, Stage};
 use crate::sample::Sample;
 
 /// A sample's threads are raced this often while searching, and while confirming a known race.
@@ -89,6 +89,11 @@ impl<'a> SampleRunner<'a> {
     }
 
     pub fn run(&mut self, sample: &Sample) -> SampleOutcome {
+        self.run_from(FirstAttempt::Ordinary, sample)
+    }
+
+    /// A race starts threads anyway, so it makes all of its attempts in the ordinary way.
+    pub(super) fn run_from(&mut self, first: FirstAttempt, sample: &Sample) -> SampleOutcome {
         self.property.load(sample, &mut self.script);
         let script = &self.script;
         if let Some(race) = &script.race {
@@ -97,7 +102,7 @@ impl<'a> SampleRunner<'a> {
                 (run, None) => Ok(run),
             };
         }
-        let run = self.runner.run(script);
+        let run = self.runner.run_from(first, script);
         if run.trace.is_pass() {
             return Ok(run);
         }

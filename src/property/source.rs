@@ -6,8 +6,7 @@
 use super::driver::Driver;
 use crate::sample::{Guide, Rng, Sample, SampleId, Sampler, Space, Undrawn};
 
-pub(super) struct SampleSource<'a> {
-    space: &'a Space,
+pub(super) struct SampleSource {
     guide: Guide,
     seed: u64,
     samples: u64,
@@ -15,16 +14,16 @@ pub(super) struct SampleSource<'a> {
     cases: Option<Vec<Sample>>,
 }
 
-impl<'a> SampleSource<'a> {
+impl SampleSource {
     /// The same `seed` and number of `samples` give the same samples, in any process.
-    pub fn new(driver: &'a Driver, seed: u64, samples: u64) -> Self {
+    pub fn new(driver: &Driver, seed: u64, samples: u64) -> Self {
         let property = &driver.trial.property;
         let space = &property.space;
         let entries = (samples as usize).div_ceil(Guide::SAMPLES_FOR_AN_ENTRY);
         let corpus = driver.corpus.some(entries, seed, space).into();
         let mut cases = property.machine.is_none().then(|| space.all_cases(samples)).flatten();
         cases.iter_mut().for_each(|cases| Rng::new(seed, 0).shuffle(cases));
-        Self { space, guide: Guide { corpus, ..driver.guide.clone() }, seed, samples, cases }
+        Self { guide: Guide { corpus, ..driver.guide.clone() }, seed, samples, cases }
     }
 
     /// Returns how many cases the property has, if each is among the samples.
@@ -33,8 +32,8 @@ impl<'a> SampleSource<'a> {
     }
 
     /// Each thread needs a sampler of its own.
-    pub fn sampler(&self) -> Sampler<'a> {
-        Sampler::new(self.space, self.guide.clone())
+    pub fn sampler<'a>(&self, space: &'a Space) -> Sampler<'a> {
+        Sampler::new(space, self.guide.clone())
     }
 
     pub fn sample(&self, index: u64, sampler: &mut Sampler) -> Result<Sample, Box<Undrawn>> {

@@ -14,7 +14,7 @@ use super::script::{BoundScenario, Script};
 use super::this_thread::{self, while_waiting};
 use super::tier::FeatureTier;
 use super::trace::{Run, Trace};
-use super::watchdog::watch;
+use super::watchdog::{Watch, watch};
 use crate::feature::Conventions;
 use crate::plan::{Attempts, Case};
 use crate::result::Status;
@@ -49,6 +49,16 @@ pub(crate) struct RunSettings {
 pub(crate) trait StepObserver: Send + Sync {
     fn started(&self, step: &Step);
     fn ended(&self, step: &Step, status: Status, time: Duration);
+}
+
+/// Says where the first attempt of a run comes from.
+pub(crate) enum FirstAttempt<'a> {
+    /// It is made as any other, on a thread of its own if it has a timeout.
+    Ordinary,
+    /// It is made on this thread, which is watched already.
+    Under(&'a Watch),
+    /// It was made on a watched thread, and hung there.
+    Hung(Box<Trace>),
 }
 
 /// Runs scripts of one case.
@@ -100,7 +110,20 @@ impl Runner {
 
     /// Makes as many attempts as the tags ask for.
     pub fn run(&self, script: &Script) -> Run {
-        let mut run = Run { trace: self.attempt(script), attempts: 1, retried: Vec::new() };
+        self.run_from(FirstAttempt::Ordinary, script)
+    }
+
+    /// Does what [`run`](Self::run) does, starting with `first`.
+    pub fn run_from(&self, first: FirstAttempt, script: &Script) -> Run {
+        let (trace, is_given_up) = match first {
+            FirstAttempt::Ordinary => (self.attempt(script), false),
+            FirstAttempt::Under(watch) => (self.attempt_under(watch, script), watch.is_given_up()),
+            FirstAttempt::Hung(trace) => (*trace, false),
+        };
+        let mut run = Run { trace, attempts: 1, retried: Vec::new() };
+        if is_given_up {
+            return run;
+        }
         loop {
             let is_retry = match self.settings.attempts {
                 Attempts::UntilOnePasses(most)
@@ -133,12 +156,30 @@ impl Runner {
 
     /// Makes one attempt, whatever the tags say.
     pub fn attempt(&self, script: &Script) -> Trace {
-        let state = AttemptState::new(Scope::Scenario, self.settings, &self.activity);
-        if self.settings.timeout.is_none() {
-            state.enter(|| Attempt { runner: self, script, state: &state }.perform());
-            return std::mem::take(&mut state.lock().trace);
+        if self.has_timeout() {
+            let (runner, script) = (self.clone(), script.clone());
+            let attempt = move |watch: &Watch| runner.attempt_under(watch, &script);
+            return self.watch(attempt).unwrap_or_else(|trace| *trace);
         }
-        let (runner, script) = (self.clone(), script.clone());
-        watch(state, move |state| Attempt { runner: &runner, script: &script, state }.perform())
+        let state = AttemptState::new(Scope::Scenario, self.settings, &self.activity);
+        state.enter(|| Attempt { runner: self, script, state: &state }.perform());
+        std::mem::take(&mut state.lock().trace)
+    }
+
+    pub fn has_timeout(&self) -> bool {
+        self.settings.timeout.is_some()
+    }
+
+    /// Runs `work` on a watched thread. Fails with the trace of an attempt that hung there.
+    pub fn watch<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Watch) -> T + Send + 'static,
+    ) -> Result<T, Box<Trace>> {
+        watch(self.settings.timeout, work)
+    }
+
+    fn attempt_under(&self, watch: &Watch, script: &Script) -> Trace {
+        let state = AttemptState::new(Scope::Scenario, self.settings, &self.activity);
+        watch.attempt(&state, || Attempt { runner: self, script, state: &state }.perform())
     }
 }

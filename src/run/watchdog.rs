@@ -1,10 +1,14 @@
-//! Runs an attempt on a thread of its own, so that the run can go on if it hangs.
+//! Runs attempts on a thread of their own, so that the run can go on if one hangs.
 //!
 //! An async step is cancelled at its deadline and torn down as usual. A sync step cannot be, so
 //! its thread is left behind with the world, and the deferred clean-ups run on another.
+//!
+//! A thread costs far more than a cheap sample, so one watched thread may make many attempts. It
+//! only notes which one is under way, and the watching thread wakes when that could be overdue.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::attempt_state::{AttemptState, Scope};
@@ -13,45 +17,84 @@ use super::runner::RunSettings;
 use super::threads::thread_builder;
 use super::trace::{Stage, Trace};
 use crate::result::{Failure, FailureKind};
+use crate::sync::lock;
 
 /// The time that a cancelled async step gets to return before its thread counts as hung.
 const GRACE: Duration = Duration::from_millis(300);
 /// The wait when the deadline has passed while none of the user's code is running.
 const BETWEEN_CALLS: Duration = Duration::from_millis(1);
 
-pub(super) fn watch(
-    state: Arc<AttemptState>,
-    work: impl FnOnce(&Arc<AttemptState>) + Send + 'static,
-) -> Trace {
-    let (report, reported) = mpsc::channel();
-    let theirs = Arc::clone(&state);
-    let spawned = thread_builder().spawn(move || {
-        let result = catch_own(|| theirs.enter(|| work(&theirs)));
-        // The trial's locks must be free by the time that it is seen to end.
-        drop(theirs);
-        report.send(result).ok();
-    });
-    let unfit = |cause: String| Err(Failure::new(FailureKind::Unfit, cause));
-    let result = loop {
-        if let Err(error) = &spawned {
-            break unfit(format!("cannot start a thread for the attempt: {error}"));
+/// What a watched thread shares with the thread that watches it.
+#[derive(Default)]
+pub(crate) struct Watch {
+    under_way: Mutex<Option<Arc<AttemptState>>>,
+    is_given_up: AtomicBool,
+}
+
+impl Watch {
+    /// Calls `work` on this thread as the attempt of `state`, and returns its trace.
+    pub(super) fn attempt(&self, state: &Arc<AttemptState>, work: impl FnOnce()) -> Trace {
+        *lock(&self.under_way) = Some(Arc::clone(state));
+        if let Err(failure) = catch_own(|| state.enter(work)) {
+            state.fail_at_latest_call(failure);
         }
-        let wait = state.deadline.as_ref().map_or(Some(Duration::MAX), |it| it.time_left(GRACE));
-        match reported.recv_timeout(wait.unwrap_or(BETWEEN_CALLS)) {
-            Ok(result) => break result,
-            Err(RecvTimeoutError::Disconnected) => {
-                break unfit("the attempt's thread ended without a result".into());
-            }
-            Err(RecvTimeoutError::Timeout) => {}
-        }
-        if let Some(trace) = abandon_if_hung(&state) {
-            return trace;
-        }
-    };
-    if let Err(failure) = result {
-        state.fail_at_latest_call(failure);
+        *lock(&self.under_way) = None;
+        std::mem::take(&mut state.lock().trace)
     }
-    std::mem::take(&mut state.lock().trace)
+
+    /// Says whether the last attempt was reported as hung. Its thread must then do nothing more.
+    pub fn is_given_up(&self) -> bool {
+        self.is_given_up.load(Ordering::SeqCst)
+    }
+
+    /// Returns how long the attempt under way, or else the next, cannot be overdue.
+    fn time_left(&self, timeout: Option<Duration>) -> Duration {
+        match lock(&self.under_way).as_ref().and_then(|state| state.deadline.as_ref()) {
+            Some(deadline) => deadline.time_left(GRACE).unwrap_or(BETWEEN_CALLS),
+            None => timeout.unwrap_or(Duration::MAX),
+        }
+    }
+
+    fn give_up_if_hung(&self) -> Option<Trace> {
+        // While this is locked, an attempt that returns after all cannot go on to the next.
+        let under_way = lock(&self.under_way);
+        let trace = abandon_if_hung(under_way.as_ref()?)?;
+        self.is_given_up.store(true, Ordering::SeqCst);
+        Some(trace)
+    }
+}
+
+/// Runs `work` on a new thread. Each attempt that it makes under the watch has `timeout`.
+///
+/// Fails with the trace of the attempt that hung, or of one for which no thread could start.
+pub(super) fn watch<T: Send + 'static>(
+    timeout: Option<Duration>,
+    work: impl FnOnce(&Watch) -> T + Send + 'static,
+) -> Result<T, Box<Trace>> {
+    let watch = Arc::new(Watch::default());
+    let theirs = Arc::clone(&watch);
+    let (report, reported) = mpsc::channel();
+    // `work` drops what it holds before it returns, so a trial's locks are free when it ends.
+    let thread = thread_builder().spawn(move || drop(report.send(work(&theirs))));
+    let thread = thread.map_err(|error| unfit(format!("cannot start a thread: {error}")))?;
+    loop {
+        match reported.recv_timeout(watch.time_left(timeout)) {
+            Ok(output) => return Ok(output),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                return Err(unfit("the attempt's thread ended without a result".into()));
+            }
+        }
+        if let Some(trace) = watch.give_up_if_hung() {
+            return Err(Box::new(trace));
+        }
+    }
+}
+
+fn unfit(cause: String) -> Box<Trace> {
+    let failure = Box::new((Stage::WORLD_FACTORY, Failure::new(FailureKind::Unfit, cause)));
+    Box::new(Trace { failure: Some(failure), ..Trace::default() })
 }
 
 fn abandon_if_hung(state: &AttemptState) -> Option<Trace> {
@@ -93,5 +136,6 @@ pub(super) fn clean_up_elsewhere(state: &AttemptState) -> Trace {
     let cleaning = AttemptState::new(Scope::Scenario, settings, &state.activity);
     cleaning.lock().deferred = deferred;
     cleaning.lock().is_tearing_down = true;
-    watch(cleaning, |state| state.clean_up())
+    let clean_up = move |watch: &Watch| watch.attempt(&cleaning, || cleaning.clean_up());
+    watch(settings.timeout, clean_up).unwrap_or_else(|trace| *trace)
 }
