@@ -16,6 +16,10 @@ pub(super) fn is_workspace_root(folder: &Path) -> bool {
     read(folder, |manifest| manifest.get("workspace").map(drop)).is_some()
 }
 
+pub(super) fn has_features(package: &Path) -> bool {
+    read(package, |manifest| manifest.get("features").map(drop)).is_some()
+}
+
 /// Finds the target whose crate is `crate_name`, which has `_` for each `-` of the target's name.
 pub(super) fn target(package: &Path, crate_name: &str) -> Option<Target> {
     let if_named = |target: &DeValue| {

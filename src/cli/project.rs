@@ -4,7 +4,7 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::cargo::build_options;
+use super::cargo::{build_options, profile_options, variables_that_matter};
 use super::manifest;
 use super::shell::shell_command;
 use super::values::{variable, variable_text};
@@ -114,10 +114,17 @@ impl Project {
         if let Some(name) = variable_text("CARGO_PKG_NAME").filter(|_| self.base != self.package) {
             words.extend(["-p".into(), name]);
         }
-        words.extend(build_options());
+        words.extend(build_options().unwrap_or_else(profile_options));
         words.extend(["--test".into(), self.target_as_declared(), "--".into()]);
         words.extend_from_slice(arguments);
         shell_command(&words)
+    }
+
+    /// Returns what a [`command`](Self::command) needs besides, to run the code that ran now.
+    pub fn needs_of_a_command(&self) -> Vec<String> {
+        let variables = variables_that_matter().into_iter().map(|name| format!("the same {name}"));
+        let may_lack_features = build_options().is_none() && manifest::has_features(&self.package);
+        variables.chain(may_lack_features.then(|| "the same cargo features".into())).collect()
     }
 
     /// Says whether the manifest gives this target `harness = false`.

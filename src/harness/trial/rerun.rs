@@ -5,6 +5,8 @@ use crate::harness::invocation::Invocation;
 use crate::select::TrialEntry;
 
 /// Returns the command that runs `entry` again as it ran now. A property has a `seed`.
+///
+/// What the command cannot repeat, it names in a comment at its end.
 pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invocation) -> String {
     let options = &invocation.options;
     if let Some(test) = options.host.test_function() {
@@ -18,6 +20,7 @@ pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invoc
         add("--feature-files", Some(path.display().to_string()));
     }
     add("--timeout", options.timeout.map(|it| humantime::format_duration(it).to_string()));
+    let mut needs = invocation.project.needs_of_a_command();
     if let Some(seed) = seed {
         add("--seed", Some(seed.to_owned()));
         add("--samples", options.samples.map(|samples| samples.to_string()));
@@ -25,6 +28,8 @@ pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invoc
         let directives = entry.case().and_then(|case| (*case.directives).as_ref().ok());
         if options.no_replay || directives.is_some_and(|it| !it.property.replay) {
             add("--fuzz", options.fuzz.map(|it| humantime::format_duration(it).to_string()));
+        } else if options.fuzz.is_some() {
+            needs.push("its record in .gherkin-trials/failures".into());
         }
     }
     // The command does not repeat `--tags` and its like, and they may be what let the trial run.
@@ -38,5 +43,6 @@ pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invoc
         (options.capture == Some(true), "--capture"),
     ];
     arguments.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, it)| it.to_string()));
-    invocation.project.command(&arguments)
+    let command = invocation.project.command(&arguments);
+    if needs.is_empty() { command } else { format!("{command}  # needs {}", needs.join(" and ")) }
 }
