@@ -63,7 +63,7 @@ fn an_ordinary_run_draws_from_a_corpus_of_format_1_and_skips_what_does_not_fit()
 }
 
 #[test]
-#[ignore = "builds a package outside the checkout twice"]
+#[ignore = "builds a package outside the checkout"]
 fn a_needle_is_found_shrunk_stored_and_replayed_by_an_ordinary_run() {
     let package = Needles::new("found");
     // Both link the instrumented library, and no fuzzer.
@@ -71,6 +71,11 @@ fn a_needle_is_found_shrunk_stored_and_replayed_by_an_ordinary_run() {
     package.write("build.rs", r#"fn main() { println!("cargo::rerun-if-changed=build.rs") }"#);
     run(&package, &["computed", "--seed=1"]).passes();
     let found = run(&package, &["computed", "--seed=1", "--fuzz", "10m", "--junit=r.xml"]).fails();
+    let compiled = found.stderr.lines().filter_map(|line| line.trim().strip_prefix("Compiling "));
+    for name in compiled.filter_map(|line| line.split(' ').next()) {
+        assert!(["found", "gherkin-trials", "gherkin-trials-coverage"].contains(&name), "{name}");
+    }
+    let found = found.shows("Compiling found").shows("# needs its record");
     assert_eq!(found.minimal(), [KEY]);
     assert!(fs::read_to_string(package.path("r.xml")).unwrap().contains("<failure"));
     run(&package, &["computed"]).fails().shows("replayed").shows(KEY).lacks("Compiling");
@@ -82,7 +87,7 @@ fn a_needle_is_found_shrunk_stored_and_replayed_by_an_ordinary_run() {
 }
 
 #[test]
-#[ignore = "builds a package outside the checkout twice"]
+#[ignore = "builds a package outside the checkout"]
 fn comparisons_are_seen_at_the_end_of_a_loop_and_inside_a_library() {
     let package = Needles::new("seen");
     let find = |name| run(&package, &[name, "--seed=1", "--fuzz=10m"]).fails();
@@ -91,14 +96,14 @@ fn comparisons_are_seen_at_the_end_of_a_loop_and_inside_a_library() {
 }
 
 #[test]
-#[ignore = "builds a package outside the checkout twice"]
+#[ignore = "builds a package outside the checkout"]
 fn a_sample_that_ends_or_hangs_the_process_is_a_find() {
     let outline = |fault: &str| {
         let steps = format!("Then the master key <key> makes it {fault}\nAnd <other> is labelled");
         property("@property(seed=1)", &steps, "key: u64 | other: 5..=999")
             .replace(": P", &format!(": {fault}"))
     };
-    let package = with_feature("crashes", &["abort", "exit", "hang"].map(outline).concat());
+    let package = with_feature("crashes", &["abort", "exit", "hang", "free"].map(outline).concat());
     let minimal = format!("With key={KEY}, other=5\n");
     run(&package, &["abort", "--fuzz=10m"])
         .fails()
@@ -106,7 +111,13 @@ fn a_sample_that_ends_or_hangs_the_process_is_a_find() {
         .shows("last words")
         .shows(&minimal);
     run(&package, &["abort", "--fuzz=10m"]).fails().shows("replayed").shows(&minimal);
-    assert_ne!(run(&package, &["abort"]).shows(KEY).code, Some(0));
+    run(&package, &["abort"]).fails().shows(KEY);
+    if cfg!(target_env = "gnu") {
+        run(&package, &["free", "--fuzz=10m", "--no-replay"])
+            .fails()
+            .shows("SIGABRT")
+            .lacks("hung");
+    }
     run(&package, &["exit", "--fuzz=10m"]).fails().shows("process::exit(0)").shows(&minimal);
     run(&package, &["hang", "--fuzz=10m"]).fails().shows("hung for 10s").shows(KEY);
     run(&package, &["hang"]).fails().shows("timed out after 10s").shows(KEY);
@@ -114,7 +125,7 @@ fn a_sample_that_ends_or_hangs_the_process_is_a_find() {
 }
 
 #[test]
-#[ignore = "builds a package outside the checkout twice"]
+#[ignore = "builds a package outside the checkout"]
 fn a_search_shares_its_time_ends_on_ctrl_c_and_is_resumed() {
     let labelled = property("@property(seed=1)", "Then <key> is labelled", "key: u64");
     let plain = "Scenario: Plain\nThen 1 is labelled\n";
@@ -147,4 +158,73 @@ fn a_search_shares_its_time_ends_on_ctrl_c_and_is_resumed() {
     (0..1100).for_each(|number| fs::write(corpus.join(format!("{number}.json")), unfit).unwrap());
     run(&package, &["::P [", "--fuzz=1s"]).passes();
     assert_eq!(fs::read_dir(&corpus).unwrap().count(), 1000);
+}
+
+#[test]
+#[ignore = "builds a package outside the checkout"]
+fn a_search_runs_under_an_alias_and_a_wrapped_cargo_and_names_what_it_covered_least() {
+    let package = Needles::new("aliased");
+    let alias = "[alias]\nsearch = 'test --test bdd -- computed --seed=1 --no-replay --fuzz 10m'\n";
+    package.write(".cargo/config.toml", alias);
+    let ran = Ran::from(package.cargo().arg("search").output().unwrap()).fails();
+    ran.shows(KEY).shows("--fuzz 10m");
+
+    // Nix has a script named `cargo` start the real one, which lies beside it under another name.
+    let wrapped = package.path(".cargo-wrapped");
+    fs::copy(env!("CARGO"), &wrapped).unwrap();
+    let plain = package.cargo();
+    let mut cargo = Command::new(wrapped);
+    for (name, value) in plain.get_envs() {
+        match value {
+            Some(value) => cargo.env(name, value),
+            None => cargo.env_remove(name),
+        };
+    }
+    let ran = cargo.current_dir(package.path("")).arg("search").output().unwrap();
+    Ran::from(ran).fails().shows(KEY);
+
+    let steps = r#"Then "<text>" is parsed"#;
+    let feature = format!("Feature: X\n{}", property("@property", steps, "text: /[a-z]{0,3}/"));
+    package.write("features/needles.feature", &feature);
+    let ran = run(&package, &["--fuzz=1s"]).passes().shows("covered least");
+    ran.shows(" edges  needles::overflows_the_nesting");
+}
+
+#[test]
+#[ignore = "builds a package outside the checkout"]
+fn a_search_that_keeps_going_reports_and_stores_each_failure() {
+    let steps = "Then <key> is no master key\nAnd <id> has an ordinary bucket\n\
+                 And the master key <other> makes it exit";
+    let header = "key: u64 | id: u32 | other: u64";
+    let package = with_feature("going-on", &property("@property(seed=1)", steps, header));
+    let ran = run(&package, &["--fuzz=20s", "--keep-going"]).fails().shows("process::exit(0)");
+    assert_eq!(ran.stdout.matches("Another failure").count(), 2, "{}", ran.all());
+    assert_eq!(fs::read_dir(package.path(".gherkin-trials/failures")).unwrap().count(), 3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "builds a package outside the checkout"]
+fn a_search_that_a_signal_ends_leaves_neither_a_hung_worker_nor_its_child() {
+    let wait_until = |is_so: &dyn Fn() -> bool| {
+        let tenths = (0..3000).take_while(|_| !is_so());
+        tenths.for_each(|_| std::thread::sleep(std::time::Duration::from_millis(100)));
+        assert!(is_so());
+    };
+    let steps = "Then the master key <key> makes it spawn";
+    let package = with_feature("signalled", &property("@property(seed=1)", steps, "key: u64"));
+    for signal in ["INT", "HUP", "KILL"] {
+        let mut command = package.test(&["--fuzz=10m", "--no-replay"]);
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut cargo = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(&|| package.path("ids").exists());
+        let ids = fs::read_to_string(package.path("ids")).unwrap();
+        let kill = format!("kill -{signal} -{}", cargo.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        cargo.wait().unwrap();
+        // A process that has ended has no command line, even before it is reaped.
+        let has_ended = |id| fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default().is_empty();
+        wait_until(&|| ids.split_whitespace().all(has_ended));
+        fs::remove_file(package.path("ids")).unwrap();
+    }
 }

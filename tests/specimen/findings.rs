@@ -1,5 +1,6 @@
 //! Steps for what becomes of a property's failure: what matters, going on, and what is stored.
 
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 use std::{env, process, thread};
 
@@ -34,6 +35,15 @@ pub fn suite() -> Suite<()> {
             assert!(text.chars().count() < length);
         })
         .step("I see {}", |_: &mut (), text: String| say(text))
+        .step("I name the thread of {int}", |_: &mut (), _: u32| {
+            say(format!("{:?}", thread::current().id()));
+        })
+        .step("the 40th call hangs", |_: &mut ()| {
+            static CALLS: AtomicU32 = AtomicU32::new(1);
+            if CALLS.fetch_add(1, SeqCst) == 40 {
+                thread::sleep(Duration::from_secs(600));
+            }
+        })
         .step("{int} meets three bugs", |_: &mut (), n: u32| {
             assert!(is_mended() || !(100..300).contains(&n), "the first bug");
             assert!(!(400..600).contains(&n), "the second bug");

@@ -1,7 +1,10 @@
 //! What becomes of a property's failure once it is found.
 
 mod going_on;
+#[cfg(unix)]
+mod rerun;
 mod stored;
+mod timeouts;
 mod what_matters;
 
 use crate::support::Package;

@@ -79,6 +79,25 @@ fn a_corpus_whose_trial_has_a_new_title_is_named_with_its_mend() {
 }
 
 #[test]
+fn any_number_of_workers_draws_the_same_samples_from_a_corpus() {
+    let package = package("@property(workers=1)", "* I see <n>", "n: u64");
+    let folder = ".gherkin-trials/corpus/specimen-x-p-property-c6d101f755fa84d7";
+    for number in 0..50 {
+        let entry = format!(r#"{{"version":1,"values":{{"n":"98765432{number:02}"}}}}"#);
+        package.write(format!("{folder}/{number}.json"), entry);
+    }
+    let samples = |seed: u32| {
+        let ran = package.run(&[&format!("--seed={seed}")]).passes().shows("said: 98765432");
+        let mut said: Vec<_> = ran.said().into_iter().map(String::from).collect();
+        said.sort();
+        said
+    };
+    let of_one: Vec<_> = (1..=5).map(samples).collect();
+    package.edit(FEATURE, "workers=1", "workers=16");
+    assert_eq!(Vec::from_iter((1..=5).map(samples)), of_one);
+}
+
+#[test]
 fn no_scenario_is_blessed_where_it_would_inherit_the_propertys_tags() {
     let text = "@property @commands\nFeature: X\nScenario: S\nWhen I take at most 2 steps\n";
     let package = Package::empty().file(FEATURE, text);

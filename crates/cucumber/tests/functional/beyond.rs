@@ -19,6 +19,23 @@ fn a_property_takes_its_columns_types_from_the_steps_and_shrinks() {
 }
 
 #[test]
+fn an_outline_with_a_doc_string_or_in_another_language_is_blessed() {
+    let steps = "* I take <n> cents\n  \"\"\"\n  a note\n  \"\"\"\n* it holds less than 99";
+    for [feature, outline, examples] in [
+        ["Feature", "Scenario Outline", "Examples"],
+        ["# language: fr\nFonctionnalité", "Plan du scénario", "Exemples"],
+    ] {
+        let text =
+            format!("{feature}: X\n@property(seed=1)\n{outline}: P\n{steps}\n{examples}:\n| n |\n");
+        let package = Package::with("", "");
+        package.write("features/x.feature", &text);
+        package.run(&["--bless"]).fails().shows("kept as a regression");
+        let blessed = fs::read_to_string(package.folder.path().join("features/x.feature"));
+        assert_eq!(blessed.unwrap(), format!("{text}\n{examples}:\n| n  |\n| 99 |\n"));
+    }
+}
+
+#[test]
 fn the_step_of_a_sample_has_its_values() {
     let steps = "Then the step with <n> is told so:\n| <n> |";
     run(&format!("@property(seed=1)\nScenario: P\n{steps}\nExamples:\n| n |"))
