@@ -44,6 +44,11 @@ pub fn suite() -> Suite<()> {
                 thread::sleep(Duration::from_secs(600));
             }
         })
+        .step("{int} never returns if it is {int}", |_: &mut (), n: u32, fatal: u32| {
+            while n == fatal && env::var_os("HANG").is_some() {
+                thread::park();
+            }
+        })
         .step("{int} meets three bugs", |_: &mut (), n: u32| {
             assert!(is_mended() || !(100..300).contains(&n), "the first bug");
             assert!(!(400..600).contains(&n), "the second bug");

@@ -27,6 +27,8 @@ use crate::sample::{Part, Rng, Sample, SampleId, Sampler};
 const MAX_RUNS: usize = 400;
 const MAX_RUNS_OF_A_COLUMN: usize = 100;
 const MAX_TIME: Duration = Duration::from_secs(10);
+/// A run counts as hung once it has taken that time, and this many times as long as the minimum.
+const MAX_SLOWDOWN: u32 = 10;
 /// This many samples are drawn, spread over a batch, and each column is tried with their values.
 const DRAWS: u64 = 20;
 const SAMPLES_OF_THAT_BATCH: u64 = 141;
@@ -53,8 +55,13 @@ pub(super) fn what_matters(
         samples: SAMPLES_OF_THAT_BATCH,
     });
     let drawn: Vec<_> = ids.filter_map(|id| sampler.draw(id).ok()).collect();
+    let started = Instant::now();
     let runner = driver.runner.for_sampling();
-    let time = MAX_TIME.min(driver.trial.settings.max_shrink_time) / fields.len() as u32;
+    driver.failure_of(&minimal.sample, &runner)?;
+    let whole_time = MAX_TIME.min(driver.trial.settings.max_shrink_time);
+    // A value that never returns must not keep the failure from being reported.
+    let runner = runner.or_with_timeout(Some(whole_time + MAX_SLOWDOWN * started.elapsed()));
+    let time = whole_time / fields.len() as u32;
     let mut effects = BTreeMap::new();
     for (index, field) in fields.iter().enumerate() {
         let mut column = Experiment {

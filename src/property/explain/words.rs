@@ -2,6 +2,9 @@
 
 use crate::result::{WhatMatters, shown_in_a_cell as shown};
 
+/// A longer value is no part of the sentence.
+const MAX_LENGTH_IN_A_SENTENCE: usize = 40;
+
 pub(super) struct ColumnEffect {
     pub name: String,
     /// The column's value in the minimal counterexample.
@@ -59,6 +62,9 @@ pub(super) fn describe(columns: &[ColumnEffect], commands: Option<usize>) -> Opt
         };
         sentence += &format!("{comma} whatever {names}{verb}");
     }
+    if binding.iter().any(|column| column.has_unnamed_failures()) {
+        sentence += ". Some other values fail too";
+    }
     let values = if tried == 1 { "1 other value".into() } else { format!("{tried} other values") };
     let basis = match columns {
         [_] => format!("The column was tried with {values}."),
@@ -95,31 +101,45 @@ impl ColumnEffect {
         }
     }
 
+    fn has_unnamed_failures(&self) -> bool {
+        matches!(self.effect, Effect::Some(_) | Effect::Range { elsewhere: 1.., .. })
+    }
+
     /// Returns a clause such as "the age is from 60 to 69".
     fn condition(&self) -> String {
-        const AND_OTHERS: &str = " (or one of some other values)";
         let values = match &self.effect {
-            Effect::Any | Effect::Only => shown(&self.minimal),
+            Effect::Any | Effect::Only | Effect::Some(_) => in_words(&self.minimal),
             Effect::Also(others) => listed(self.with(others), "or"),
-            Effect::Some(_) => shown(&self.minimal) + AND_OTHERS,
-            Effect::Range { from, to, is_open_below, is_open_above, elsewhere } => {
+            Effect::Range { from, to, is_open_below, is_open_above, .. } => {
                 // What has an order and is no number is a date or a time.
                 let is_number = from.parse::<f64>().is_ok();
-                let range = match (is_open_below, is_open_above) {
+                match (is_open_below, is_open_above) {
                     (_, true) => format!("{from} or {}", if is_number { "more" } else { "later" }),
                     (true, _) => format!("{to} or {}", if is_number { "less" } else { "earlier" }),
                     _ => format!("from {from} to {to}"),
-                };
-                if *elsewhere == 0 { range } else { range + AND_OTHERS }
+                }
             }
         };
-        format!("{} is {values}", self.subject())
+        format!("{} {} {values}", self.subject(), if self.is_plural() { "are" } else { "is" })
+    }
+
+    /// Says whether its name reads as an English plural, as `lines` does and `status` does not.
+    fn is_plural(&self) -> bool {
+        let stem = self.name.strip_suffix('s').filter(|_| !self.is_symbol());
+        stem.is_some_and(|stem| !stem.ends_with(['s', 'u', 'i', 'a']))
     }
 
     /// Returns the minimal value, and then `others`.
     fn with<'a>(&'a self, others: &'a [String]) -> impl Iterator<Item = String> {
         std::iter::once(&self.minimal).chain(others).map(|value| shown(value))
     }
+}
+
+/// A long value, or one with fields, is easier to read in the table.
+fn in_words(value: &str) -> String {
+    let has_fields = value.trim_start_matches('[').starts_with("{\"");
+    let is_plain = !has_fields && value.chars().count() <= MAX_LENGTH_IN_A_SENTENCE;
+    if is_plain { shown(value) } else { "as in the counterexample".into() }
 }
 
 /// Joins `items` as in "a, b and c".

@@ -48,7 +48,7 @@ fn no_more_is_claimed_than_was_seen() {
     let single = explained("* <n> is not 7 modulo 1000", "n: 0..=999").shows("when n is 7.");
     assert_eq!(cell(&single, "n"), "only this");
     let scattered = explained("* <n> is not 1 modulo 2", "n: 0..=999");
-    scattered.shows("when n is 1 (or one of some other values).").shows("this and ");
+    scattered.shows("when n is 1. Some other values fail too.").shows("this and ");
     explained("* <n> is not 0 modulo 1", "n: 0..=999").shows("It fails whatever n is.");
 }
 
@@ -65,8 +65,22 @@ fn nothing_is_explained_if_the_tag_says_so_or_the_failure_does_not_repeat() {
 }
 
 #[test]
+fn a_value_that_never_returns_costs_the_explanation_and_not_the_report() {
+    let steps = "* <n> is refused from 500 on\n* <n> never returns if it is 498";
+    let package = package("@property(maxShrinkTime=1s, shrink=false)", steps, "n: 0..=1000");
+    package.run(&[]).fails();
+    let [record] = package.records().try_into().unwrap();
+    let mut minimal: serde_json::Value = package.read(&record).parse().unwrap();
+    minimal["shrunkValues"]["n"] = "500".into();
+    minimal["mayShrinkFurther"] = false.into();
+    package.write(record, minimal.to_string());
+    assert_eq!(package.env("HANG", "1").run(&[]).fails().lacks("It fails").minimal(), ["500"]);
+}
+
+#[test]
 fn a_long_value_is_cut_in_the_table_and_whole_in_the_text_to_paste() {
     let ran = explained(r#"* "<text>" is shorter than 90"#, "text: /a{0,100}/").shows("a…a");
+    let ran = ran.shows("when the text is as in the counterexample.");
     assert_eq!(ran.shows("(90 characters)").minimal(), ["a".repeat(90)]);
 }
 
