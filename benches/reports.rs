@@ -1,4 +1,4 @@
-//! What each report costs, and that the cost is linear in the suite.
+//! What each report costs beside a run without one, and what a large merge needs.
 
 #[path = "peers/measure.rs"]
 mod measure;
@@ -9,28 +9,31 @@ use std::{env, fs};
 
 use gherkin_trials::Suite;
 
-use self::measure::{confirmed, medians};
+use self::measure::{confirmed, medians, once};
 
 const FOLDER: &str = "BENCH_FEATURES";
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 const SCENARIOS_IN_A_FILE: usize = 10;
-const SIZES: [usize; 2] = [2_000, 20_000];
+const SMALL: usize = 2_000;
+const LARGE: usize = 100_000;
 
 fn main() -> ExitCode {
     if let Some(features) = env::var_os(FOLDER) {
         let step = |total: &mut u64, cents: u64| *total += cents;
         return Suite::<u64>::new(features).step("the till takes {int} cents", step).run();
     }
-    let folders = SIZES.map(suite);
-    println!("| option | time / no report's | time, 20,000 / 2,000 | memory, 20,000 / 2,000 |");
+    let small = suite(SMALL);
+    let large = suite(LARGE);
+    println!("| option | time / no report's | MiB, {LARGE} scenarios | time, {LARGE} / {SMALL} |");
     println!("|---|---|---|---|");
-    for arguments in [["--junit", "j"], ["--html", "h"], ["--messages", "m"], ["--merge", "m"]] {
-        let [small, large] = folders.each_ref().map(|folder| folder.path());
-        let commands = [run(small, &[]), run(small, &arguments), run(large, &arguments)];
-        let [none, small, large] = medians(ROUNDS, commands);
-        let (cost, time) = (small.cpu / none.cpu, large.cpu / small.cpu);
-        let memory = large.mebibytes / small.mebibytes;
-        println!("| `{}` | {cost:.1} | {time:.1} | {memory:.1} |", arguments[0]);
+    // The merge comes last, since it reads what `--messages` wrote.
+    for option in ["--junit=j", "--html=h", "--cucumber-json=c", "--messages=m", "--merge=m"] {
+        let checked =
+            |arguments: &[&str]| confirmed(run(small.path(), arguments), "000 passed; 0 failed");
+        let [none, of_small] = medians(ROUNDS, [checked(&[]), checked(&[option])]);
+        let of_large = once(&mut run(large.path(), &[option]));
+        let (cost, growth) = (of_small.cpu / none.cpu, of_large.cpu / of_small.cpu);
+        println!("| `{option}` | {cost:.1} | {:.0} | {growth:.0} |", of_large.mebibytes);
     }
     ExitCode::SUCCESS
 }
@@ -50,5 +53,5 @@ fn suite(scenarios: usize) -> tempfile::TempDir {
 fn run(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
     command.current_dir(folder).env(FOLDER, folder).args(arguments);
-    confirmed(command, "000 passed; 0 failed")
+    command
 }

@@ -107,18 +107,21 @@ fn group(members: &[Failed], first_number: usize) -> Markup {
 /// `common_error` stands above the list, and is not repeated in it.
 fn list(failures: &[Failed], first_number: usize, common_error: Option<&str>) -> Markup {
     let item = |&(trial, headline): &Failed| {
-        let Headline { feature, step, error, .. } = headline;
-        let reason = headline.what_matters.as_ref().unwrap_or(error);
+        let Headline { feature, step, error, what_matters, further_failures, .. } = headline;
         html! {
             li {
                 div {
                     a[href = trial.link()] {
                         @if !feature.is_empty() { span { @feature " › " } }
                         @trial.title
+                        @if *further_failures > 0 {
+                            span { " · fails in " @{further_failures + 1} " ways" }
+                        }
                     }
                     p {
                         @if let Some(step) = step { span.step[title = step] { @step } " " }
-                        @if common_error != Some(reason) { span.error[title = reason] { @reason } }
+                        @if common_error != Some(error) { span.error[title = error] { @error } " " }
+                        @if let Some(it) = what_matters { span.matters[title = it] { @it } }
                     }
                 }
             }

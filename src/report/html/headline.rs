@@ -26,6 +26,8 @@ pub(super) struct Headline {
     pub place: Option<String>,
     /// For a property, the sentence on which values matter.
     pub what_matters: Option<String>,
+    /// How many other failures `--keep-going` found.
+    pub further_failures: usize,
 }
 
 impl Headline {
@@ -38,7 +40,8 @@ impl Headline {
             Some(Conclusion::Falsified(found)) => {
                 let headline = of_attempt().or_else(|| found.explanation.as_deref().map(of_error));
                 let what_matters = found.what_matters.as_ref().map(|it| one_line(&it.sentence));
-                headline.map(|headline| Self { what_matters, ..headline })
+                let further_failures = found.others.iter().filter_map(|it| it.shrinking).count();
+                headline.map(|headline| Self { what_matters, further_failures, ..headline })
             }
             Some(Conclusion::Unsound(problems)) => problems.first().map(|it| of_error(&it.message)),
             _ => of_attempt(),
