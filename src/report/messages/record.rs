@@ -6,12 +6,14 @@
 //! stream of each version.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use serde_json::ser::{CharEscape, CompactFormatter, Formatter, Serializer};
 
 use super::RUN_ID;
-use super::attachment::{AttachmentBody, BodyEncoding};
+use super::attachment::AttachmentBody;
 use super::lines::MessageLines;
 use crate::result::{SuiteInfo, TrialInfo, TrialResult, Unstarted};
 
@@ -40,13 +42,30 @@ pub(super) enum MergeRecord<'a> {
     Unstarted(Cow<'a, Unstarted>),
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct RecordMessage {
-    test_run_started_id: &'static str,
-    media_type: &'static str,
-    content_encoding: BodyEncoding,
-    body: String,
+/// Writes JSON as it stands inside a JSON string.
+///
+/// Escaping the finished text instead would take a fifth of a run of quick scenarios.
+struct InsideAString;
+
+impl Formatter for InsideAString {
+    fn begin_string<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(br#"\""#)
+    }
+
+    fn end_string<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.begin_string(writer)
+    }
+
+    fn write_char_escape<W: Write + ?Sized>(
+        &mut self,
+        writer: &mut W,
+        escape: CharEscape,
+    ) -> io::Result<()> {
+        // Each escape starts with a backslash. Only these two have a second character to escape.
+        let is_doubled = matches!(escape, CharEscape::Quote | CharEscape::ReverseSolidus);
+        writer.write_all(if is_doubled { br"\\" } else { br"\" })?;
+        CompactFormatter.write_char_escape(writer, escape)
+    }
 }
 
 impl MergeRecord<'_> {
@@ -65,14 +84,15 @@ impl MergeRecord<'_> {
     }
 
     pub fn line(&self) -> MessageLines {
-        let message = RecordMessage {
-            test_run_started_id: RUN_ID,
-            media_type: MEDIA_TYPE_2,
-            content_encoding: BodyEncoding::Identity,
-            // Only a time before 1970 cannot be written, and an empty record is an error when read.
-            body: serde_json::to_string(self).unwrap_or_default(),
-        };
-        MessageLines::of("attachment", &message)
+        let mut line = format!(
+            "{{\"attachment\":{{\"testRunStartedId\":\"{RUN_ID}\",\"mediaType\":\"{MEDIA_TYPE_2}\",\
+             \"contentEncoding\":\"IDENTITY\",\"body\":\""
+        )
+        .into_bytes();
+        // Only a time before 1970 cannot be written, and half a record is an error when it is read.
+        self.serialize(&mut Serializer::with_formatter(&mut line, InsideAString)).ok();
+        line.extend_from_slice(b"\"}}\n");
+        MessageLines(line)
     }
 
     /// Reads an attachment of the test run. Returns `None` if it is not a record.
@@ -100,5 +120,26 @@ impl MergeRecord<'_> {
             }
         }
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::report::messages::read::ReadAttachment;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn any_text_comes_back_from_a_record(name in r#"["\\/\x00-\x20aé]{0,12}"#) {
+            let trial = TrialResult::new(TrialInfo { name, ..TrialInfo::default() });
+            let line = MergeRecord::ended(&trial).line();
+            let read = MergeRecord::read(&ReadAttachment::parse(&line.0).unwrap().body);
+            prop_assert!(matches!(read, Ok(Some(MergeRecord::Ended { trial: it, .. })) if *it == trial));
+        }
     }
 }
