@@ -26,7 +26,9 @@ mod capture {
     fn output_is_hidden_for_a_pass_and_stands_under_its_step_for_a_failure() {
         let package = noisy().env("CAPTURES", "1");
         let package = package.env("PRINTS_AFTER_RUN", "1");
-        let ran = package.run(&["--junit=r.xml", "--messages=r.ndjson", "--html=r.html"]).fails();
+        let reports =
+            ["--junit=r.xml", "--messages=r.ndjson", "--html=r.html", "--cucumber-json=r.json"];
+        let ran = package.run(&reports).fails();
         assert_eq!(printed(&ran.all()), ["out", "err", "child", "open"]);
         let lines: Vec<_> = ran.stdout.lines().collect();
         for text in ["out", "err", "child", "open"] {
@@ -34,7 +36,7 @@ mod capture {
             assert!(lines[at - 1].contains(&format!("\"{text}\"")), "{}", ran.stdout);
         }
         assert!(ran.stdout.ends_with("printed after the run\n"));
-        for report in ["r.xml", "r.ndjson", "r.html"].map(|file| package.read(file)) {
+        for report in ["r.xml", "r.ndjson", "r.html", "r.json"].map(|file| package.read(file)) {
             let holds = |text| {
                 report.contains(&format!("{text}>")) || report.contains(&format!("{text}&gt;"))
             };

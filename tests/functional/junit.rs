@@ -112,7 +112,7 @@ fn a_propertys_seed_is_in_its_output_and_not_in_its_name() {
     assert_eq!(
         first_lines,
         [
-            "[property] 500 samples passed, seed=42 — generators: a (u8)",
+            "[property] 500 samples passed, seed=42, covering all 256 cases — generators: a (u8)",
             "[counterexample] a=5 (i64)"
         ]
     );

@@ -118,7 +118,17 @@ pub(crate) fn cause(trial: &TrialResult) -> String {
         Some((_, Conclusion::Passed)) => None,
         Some((property, Conclusion::Falsified(found))) => {
             let values = labelled_values(property, &found.minimal);
-            Some(format!("{}\nMinimal counterexample: {values}", falsified(property, found)))
+            let opening =
+                format!("{}\nMinimal counterexample: {values}", falsified(property, found));
+            let error = of_attempt().or_else(|| found.explanation.clone());
+            let sentence = found.what_matters.as_ref().map(|it| it.sentence.clone());
+            Some(
+                [Some(opening), error, sentence]
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )
         }
         Some((_, Conclusion::Broken { explanation, .. })) => of_attempt().or(explanation.clone()),
         Some((_, Conclusion::Unsound(problems))) => problems.first().map(of_problem),

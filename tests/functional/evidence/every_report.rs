@@ -1,8 +1,11 @@
 //! What every report must hold, or must be spared.
 
+use base64::prelude::*;
+use serde_json::Value;
+
 use super::merge::{REPORTS, merge};
 use super::with_evidence;
-use crate::support::{Package, Ran};
+use crate::support::{Package, Ran, property};
 
 fn reports(package: &Package) -> [String; 4] {
     ["j.xml", "p.html", "m.ndjson", "c.json"].map(|file| package.read(file))
@@ -50,6 +53,29 @@ fn the_note_of_a_global_hook_is_in_the_reports() {
         with_evidence("Scenario: S\n* a step passes").env("HOOK_NOTE", "the server is up");
     package.run(&REPORTS).passes().lacks("the server is up");
     assert!(reports(&package).iter().all(|report| report.contains("the server is up")));
+}
+
+#[test]
+fn what_matters_and_each_further_failure_are_in_every_report_and_in_their_merge() {
+    let steps = "* <n> is less than 700\n* <n> is less than 400";
+    let package = with_evidence(&property("@property", steps, "n: 0..=1000"));
+    package.run(&[&REPORTS[..], &["--keep-going"]].concat()).fails();
+    let check = || {
+        let [junit, page, messages, json] = reports(&package);
+        let json: Value = json.parse().unwrap();
+        let summary = &json[0]["elements"][0]["steps"][1]["embeddings"][0]["data"];
+        let summary = BASE64_STANDARD.decode(summary.as_str().unwrap()).unwrap();
+        assert!(page.contains("fails in 2 ways"));
+        for report in [junit, page, messages, String::from_utf8(summary).unwrap()] {
+            for text in ["It fails", "Another failure", "| 400 |", "| 700 |"] {
+                assert!(report.contains(text), "no `{text}` in:\n{report}");
+            }
+        }
+    };
+    check();
+    package.write("in/m.ndjson", package.read("m.ndjson"));
+    merge(&package).fails();
+    check();
 }
 
 #[test]

@@ -64,7 +64,8 @@ fn a_sequence_shows_how_often_each_command_ran() {
 fn a_failing_sequence_has_its_original_commands_and_no_empty_cells() {
     let steps = "When a step passes\nWhen <a> is less than 90";
     let page = page(&with_evidence(&property("@property @commands(max=30)", steps, "a: 0..=99")));
-    let texts = ["Drawn for each command", "0..=99", "Commands"];
+    let texts =
+        ["Drawn for each command", "0..=99", "The original sequence", "<li>When", "Commands"];
     assert_in_order(&page, &texts);
     assert!(!page.contains("<td></td>"));
 }
