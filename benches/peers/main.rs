@@ -18,7 +18,7 @@ use scratch::Crate;
 /// A name, whether it is measured when none is given, and what measures it in a profile.
 type Part = (&'static str, bool, fn(&str));
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 9] = [
     ("build", true, clean_builds),
     ("rebuild", true, rebuilds),
     ("regex", true, regular_expressions),
@@ -27,7 +27,6 @@ const PARTS: [Part; 10] = [
     ("printing", true, printing_suite),
     ("nextest", true, under_nextest),
     ("samples", true, properties),
-    ("parity", true, parity),
     ("rstest-bdd", false, beside_rstest_bdd),
 ];
 
@@ -191,14 +190,6 @@ fn properties(profile: &str) {
     let samples = if profile == "dev" { "200" } else { "5000" };
     let [one, two] = medians(3, ["one worker", "two workers"].map(|it| sample(it, samples)));
     ratio("one worker / two, by the clock", one.clock, two.clock, "ms");
-}
-
-/// No figure: the drop-in's own suite must say the same on cucumber-rs.
-fn parity(_: &str) {
-    let mut test = Command::new(env!("CARGO"));
-    test.args(["test", "--package=gherkin-trials-cucumber", "--test=functional"]);
-    test.args(["--", "--ignored", "cucumber_rs_says"]);
-    assert!(test.status().unwrap().success());
 }
 
 fn beside_rstest_bdd(profile: &str) {

@@ -20,5 +20,7 @@ pub(crate) use help::help;
 pub(crate) use host::Host;
 pub(crate) use options::{Format, Ignored, Mode, Options, ReportFormat};
 pub(crate) use project::Project;
+#[cfg(feature = "__drop-in")]
+pub(crate) use read::describe_flag;
 pub(crate) use shell::shell_command;
 pub(crate) use values::{is_ci, source_behind, variable, variable_text};

@@ -32,6 +32,9 @@ pub(crate) enum Format {
     Terse,
     Json,
     Junit,
+    /// Only a writer of a cucumber-rs suite asks for this.
+    #[cfg(feature = "__drop-in")]
+    CucumberJson,
 }
 
 impl Format {

@@ -68,6 +68,13 @@ impl Options {
     }
 }
 
+/// Says whether `flag` takes a value and whether libtest has it too, if it is one of our flags.
+#[cfg(feature = "__drop-in")]
+pub(crate) fn describe_flag(flag: &str) -> Option<(bool, bool)> {
+    let declaration = OPTIONS.iter().find(|option| option.flags().any(|known| known == flag))?;
+    Some((declaration.takes_a_value(), declaration.section == super::table::Section::Libtest))
+}
+
 fn from_variable(declaration: &Declaration) -> Option<Given> {
     let given = |name: &&str| Some(Given { name: name.to_string(), values: vec![variable(name)?] });
     declaration.variables.iter().find_map(given)

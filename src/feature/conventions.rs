@@ -12,6 +12,8 @@ pub(crate) struct Conventions {
     /// Tags such as `@ignore` and `@flaky(network)` are the team's own labels, and mean nothing
     /// to the engine.
     pub leaves_tags_to_the_team: bool,
+    /// A file named just `.feature` is read, and not passed over with a warning.
+    pub reads_nameless_files: bool,
     /// The scenarios that run alone start before all others.
     pub starts_exclusive_first: bool,
     /// A scenario is retried after a hook has failed, and not only after a step has.
@@ -26,6 +28,7 @@ impl Conventions {
         keeps_uncorrected_tree: false,
         refuses_unknown_placeholders: false,
         leaves_tags_to_the_team: false,
+        reads_nameless_files: false,
         starts_exclusive_first: false,
         retries_failed_hooks: false,
         passes_whole_steps: false,
@@ -37,6 +40,7 @@ impl Conventions {
         keeps_uncorrected_tree: true,
         refuses_unknown_placeholders: true,
         leaves_tags_to_the_team: true,
+        reads_nameless_files: true,
         starts_exclusive_first: true,
         retries_failed_hooks: true,
         passes_whole_steps: true,

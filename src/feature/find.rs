@@ -29,6 +29,8 @@ pub(crate) struct FeatureFile {
     /// The path under its root.
     pub relative: PathBuf,
     pub shown: String,
+    /// The suite names this very file, and not a folder that holds it.
+    is_root: bool,
     conventions: Conventions,
     language: Option<Arc<Dialect>>,
 }
@@ -103,6 +105,7 @@ impl Roots {
         };
         FeatureFile {
             shown: self.show(&path),
+            is_root: path == root,
             relative,
             path,
             conventions: self.conventions,
@@ -142,8 +145,12 @@ fn is_plain_name(name: &str) -> bool {
 }
 
 fn is_feature(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("feature"))
-        && !is_editor_litter(path)
+    let has_extension = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("feature"));
+    (has_extension || is_nameless(path)) && !is_editor_litter(path)
+}
+
+fn is_nameless(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".feature"))
 }
 
 /// Recognises the lock links of Emacs and the resource forks of macOS.
@@ -152,6 +159,13 @@ fn is_editor_litter(path: &Path) -> bool {
 }
 
 impl FeatureFile {
+    /// Returns the warning for a file that is found in a folder but is not to be read.
+    pub fn reason_to_pass_over(&self) -> Option<Problem> {
+        let message = || format!("{} is passed over, since it has no name", self.shown);
+        (is_nameless(&self.path) && !self.is_root && !self.conventions.reads_nameless_files)
+            .then(|| Problem::new(message()).help("put a name before `.feature`"))
+    }
+
     pub fn read(&self) -> Result<Source, Problem> {
         let shown = &self.shown;
         let unreadable = |error: io::Error| {

@@ -75,6 +75,23 @@ impl TagExpression {
         self.operands.iter().map(String::as_str)
     }
 
+    /// Returns the crate's tree with the tags' names in it, unless the expression is empty.
+    #[cfg(feature = "__drop-in")]
+    pub fn with_names(&self) -> Option<TagOperation> {
+        fn named(operation: &TagOperation, names: &[String]) -> Option<TagOperation> {
+            let inner = |operation| named(operation, names).map(Box::new);
+            Some(match operation {
+                TagOperation::And(a, b) => TagOperation::And(inner(a)?, inner(b)?),
+                TagOperation::Or(a, b) => TagOperation::Or(inner(a)?, inner(b)?),
+                TagOperation::Not(a) => TagOperation::Not(inner(a)?),
+                TagOperation::Tag(it) => {
+                    TagOperation::Tag(names.get(it.parse::<usize>().ok()?)?.clone())
+                }
+            })
+        }
+        named(self.operation.as_ref()?, &self.operands)
+    }
+
     pub fn matches(&self, tags: &[&Tag]) -> bool {
         self.operation.as_ref().is_none_or(|operation| self.evaluate(operation, tags))
     }

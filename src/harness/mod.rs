@@ -17,5 +17,8 @@ mod step_map;
 mod trial;
 
 #[cfg(feature = "__drop-in")]
-pub use drop_in::{BY_NAME, Counts, FrontEnd, Tally, Terms, host_test};
+pub use drop_in::{
+    AttemptOutline, BY_NAME, Census, EndedTrial, FrontEnd, StartedRun, StepEnding, StepOutline,
+    Terms, WriterFormat, host_test, is_stdout_for_programs,
+};
 pub(crate) use start::{Settings, run};

@@ -55,6 +55,12 @@ pub(super) trait Adapter {
         false
     }
 
+    /// Says whether other runs print to the same console. Then this one prints only whole lines,
+    /// and leaves the total to the adapter.
+    fn shares_console(&self) -> bool {
+        false
+    }
+
     fn add_reporters(&self, _: &mut Reporters) {}
 
     /// Returns what `--help` adds after our own options.
@@ -110,6 +116,12 @@ impl PendingRun {
     #[cfg(feature = "__drop-in")]
     pub fn has_trials(&self) -> bool {
         matches!(self.next, Ok(Next::RunTrials(_)))
+    }
+
+    /// Returns why the run cannot start, if that is so.
+    #[cfg(feature = "__drop-in")]
+    pub fn problems(&self) -> Option<&[Problem]> {
+        self.next.as_ref().err().map(Vec::as_slice)
     }
 
     /// Returns the exit status.
@@ -211,6 +223,7 @@ fn prepare_run(
         // Inside a `#[test]`, the streams are those of all the other tests too.
         captures_output: options.capture.unwrap_or(settings.captures_output)
             && options.host.test_function().is_none(),
+        omits_total: adapter.shares_console(),
         admission: adapter.admission(options),
     };
 
@@ -232,7 +245,10 @@ fn prepare_run(
         manner: Manner {
             is_detailed: reporters.wants_details(),
             owner: reporters.documents_the_suite().then(|| run.suite.origin.owner()),
-            has_open_line: threads == 1 && options.format == Format::Pretty && !options.live,
+            has_open_line: threads == 1
+                && options.format == Format::Pretty
+                && !options.live
+                && !adapter.shares_console(),
             is_alone: threads == 1,
         },
     };

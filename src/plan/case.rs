@@ -175,6 +175,17 @@ impl Case {
         planned
     }
 
+    #[cfg(feature = "__drop-in")]
+    pub fn unbound_step(&self) -> Option<super::UnboundStep> {
+        self.directives.as_ref().as_ref().ok()?.unbound_step
+    }
+
+    /// Whether `planned` is the undefined step at which a cucumber-rs scenario stops.
+    #[cfg(feature = "__drop-in")]
+    pub fn is_skipped_from(&self, planned: &PlannedStep) -> bool {
+        self.unbound_step().is_some_and(|it| it.is_undefined && it.line == planned.step.line)
+    }
+
     /// Explains why the case has nothing to run, if it has nothing.
     pub fn emptiness(&self) -> Option<Problem> {
         let source = &self.document.source;

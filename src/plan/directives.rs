@@ -40,6 +40,29 @@ pub(crate) struct Directives {
     pub serial: BTreeSet<String>,
     /// The scenario runs beside no other trial of the suite.
     pub is_exclusive: bool,
+    /// Only a cucumber-rs suite has this. A native scenario with such a step does not start.
+    #[cfg(feature = "__drop-in")]
+    pub unbound_step: Option<UnboundStep>,
+}
+
+/// The first step of a scenario that is undefined or ambiguous.
+#[cfg(feature = "__drop-in")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct UnboundStep {
+    pub line: usize,
+    pub is_undefined: bool,
+    pub then: WhenUnbound,
+}
+
+#[cfg(feature = "__drop-in")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum WhenUnbound {
+    /// The trial is listed as ignored.
+    Ignore,
+    /// The steps before it run, and the others are skipped.
+    Skip,
+    /// The steps before it run, and then the trial fails.
+    Fail,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

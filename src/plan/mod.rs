@@ -18,6 +18,8 @@ mod tag_arguments;
 pub use case::Role;
 pub(crate) use case::{Case, PlannedStep, Shape};
 pub(crate) use directives::{Attempts, Directives, checked_timeout, positive, timeout};
+#[cfg(feature = "__drop-in")]
+pub(crate) use directives::{UnboundStep, WhenUnbound};
 pub(crate) use expand::expand;
 pub(crate) use lints::lints;
 pub(crate) use name::{UniqueNames, file_prefix};

@@ -10,6 +10,9 @@ use crate::diagnostic::Problem;
 pub(crate) enum Destination {
     File(PathBuf),
     Stdout(ReservedStdout),
+    /// The report is for a writer of a cucumber-rs suite, which has its own output.
+    #[cfg(feature = "__drop-in")]
+    Memory(std::sync::Arc<std::sync::Mutex<Vec<u8>>>),
 }
 
 impl Destination {
@@ -29,6 +32,13 @@ impl Destination {
                 fill(&mut bytes)
                     .and_then(|()| stdout.write_line(&bytes))
                     .map_err(|error| Problem::new(format!("standard output was closed ({error})")))
+            }
+            #[cfg(feature = "__drop-in")]
+            Self::Memory(bytes) => {
+                let bytes = &mut *crate::sync::lock(bytes);
+                fill(bytes).map_err(|error| Problem::new(error.to_string()))?;
+                bytes.push(b'\n');
+                Ok(())
             }
             Self::File(path) => {
                 write_atomically_with(path, fill).map_err(|error| cannot_write(path, &error))

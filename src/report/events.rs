@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{Reporter, ReservedStdout, libtest_word, text};
+use super::{Destination, Reporter, libtest_word, text};
 use crate::diagnostic::Problem;
 use crate::result::{RunInfo, RunResult, TrialInfo, TrialResult};
 
 pub(crate) struct Events {
-    stdout: ReservedStdout,
+    stream: Destination,
     is_verbose: bool,
 }
 
@@ -17,13 +17,13 @@ fn event(kind: &str, fields: Value) -> String {
 }
 
 impl Events {
-    pub fn new(stdout: ReservedStdout, is_verbose: bool) -> Self {
-        Self { stdout, is_verbose }
+    pub fn new(stream: Destination, is_verbose: bool) -> Self {
+        Self { stream, is_verbose }
     }
 
     fn emit(&self, kind: &str, fields: Value) {
         // An error has asked for the end of the run already.
-        self.stdout.write_line(event(kind, fields).as_bytes()).ok();
+        self.stream.write(event(kind, fields).as_bytes()).ok();
     }
 }
 

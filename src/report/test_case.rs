@@ -115,6 +115,15 @@ impl<'a> TestCase<'a> {
             Some(decisive) => TestStepOutcome::without_evidence(decisive, now),
             None => self.outcome_without_running(attempt, slot, now),
         };
+        // A cucumber-rs scenario runs up to its undefined step, and skips that one.
+        let is_undefined =
+            matches!(*slot, TestStepSlot::Step(it) if self.pickle.steps[it].is_undefined());
+        if is_undefined
+            && self.trial.status.is_failure()
+            && outcome.status == CucumberStatus::Skipped
+        {
+            outcome.status = CucumberStatus::Undefined;
+        }
         ran.into_iter().for_each(|result| outcome.add_evidence(result));
         if *slot == TestStepSlot::Step(self.pickle.steps.len().saturating_sub(1)) {
             self.add_evidence_of_attempt(attempt, &mut outcome);

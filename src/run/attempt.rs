@@ -233,6 +233,13 @@ impl Attempt<'_> {
         }
         let resolved = match bound.resolve(step, &values, &self.runner.engine.registry) {
             Ok(resolved) => resolved,
+            // Only a cucumber-rs suite runs a scenario that has an undefined step.
+            #[cfg(feature = "__drop-in")]
+            Err(problem)
+                if self.runner.scenario.case.is_skipped_from(&bound.steps[step].planned) =>
+            {
+                return Err(Box::new((stage, Failure::new(FailureKind::Skipped, problem.message))));
+            }
             Err(problem) => {
                 let lines: Vec<_> = [problem.message].into_iter().chain(problem.help).collect();
                 let failure = Failure::new(FailureKind::Unfit, lines.join("\nhelp: "));

@@ -44,6 +44,8 @@ pub use executor::block_on;
 pub use factory::Factory;
 pub use fixture::GlobalFixtures;
 pub use hook::{Cleanup, Hook};
+#[cfg(all(feature = "tracing", feature = "__drop-in"))]
+pub use logs::record_log;
 #[cfg(feature = "tracing")]
 pub use logs::tracing_layer;
 pub use metadata::{Feature, Outcome, Scenario, Step};

@@ -80,6 +80,10 @@ impl Reader<'_> {
         let mut names = UniqueNames::default();
         let mut claim = |name| names.claim(name, |name, number| format!("{name} ({number})"));
         for file in files {
+            if let Some(warning) = file.reason_to_pass_over() {
+                read.warnings.push((file.path.clone(), warning));
+                continue;
+            }
             let prefix = file_prefix(&file.relative);
             let (document, cases) = match read_cases(file) {
                 Ok(parsed) => parsed,

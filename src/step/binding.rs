@@ -61,13 +61,23 @@ impl BoundStep {
             definition: Some(candidate.definition),
             captures: Some(captures(registry, &candidate, text)?.into()),
             takes_any_sample: true,
+            ..Self::unbound(planned)
+        })
+    }
+
+    /// Leaves an undefined or ambiguous step to fail only when a run comes to it.
+    pub fn unbound(planned: PlannedStep) -> Self {
+        Self {
+            planned,
+            definition: None,
+            captures: None,
+            takes_any_sample: false,
             has_placeholders_below: false,
             table: None,
             quotes: Vec::new(),
             uses: Vec::new(),
             references: None,
-            planned,
-        })
+        }
     }
 
     /// Binds a step of a typed row, in which an empty cell may leave out an `Option` argument.
@@ -91,15 +101,10 @@ impl BoundStep {
                 |text: Option<&str>| text.map_or(Capture::Absent, |it| Capture::Text(it.into()));
             let captures = Some(resolved.arguments().map(text).collect());
             is_as_typed.then(|| Self {
-                planned: planned.clone(),
                 definition: bound.definition,
                 captures,
                 takes_any_sample: true,
-                has_placeholders_below: false,
-                table: None,
-                quotes: Vec::new(),
-                uses: Vec::new(),
-                references: None,
+                ..Self::unbound(planned.clone())
             })
         };
         if !cells.iter().any(String::is_empty) {
@@ -142,15 +147,11 @@ impl BoundStep {
             candidates = registry.candidates(planned.role, &text, Holes::Part)?;
         }
         let mut bound = Self {
-            planned,
-            definition: None,
-            captures: None,
-            takes_any_sample: false,
             has_placeholders_below: !below.is_empty(),
-            table: None,
             quotes: vec![None; holes.len()],
             uses: below,
             references,
+            ..Self::unbound(planned)
         };
         let is_reference = |column| column >= columns.len();
         // A text that only looks like a reference may be a part of a pattern.

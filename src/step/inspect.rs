@@ -58,17 +58,21 @@ impl Registry {
         &self.parameter_types
     }
 
-    /// Returns the first step that has no placeholder of `columns` and matches no definition.
+    /// Finds the first step that has no placeholder of `columns` and not exactly one definition.
+    /// Returns its index, and whether it has none.
     #[cfg(feature = "__drop-in")]
-    pub fn first_undefined(
+    pub fn first_unbound(
         &self,
-        steps: Vec<PlannedStep>,
+        steps: &[PlannedStep],
         columns: &[String],
-    ) -> Option<PlannedStep> {
-        steps.into_iter().find(|PlannedStep { step, role, .. }| {
-            (columns.is_empty() || pieces(&step.text, columns).len() == 1)
-                && PoolReference::all_in(step).is_empty()
-                && self.candidates(*role, &step.text, Holes::None).is_ok_and(|it| it.is_empty())
+    ) -> Option<(usize, bool)> {
+        steps.iter().enumerate().find_map(|(index, PlannedStep { step, role, .. })| {
+            let has_placeholder = !columns.is_empty() && pieces(&step.text, columns).len() > 1;
+            if has_placeholder || !PoolReference::all_in(step).is_empty() {
+                return None;
+            }
+            let definitions = self.candidates(*role, &step.text, Holes::None).ok()?.len();
+            (definitions != 1).then_some((index, definitions == 0))
         })
     }
 

@@ -1,7 +1,9 @@
 //! What the attributes and derives expand to. **Unstable**, but for [`anyhow`], [`Regex`],
-//! [`LocalBoxFuture`] and [`WorldInventory`]: cucumber-rs has those here too, and suites use them.
+//! [`LocalBoxFuture`], [`IntoWorldResult`] and [`WorldInventory`]: cucumber-rs has those here too,
+//! and suites use them.
 
 use std::any::TypeId;
+use std::convert::Infallible;
 use std::fmt::Display;
 use std::pin::Pin;
 
@@ -22,6 +24,32 @@ type Called = Result<(), CallError>;
 pub trait WorldInventory: World {}
 
 impl<W: World> WorldInventory for W {}
+
+/// A world, or a `Result` of one.
+pub trait IntoWorldResult: Sized {
+    type World: World;
+    type Error;
+
+    fn into_world_result(self) -> Result<Self::World, Self::Error>;
+}
+
+impl<W: World> IntoWorldResult for W {
+    type World = W;
+    type Error = Infallible;
+
+    fn into_world_result(self) -> Result<W, Infallible> {
+        Ok(self)
+    }
+}
+
+impl<W: World, E> IntoWorldResult for Result<W, E> {
+    type World = W;
+    type Error = E;
+
+    fn into_world_result(self) -> Self {
+        self
+    }
+}
 
 pub fn world_id<W: World>() -> TypeId {
     TypeId::of::<Stage<W>>()

@@ -2,39 +2,49 @@
 
 use std::time::Duration;
 
-use gherkin::tagexpr::TagOperation;
+use gherkin::{Feature, Rule, Scenario};
 
-use crate::tag::Ext;
+use crate::event::Retries;
+use crate::runner::basic::Cli;
+use crate::tag::{self, Ext};
 
-/// What the builder or the flags set.
-#[derive(Clone, Default)]
-pub struct Retries {
-    pub count: Option<usize>,
-    pub delay: Option<Duration>,
-    pub filter: Option<TagOperation>,
+/// How a scenario is retried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RetryOptions {
+    /// Its field `left` says how often.
+    pub retries: Retries,
+    /// The wait before each retry.
+    pub after: Option<Duration>,
 }
 
-impl Retries {
-    pub fn or(self, defaults: Self) -> Self {
-        Self {
-            count: self.count.or(defaults.count),
-            delay: self.delay.or(defaults.delay),
-            filter: self.filter.or(defaults.filter),
-        }
+impl RetryOptions {
+    /// Returns what the scenario's `@retry` tag and `cli` ask for. A malformed tag asks for nothing.
+    pub fn parse_from_tags(
+        feature: &Feature,
+        rule: Option<&Rule>,
+        scenario: &Scenario,
+        cli: &Cli,
+    ) -> Option<Self> {
+        let tags: Vec<_> =
+            tag::all_of(feature, rule, scenario).map(|it| format!("@{it}")).collect();
+        Self::of_tags(&Vec::from_iter(tags.iter().map(String::as_str)), cli).ok()?
     }
 
-    /// The retries of a scenario with these tags, outermost first, and the wait before each.
-    pub fn of(&self, tags: &[&str]) -> Result<Option<(usize, Duration)>, String> {
-        let is_for_all = self.count.is_some() || self.delay.is_some();
+    /// `tags` have their `@`, and the outermost comes first.
+    pub(crate) fn of_tags(tags: &[&str], cli: &Cli) -> Result<Option<Self>, String> {
+        let is_for_all = cli.retry.is_some() || cli.retry_after.is_some();
         let names = tags.iter().map(|tag| tag.trim_start_matches('@'));
-        let own = match tags.iter().rfind(|tag| is_retry(tag)) {
+        let (count, delay) = match tags.iter().rfind(|tag| is_retry(tag)) {
             Some(tag) => read(tag).ok_or_else(|| {
                 format!("cannot use `{tag}`: write `@retry`, `@retry(2)` or `@retry(2).after(1s)`")
             })?,
-            None if self.filter.as_ref().map_or(is_for_all, |it| it.eval(names)) => (None, None),
+            None if cli.retry_tag_filter.as_ref().map_or(is_for_all, |it| it.eval(names)) => {
+                (None, None)
+            }
             None => return Ok(None),
         };
-        Ok(Some((own.0.or(self.count).unwrap_or(1), own.1.or(self.delay).unwrap_or_default())))
+        let retries = Retries::initial(count.or(cli.retry).unwrap_or(1));
+        Ok(Some(Self { retries, after: delay.or(cli.retry_after) }))
     }
 }
 
@@ -64,14 +74,16 @@ fn inside(parentheses: &str) -> Option<&str> {
 mod tests {
     use super::*;
 
-    fn of(retries: &Retries, tags: &[&str]) -> Option<(usize, u64)> {
-        retries.of(tags).unwrap().map(|(count, delay)| (count, delay.as_secs()))
+    fn of(cli: &Cli, tags: &[&str]) -> Option<(usize, u64)> {
+        let options = RetryOptions::of_tags(tags, cli).unwrap()?;
+        Some((options.retries.left, options.after.unwrap_or_default().as_secs()))
     }
 
     #[test]
     fn the_nearest_tag_wins_and_the_settings_fill_its_gaps() {
-        let none = Retries::default();
-        let set = Retries { count: Some(5), delay: Some(Duration::from_secs(9)), filter: None };
+        let none = Cli::default();
+        let set =
+            Cli { retry: Some(5), retry_after: Some(Duration::from_secs(9)), ..Cli::default() };
         for (tags, alone, with_settings) in [
             (&["@retry-later"][..], None, (5, 9)),
             (&["@retry"], Some((1, 0)), (5, 9)),
@@ -85,7 +97,7 @@ mod tests {
 
     #[test]
     fn a_filter_picks_among_the_scenarios_without_a_tag() {
-        let only = Retries { filter: "@a and not @b".parse().ok(), ..Retries::default() };
+        let only = Cli { retry_tag_filter: "@a and not @b".parse().ok(), ..Cli::default() };
         let all = [&["@a"][..], &["@a", "@b"], &["@b", "@retry(3)"]].map(|tags| of(&only, tags));
         assert_eq!(all, [Some((1, 0)), None, Some((3, 0))]);
     }
@@ -93,7 +105,7 @@ mod tests {
     #[test]
     fn a_malformed_tag_is_refused() {
         for tag in ["@retry(x)", "@retry(2, delay=1s)", "@retry.after(1)", "@retry(2)x"] {
-            assert!(Retries::default().of(&[tag]).is_err(), "{tag}");
+            assert!(RetryOptions::of_tags(&[tag], &Cli::default()).is_err(), "{tag}");
         }
     }
 }

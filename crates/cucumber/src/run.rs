@@ -1,88 +1,144 @@
-//! Hands a run to the engine, with what cucumber-rs's settings, flags and tags ask for.
+//! Hands a run to the engine, and its results to the writer.
 
-use std::cell::LazyCell;
+use std::any::type_name;
+use std::env;
 use std::fmt::Debug;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser};
 use gherkin::{Feature, Rule, Scenario};
-use gherkin_trials::unstable::{self, FrontEnd, Tally, Terms};
+use gherkin_trials::unstable::{self, FrontEnd, StartedRun};
 use tokio::runtime::Handle;
 
-use crate::builder::{Question, Settings, Undefined};
-use crate::flags::{self, Flags};
+use crate::builder::{OptsOf, Parts, Question};
+use crate::cli::split::CommandLine;
+use crate::narrator::Narrator;
+use crate::policy::Policy;
 use crate::stage::{Shared, Stage};
 use crate::tree::Features;
-use crate::writer::Summary;
-use crate::{Cucumber, ScenarioType, World};
+use crate::writer::{Needs, Repeat, Stats, Told, repeat};
+use crate::{Builder, World, Writer};
 
 /// # Running
 ///
 /// `input` is a feature file or a folder of them. In a `main`, each scenario is a test of its own.
 /// Inside a `#[test]`, all run as that one test, and the command line is not read.
-impl<W: World + Debug, I: AsRef<Path>> Cucumber<W, I> {
-    /// Runs the scenarios. Under `cargo test`, it is the caller's task to act on a failure.
-    pub async fn run(self, input: I) -> Summary<W> {
-        Summary::new(self.start(input, None, true).await)
+impl<W: World + Debug, I: AsRef<Path>, Wr: Writer<W>, Cli: Args> Builder<W, I, Wr, Cli> {
+    /// Runs the scenarios and returns the writer. Under `cargo test`, it is the caller's task to
+    /// act on a failure.
+    pub async fn run(self, input: I) -> Wr {
+        self.perform(input, None, true).await.writer
     }
 
     /// As [`run`](Self::run), with the scenarios that `filter` refuses listed as ignored.
     ///
     /// `--name` and `--tags` take the place of the filter.
-    pub async fn filter_run<F>(self, input: I, filter: F) -> Summary<W>
+    pub async fn filter_run<F>(self, input: I, filter: F) -> Wr
     where
         F: Fn(&Feature, Option<&Rule>, &Scenario) -> bool + 'static,
     {
-        Summary::new(self.start(input, Some(Box::new(filter)), true).await)
+        self.perform(input, Some(Box::new(filter)), true).await.writer
     }
 
-    /// Runs the scenarios, and returns if none failed.
+    /// Runs the scenarios, and returns if the writer has counted no failure.
     ///
     /// # Panics
     ///
-    /// If one did, or if the run could not start.
-    pub async fn run_and_exit(self, input: I) {
-        panic_if_failed(&self.start(input, None, false).await);
+    /// If it has, or if the run could not start.
+    pub async fn run_and_exit(self, input: I)
+    where
+        Wr: Stats<W>,
+    {
+        self.perform(input, None, false).await.panic_if_failed();
     }
 
     /// As [`filter_run`](Self::filter_run), and panics as [`run_and_exit`](Self::run_and_exit).
     pub async fn filter_run_and_exit<F>(self, input: I, filter: F)
     where
+        Wr: Stats<W>,
         F: Fn(&Feature, Option<&Rule>, &Scenario) -> bool + 'static,
     {
-        panic_if_failed(&self.start(input, Some(Box::new(filter)), false).await);
+        self.perform(input, Some(Box::new(filter)), false).await.panic_if_failed();
     }
 
-    async fn start(self, input: I, filter: Option<Question<bool>>, counts_steps: bool) -> Tally {
-        let Self { mut suite, shared, before, after, mut settings, .. } = self;
-        let (runtime, features) = (Handle::try_current().ok(), Features::default());
+    async fn perform(
+        self,
+        input: I,
+        filter: Option<Question<bool>>,
+        returns_writer: bool,
+    ) -> Ended<Wr> {
+        let Self { parts, writer, options, .. } = self;
+        let Parts { mut suite, shared, before, after, settings } = parts;
+        let runtime = Handle::try_current().ok();
+        let features = Features::default();
         let shared = shared.get_or_init(|| Arc::new(Shared { runtime, before, after, features }));
+
         let host_test = unstable::host_test();
-        let flags = Flags::read(host_test.is_none(), settings.ignores_flags);
-        if flags.verbosity > 1 {
+        let arguments = env::args_os().skip(1).filter(|_| host_test.is_none());
+        let line = CommandLine::split(OptsOf::<W, Wr, Cli>::command(), arguments);
+        let are_options_given = options.is_some();
+        let (options, mistake) = options.map_or_else(|| read(&line), |given| (Some(given), None));
+
+        let mut needs = Needs::default();
+        options.iter().for_each(|options| writer.add_needs(&options.writer, &mut needs));
+        if needs.shows_world {
             suite = suite.after_scenario(Stage::show_if_failed);
         }
-        settings.retries = flags.retries.clone().or(settings.retries);
-        let filter = filter.filter(|_| flags.name.is_none() && !flags.has_tags);
-        let policy =
-            Policy { settings: &settings, flags: &flags, filter, features: &shared.features };
+        let policy = Policy::new(&settings, options.as_ref(), filter, &needs, &shared.features);
+        let has_other_writer = needs.has_own_text || needs.has_report;
         let front_end = FrontEnd {
-            world_type: std::any::type_name::<W>(),
+            world_type: type_name::<W>(),
             features: locate(input.as_ref()),
             language: settings.language.as_deref(),
             host_test,
-            arguments: flags.others.clone(),
-            forgives_arguments: settings.ignores_flags,
-            leaves_arguments: flags.are_left,
-            mistake: flags.mistake.clone(),
-            help: flags::HELP,
-            most_at_once: flags.concurrency.or(settings.most_at_once),
-            fails_fast: settings.fails_fast,
-            counts_steps,
+            arguments: policy.arguments_for_engine(),
+            command_line: line.for_engine,
+            forgives_command_line: are_options_given,
+            leaves_command_line: settings.has_default_options && line.has_own,
+            mistake,
+            help: &help::<OptsOf<W, Wr, Cli>>,
+            most_at_once: policy.most_at_once(),
+            fails_fast: policy.fails_fast(),
+            wants_passes: returns_writer || has_other_writer || needs.repeats_any_event,
+            has_other_writer,
+            format_of_stdout: needs.format_of_stdout,
             terms: &|scenario| policy.terms(scenario),
         };
-        unstable::run(suite, front_end).await
+        let mut run = unstable::start(suite, front_end);
+        drop(policy);
+        drop(needs);
+
+        let is_repeated = |told: &Told<W>| settings.repeats_failures && repeat::is_failure(told);
+        let mut repeat = Repeat::new(writer, is_repeated);
+        match options {
+            Some(options) => narrate(&mut run, shared, &mut repeat, &options.writer).await,
+            None => while run.next().await.is_some() {},
+        }
+        Ended { writer: repeat.writer, has_failed_otherwise: run.has_failed_otherwise }
     }
+}
+
+/// Returns the suite's options and the mistake in them. After a mistake they are the defaults, so
+/// that the writer can be told of the failure, unless some flag is required.
+fn read<Opts: Parser>(line: &CommandLine) -> (Option<Opts>, Option<String>) {
+    let parse = |arguments: &[_]| Opts::try_parse_from([&["cucumber".into()], arguments].concat());
+    let error = match parse(&line.for_suite) {
+        Ok(options) => return (Some(options), None),
+        Err(error) => error,
+    };
+    // The engine has these arguments too, and knows the flags that may have been meant.
+    let is_for_engine = matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::DisplayHelp);
+    let text = error.to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    (parse(&[]).ok(), (!is_for_engine).then(|| cause.to_owned()))
+}
+
+fn help<Opts: CommandFactory>() -> String {
+    let template =
+        "Options of cucumber-rs and of this suite:\n{options}\n{positionals}\n{subcommands}";
+    Opts::command().disable_help_flag(true).help_template(template).render_help().to_string()
 }
 
 /// cucumber-rs starts at the working folder, and the engine at the package.
@@ -90,46 +146,53 @@ fn locate(input: &Path) -> PathBuf {
     path::absolute(input).ok().filter(|path| path.exists()).unwrap_or_else(|| input.to_owned())
 }
 
-/// Suites catch this panic, or expect it, by its message.
-fn panic_if_failed(tally: &Tally) {
-    let counts = [
-        (tally.steps.failed, "step", " failed"),
-        (tally.unreadable, "parsing error", ""),
-        (tally.failed_hooks, "hook error", ""),
-    ];
-    let parts = counts.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, verb)| {
-        format!("{count} {noun}{}{verb}", if count == 1 { "" } else { "s" })
-    });
-    let message = parts.collect::<Vec<_>>().join(", ");
-    let message = if message.is_empty() { "the run failed; see above" } else { &message };
-    assert!(!tally.has_failed, "{message}");
+/// Waits for the run to end, and meanwhile gives the writer its events.
+async fn narrate<W, Wr: Writer<W>>(
+    run: &mut StartedRun,
+    shared: &Shared<W>,
+    writer: &mut Wr,
+    cli: &Wr::Cli,
+) {
+    let Some(census) = run.census else {
+        while run.next().await.is_some() {}
+        return;
+    };
+    let mut narrator = Narrator::new(shared);
+    let mut tell = async |events: Vec<Told<W>>| {
+        for event in events {
+            writer.handle_event(event, cli).await;
+        }
+    };
+    tell(narrator.start(census)).await;
+    while let Some(trial) = run.next().await {
+        tell(narrator.trial(trial)).await;
+    }
+    tell(narrator.finish()).await;
 }
 
-struct Policy<'a> {
-    settings: &'a Settings,
-    flags: &'a Flags,
-    filter: Option<Question<bool>>,
-    features: &'a Features,
+struct Ended<Wr> {
+    writer: Wr,
+    /// The run failed, though no trial did. A writer that drops its counts must not hide that.
+    has_failed_otherwise: bool,
 }
 
-impl Policy<'_> {
-    fn terms(&self, scenario: &gherkin_trials::Scenario) -> Result<Terms, String> {
-        let (branch, tags) = (LazyCell::new(|| self.features.branch(scenario)), scenario.tags());
-        let left_out_by = match (&self.flags.name, &self.filter) {
-            (Some(name), _) if !name.is_match(scenario.name()) => Some(unstable::BY_NAME),
-            (_, Some(filter)) if !branch.ask(filter) => Some("the suite's filter"),
-            _ => None,
-        };
-        let allows_undefined = match &self.settings.undefined {
-            Undefined::Ignored => true,
-            Undefined::FailsUnlessAllowed => tags.contains(&"@allow.skipped"),
-            Undefined::FailsIf(fails) => !branch.ask(fails),
-        };
-        let is_serial = match &self.settings.which_scenario {
-            Some(which) => branch.ask(which) == ScenarioType::Serial,
-            None => tags.contains(&"@serial"),
-        };
-        let retries = self.settings.retries.of(&tags)?;
-        Ok(Terms { left_out_by, allows_undefined, is_serial, retries })
+impl<Wr> Ended<Wr> {
+    /// Suites catch this panic, or expect it, by its message.
+    fn panic_if_failed<W>(self)
+    where
+        Wr: Stats<W>,
+    {
+        let counts = [
+            (self.writer.failed_steps(), "step", " failed"),
+            (self.writer.parsing_errors(), "parsing error", ""),
+            (self.writer.hook_errors(), "hook error", ""),
+        ];
+        let parts =
+            counts.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, verb)| {
+                format!("{count} {noun}{}{verb}", if count == 1 { "" } else { "s" })
+            });
+        let message = parts.collect::<Vec<_>>().join(", ");
+        assert!(!self.has_failed_otherwise, "the run failed; see above");
+        assert!(!self.writer.execution_has_failed(), "{message}");
     }
 }

@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use futures_lite::FutureExt;
 use gherkin::{Feature, Rule, Scenario};
-use gherkin_trials::unstable::{Place, clean_up};
+use gherkin_trials::unstable::{CallError, Place, clean_up, has_unbound_step};
 use gherkin_trials::{Cleanup, Outcome, note};
 use tokio::runtime::{EnterGuard, Handle};
 
 use crate::World;
-use crate::event::{Info, Location, ScenarioFinished, StepError};
+use crate::event::{Location, ScenarioFinished, StepError, info};
 use crate::tree::{Branch, Features};
 
 /// What a hook returns.
@@ -69,7 +69,16 @@ pub struct Stage<W> {
     /// Taken only to be dropped inside the runtime.
     world: Option<W>,
     shared: Arc<Shared<W>>,
-    latest_step: Option<Place>,
+    progress: Progress,
+}
+
+/// How far a scenario has come, which tells the `after` hook what it was that failed.
+#[derive(Clone, Copy)]
+enum Progress {
+    InBeforeHook,
+    InStep(Place),
+    /// The engine is between two steps, or before the first.
+    AtNextStep,
 }
 
 impl<W: World> Stage<W> {
@@ -83,42 +92,56 @@ impl<W: World> Stage<W> {
         let (cause, payload) = match AssertUnwindSafe(made).catch_unwind().await {
             Ok(Ok(world)) => {
                 let shared = Arc::clone(shared);
-                return Ok(Self { world: Some(world), shared, latest_step: None });
+                return Ok(Self { world: Some(world), shared, progress: Progress::AtNextStep });
             }
             Ok(Err(cause)) => (cause, None),
             Err(payload) => ("making the world panicked".to_owned(), Some(payload)),
         };
         // The engine calls no hook without a world, but cucumber-rs does.
         if shared.after.is_some() {
-            let ending = ScenarioFinished::BeforeHookFailed(info(&cause));
+            // Without a `before` hook, cucumber-rs makes the world as a part of the first step.
+            let ending = match shared.before {
+                Some(_) => ScenarioFinished::BeforeHookFailed(info(&cause)),
+                None => ScenarioFinished::StepFailed(None, None, info(&cause).into()),
+            };
             shared.call_after(shared.features.branch(scenario), ending, None).await;
         }
         payload.map_or(Err(cause), |payload| panic::resume_unwind(payload))
     }
 
-    pub fn step<T>(&mut self, place: Place, call: impl FnOnce(&mut W) -> T) -> T {
-        self.latest_step = Some(place);
+    pub fn step(
+        &mut self,
+        place: Place,
+        call: impl FnOnce(&mut W) -> Result<(), CallError>,
+    ) -> Result<(), CallError> {
+        self.progress = Progress::InStep(place);
         let _entered = self.shared.enter();
-        call(self.world.as_mut().expect("the world stays until it is dropped"))
+        call(self.world.as_mut().expect("the world stays until it is dropped"))?;
+        self.progress = Progress::AtNextStep;
+        Ok(())
     }
 
     pub async fn before(&mut self, scenario: &gherkin_trials::Scenario) {
         let (branch, _entered) = (self.shared.features.branch(scenario), self.shared.enter());
         if let (Some(before), Some(world)) = (&self.shared.before, &mut self.world) {
+            self.progress = Progress::InBeforeHook;
             before(&branch.feature, branch.rule(), &branch.scenario, world).await;
+            self.progress = Progress::AtNextStep;
         }
     }
 
     pub async fn after(&mut self, scenario: &gherkin_trials::Scenario, outcome: &Outcome) {
-        let ending = match (outcome, self.latest_step) {
-            (Outcome::Passed, _) => ScenarioFinished::StepPassed,
-            (Outcome::Failed { message, .. }, None) => {
-                ScenarioFinished::BeforeHookFailed(info(message))
-            }
-            (Outcome::Failed { message, .. }, Some(at)) => {
-                let place = Location { path: at.file(), line: at.line(), column: at.column() };
-                ScenarioFinished::StepFailed(None, Some(place), StepError::Panic(info(message)))
-            }
+        let failed = |place, error| ScenarioFinished::StepFailed(None, place, error);
+        let ending = match outcome {
+            Outcome::Passed => ScenarioFinished::StepPassed,
+            Outcome::Failed { message, .. } => match self.progress {
+                Progress::InBeforeHook => ScenarioFinished::BeforeHookFailed(info(message)),
+                Progress::InStep(place) => failed(Some(Location::of(place)), info(message).into()),
+                Progress::AtNextStep if has_unbound_step(scenario) => {
+                    failed(None, StepError::AmbiguousMatch(message.clone()))
+                }
+                Progress::AtNextStep => failed(None, info(message).into()),
+            },
             _ => ScenarioFinished::StepSkipped,
         };
         let branch = self.shared.features.branch(scenario);
@@ -141,10 +164,6 @@ impl<W> Drop for Stage<W> {
         let _entered = self.shared.enter();
         self.world = None;
     }
-}
-
-fn info(message: &str) -> Info {
-    Arc::new(message.to_owned())
 }
 
 /// The value of a key in the scenario's `@flags` tag, for a step, a hook or the making of a world.

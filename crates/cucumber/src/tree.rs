@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gherkin::{Feature, Rule, Scenario};
+use gherkin::{Feature, Rule, Scenario, Step};
 use gherkin_trials::unstable::{gherkin_feature, gherkin_scenario};
 
 /// Each is made when a hook or a filter first needs it.
@@ -30,6 +30,14 @@ impl Features {
 impl Branch {
     pub fn rule(&self) -> Option<&Rule> {
         self.rule.map(|index| &self.feature.rules[index])
+    }
+
+    /// Returns the step on `line`, and whether it is of a background.
+    pub fn step_on(&self, line: usize) -> Option<(&Step, bool)> {
+        let of_rule = self.rule().and_then(|rule| rule.background.as_ref());
+        let shared = self.feature.background.iter().chain(of_rule).flat_map(|it| &it.steps);
+        let own = self.scenario.steps.iter().map(|step| (step, false));
+        shared.map(|step| (step, true)).chain(own).find(|(step, _)| step.position.line == line)
     }
 
     pub fn ask<T>(&self, question: impl Fn(&Feature, Option<&Rule>, &Scenario) -> T) -> T {

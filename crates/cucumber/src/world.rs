@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gherkin::{Feature, Rule, Scenario};
 
-use crate::Cucumber;
+use crate::Builder;
 
 /// The state that the steps of one scenario share. Each scenario and each sample gets a fresh one.
 pub trait World: Sized + 'static {
@@ -16,14 +16,14 @@ pub trait World: Sized + 'static {
     fn new() -> impl Future<Output = Result<Self, Self::Error>>;
 
     /// A run of this world's steps, to be set up further.
-    fn cucumber<I: AsRef<Path>>() -> Cucumber<Self, I>
+    fn cucumber<I: AsRef<Path>>() -> Builder<Self, I>
     where
         Self: Debug,
     {
-        Cucumber::new()
+        Builder::new()
     }
 
-    /// Runs the feature files under `input`, as [`Cucumber::run_and_exit`] does.
+    /// Runs the feature files under `input`, as [`Builder::run_and_exit`] does.
     fn run<I: AsRef<Path>>(input: I) -> impl Future<Output = ()>
     where
         Self: Debug,
@@ -31,7 +31,7 @@ pub trait World: Sized + 'static {
         Self::cucumber().run_and_exit(input)
     }
 
-    /// Runs the scenarios that `filter` accepts, as [`Cucumber::filter_run_and_exit`] does.
+    /// Runs the scenarios that `filter` accepts, as [`Builder::filter_run_and_exit`] does.
     fn filter_run<I, F>(input: I, filter: F) -> impl Future<Output = ()>
     where
         Self: Debug,

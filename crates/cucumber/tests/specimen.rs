@@ -6,7 +6,8 @@ use std::time::Duration;
 use std::{env, fs};
 
 use cucumber::gherkin::Step;
-use cucumber::{World, assume, given, then, when};
+use cucumber::writer::{Basic, Coloring, JUnit, Json, Libtest};
+use cucumber::{World, WriterExt, assume, cli, given, then, when};
 
 #[derive(Debug, Default, World)]
 struct Till {
@@ -73,6 +74,22 @@ fn meets(_: &mut Till) {
     assert!(!waited.unwrap().1.timed_out());
 }
 
+#[given("the suite installs its own subscriber")]
+fn subscribes(_: &mut Till) -> Result<(), tracing::subscriber::SetGlobalDefaultError> {
+    tracing::subscriber::set_global_default(tracing::subscriber::NoSubscriber::new())
+}
+
+#[derive(cli::Args)]
+struct Own {
+    /// Where the till stands.
+    #[arg(long, default_value = "here")]
+    shop: String,
+}
+
+fn file(name: &str) -> fs::File {
+    fs::File::create(name).unwrap()
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     eprintln!("main starts");
@@ -93,6 +110,46 @@ async fn main() {
         "default cli" => run.with_default_cli().run_and_exit("features").await,
         #[cfg(feature = "tracing")]
         "tracing" => run.init_tracing().run_and_exit("features").await,
+        #[cfg(feature = "tracing")]
+        "own log format" => {
+            use tracing_subscriber::filter::LevelFilter;
+            use tracing_subscriber::fmt::format::{DefaultFields, Format};
+            use tracing_subscriber::layer::{Layer, SubscriberExt};
+
+            let format = Format::default().without_time().with_target(false);
+            let run = run.configure_and_init_tracing(DefaultFields::new(), format, |layer| {
+                tracing_subscriber::registry().with(LevelFilter::WARN.and_then(layer))
+            });
+            run.run_and_exit("features").await;
+        }
+        "many runs" => {
+            for _ in 0..20 {
+                Till::run("features").await;
+            }
+            Till::run("more").await;
+        }
+        "joined" => {
+            let one = || Till::cucumber().max_concurrent_scenarios(1).run_and_exit("features");
+            futures_lite::future::zip(one(), one()).await;
+        }
+        "files" => {
+            let text = Basic::raw(file("run.txt"), Coloring::Never, 1).summarized();
+            let reports =
+                JUnit::for_tee(file("run.xml"), 0).tee::<Till, _>(Json::for_tee(file("run.json")));
+            let events = Libtest::new(file("run.events"));
+            let all = text.tee::<Till, _>(reports).tee::<Till, _>(events).fail_on_skipped();
+            run.with_writer(all).run_and_exit("features").await;
+        }
+        "json" => {
+            run.with_writer(Json::new(std::io::stdout())).run("features").await;
+            return;
+        }
+        "repeat skipped" => run.repeat_skipped().run_and_exit("features").await,
+        "own flags" => {
+            let options = cli::Opts::<_, _, _, Own>::parsed();
+            say(&options.custom.shop);
+            run.with_writer(Libtest::or_basic()).with_cli(options).run_and_exit("features").await;
+        }
         _ => run.run_and_exit("features").await,
     }
     println!("main ends");

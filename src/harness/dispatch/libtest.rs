@@ -38,8 +38,11 @@ pub(super) fn run(dispatcher: &Arc<Dispatcher>) {
         let relay = relay.clone();
         let run = move || {
             #[cfg(unix)]
-            relay.inspect(|relay| relay.catch_up());
-            completion(dispatcher.run_trial(index))
+            relay.as_ref().inspect(|relay| relay.catch_up());
+            let verdict = dispatcher.run_trial(index);
+            #[cfg(unix)]
+            relay.inspect(|relay| relay.count_ended_trial());
+            completion(verdict)
         };
         Trial::ignorable_test(job.entry.name.clone(), run).with_ignored_flag(true)
     });
@@ -49,7 +52,7 @@ pub(super) fn run(dispatcher: &Arc<Dispatcher>) {
     // The reporters count the same results, and also those of a run that is cut short.
     let _conclusion = libtest_mimic::run(&arguments, selected.chain(others).collect());
     #[cfg(unix)]
-    relay.inspect(|relay| relay.catch_up());
+    relay.inspect(|relay| relay.finish());
 }
 
 fn completion(verdict: Verdict) -> Result<Completion, Failed> {

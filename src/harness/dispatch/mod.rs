@@ -60,6 +60,9 @@ pub(super) struct Schedule {
     pub handles_signals: bool,
     #[cfg_attr(not(unix), expect(dead_code))]
     pub captures_output: bool,
+    /// The line with the counts is not printed, where we can hold it back.
+    #[cfg_attr(not(unix), expect(dead_code))]
+    pub omits_total: bool,
     /// Without this, the trials that are under way run in parallel.
     pub admission: Option<Admission>,
 }

@@ -25,6 +25,7 @@ pub(super) struct Relay {
     pipe: Arc<DrainedPipe<Lines>>,
     /// A trial's name is shown while it runs, on a line that its verdict will end.
     shows_open_lines: bool,
+    omits_total: bool,
     _writer: PipeWriter,
 }
 
@@ -36,6 +37,9 @@ struct Lines {
     /// libtest-mimic pads every name to this many characters.
     padded_width: usize,
     wanted_width: usize,
+    /// If the total is to be left out, this counts the trials that have not ended. What comes after
+    /// the last one is held back, since it ends with the total.
+    trials_before_total: Option<usize>,
 }
 
 impl Relay {
@@ -44,8 +48,10 @@ impl Relay {
         let format = Some(dispatcher.executor.invocation.options.format);
         let format = format.filter(|format| format.is_for_people())?;
         let widths = dispatcher.jobs.iter().map(|job| job.entry.name.chars().count());
+        let omits_total = dispatcher.schedule.omits_total;
         let lines = Lines {
             pending: Vec::new(),
+            trials_before_total: omits_total.then_some(dispatcher.jobs.len()),
             waits_for_line_ends: format == Format::Pretty,
             padded_width: widths.clone().max().unwrap_or(0),
             wanted_width: widths.filter(|width| *width <= MAX_ALIGNED_NAME).max().unwrap_or(0),
@@ -54,7 +60,7 @@ impl Relay {
         let path = format!("/dev/fd/{}", writer.as_raw_fd());
         arguments.logfile = Some(Some(path).filter(|path| Path::new(path).exists())?);
         let shows_open_lines = dispatcher.executor.manner.has_open_line;
-        Some(Arc::new(Self { pipe, shows_open_lines, _writer: writer }))
+        Some(Arc::new(Self { pipe, shows_open_lines, omits_total, _writer: writer }))
     }
 
     /// Returns once all that libtest-mimic has printed so far has been passed on.
@@ -63,6 +69,25 @@ impl Relay {
         if self.shows_open_lines {
             lines.print(lines.pending.len());
         }
+    }
+
+    pub fn count_ended_trial(&self) {
+        if self.omits_total
+            && let Some(left) = &mut self.pipe.drain().sink.trials_before_total
+        {
+            *left -= 1;
+        }
+    }
+
+    /// Passes on the rest once libtest-mimic has returned, but not a total that was held back.
+    pub fn finish(&self) {
+        let lines = &mut self.pipe.drain().sink;
+        let mut count = lines.pending.len();
+        if self.omits_total {
+            let last_line = lines.pending.trim_ascii_end().iter().rposition(|byte| *byte == b'\n');
+            count = last_line.map_or(0, |line_end| line_end + 1);
+        }
+        lines.print(count);
     }
 }
 
@@ -92,6 +117,9 @@ impl Sink for Lines {
     fn accept(&mut self, bytes: &[u8]) {
         let start = self.pending.len();
         self.pending.extend_from_slice(bytes);
+        if self.trials_before_total == Some(0) {
+            return;
+        }
         if !self.waits_for_line_ends {
             self.print(self.pending.len());
         } else if let Some(line_end) = bytes.iter().rposition(|byte| *byte == b'\n') {

@@ -1,36 +1,43 @@
 //! A run that `gherkin-trials-cucumber` asks for, from a `main` or from inside a `#[test]`.
+//!
+//! That crate is the *front end*. It decides the [`Terms`] of each scenario, and gets the result of
+//! each trial back from a [`StartedRun`], to turn into the events of cucumber-rs's writers.
 
+mod combined;
+mod ended;
 mod interleave;
 mod runs;
-mod tally;
+mod started;
 mod terms;
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
+pub use self::ended::{AttemptOutline, EndedTrial, StepEnding, StepOutline, WriterFormat};
 use self::runs::RunNumber;
-pub use self::tally::{Counts, Tally};
+use self::started::Forwarder;
+pub use self::started::{Census, StartedRun};
 use self::terms::Policy;
 pub use self::terms::{BY_NAME, Terms};
 use super::dispatch::Admission;
 use super::invocation::Invocation;
-use super::process;
 use super::start::{Adapter, PendingRun, Settings};
-use super::status::{FAILURE, SUCCESS};
-use crate::cli::{Host, Options, Project};
+use crate::cli::{Format, Host, Mode, Options, Project};
 use crate::diagnostic::Problem;
 use crate::feature::Dialect;
-use crate::report::{Reporters, Terminal};
+use crate::report::{Reporters, Terminal, text};
 use crate::run::{Engine, Scenario};
 use crate::select::{Query, Selection};
-use crate::sync::lock;
 
 /// cucumber-rs has this many scenarios under way at once, unless it is told otherwise.
 const DEFAULT_CONCURRENCY: usize = 64;
 /// Each scenario that is under way needs threads.
 const MAX_CONCURRENCY: usize = 1024;
+
+static IS_STDOUT_FOR_PROGRAMS: AtomicBool = AtomicBool::new(false);
 
 #[doc(hidden)]
 pub struct FrontEnd<'a> {
@@ -40,17 +47,26 @@ pub struct FrontEnd<'a> {
     pub language: Option<&'a str>,
     /// This is what [`host_test`] returned.
     pub host_test: Option<String>,
+    /// These are the suite's choices for which the engine has flags.
     pub arguments: Vec<OsString>,
-    /// Arguments that are not ours belong to the program, and are no mistake.
-    pub forgives_arguments: bool,
-    /// The front end has found such an argument already.
-    pub leaves_arguments: bool,
+    /// This is the part of the command line that the front end has not taken for itself.
+    pub command_line: Vec<OsString>,
+    /// A mistake in it shows that the program has flags of its own, and so is no mistake.
+    pub forgives_command_line: bool,
+    /// The front end has found such a flag already.
+    pub leaves_command_line: bool,
     /// A mistake in an argument that the front end took for itself.
     pub mistake: Option<String>,
-    pub help: &'static str,
+    /// Returns what `--help` shows after our own options.
+    pub help: &'a dyn Fn() -> String,
     pub most_at_once: Option<usize>,
     pub fails_fast: bool,
-    pub counts_steps: bool,
+    /// The front end wants the steps of each pass, which cost time to keep.
+    pub wants_passes: bool,
+    /// The suite has a writer other than the console, which may want to write a whole report.
+    pub has_other_writer: bool,
+    /// A writer asks for this format on standard output.
+    pub format_of_stdout: Option<WriterFormat>,
     /// Decides how each scenario runs. An error fails that scenario.
     pub terms: &'a dyn Fn(&Scenario) -> Result<Terms, String>,
 }
@@ -62,34 +78,64 @@ pub fn host_test() -> Option<String> {
     (name != "main" && !Project::current().has_own_main()).then_some(name)
 }
 
+/// Says whether the latest run prints a report to standard output, which no writer may add to.
+pub fn is_stdout_for_programs() -> bool {
+    IS_STDOUT_FOR_PROGRAMS.load(Relaxed)
+}
+
 impl FrontEnd<'_> {
-    pub(crate) async fn run(self, engine: Engine, mut settings: Settings) -> Tally {
+    pub(crate) fn start(self, engine: Engine, mut settings: Settings) -> StartedRun {
         settings.sources.features = vec![self.features.clone()];
-        let (options, mistake) = self.read_options();
+        // A cucumber-rs suite may install a subscriber of its own at any time.
+        settings.log_level.get_or_insert_with(|| "off".into());
+        let (mut options, mistake) = self.read_options();
+        let is_combined = matches!(options.host, Host::Cargo) && options.mode == Mode::Run;
+        let reports = is_combined.then(|| std::mem::take(&mut options.reports));
         let invocation = Invocation::new(options);
-        let drop_in = DropIn {
-            number: RunNumber::enter(&invocation),
-            tally: Arc::new(Mutex::new(Tally::new(self.counts_steps))),
-            front_end: self,
-        };
-        let mut status = SUCCESS;
-        if drop_in.number.has_work(&invocation.options) {
-            status = finish(PendingRun::new(engine, settings, invocation, mistake, &drop_in)).await;
+        let number = RunNumber::enter(&invocation);
+        let (share, unwritable) = reports.map(|it| combined::join(it, &invocation)).unzip();
+        let (forwarder, mut started) = StartedRun::new(&self, &invocation.options);
+        if !number.has_work(&invocation.options) {
+            return started;
         }
-        let mut tally = lock(&drop_in.tally).clone();
-        tally.has_failed = status != SUCCESS;
-        tally
+        if self.has_other_writer && invocation.options.host.is_nextest() {
+            invocation.terminal.err(&text::warning(&ended::no_writers_under_nextest()));
+        }
+        let drop_in = DropIn {
+            help: if invocation.options.mode == Mode::Help { (self.help)() } else { String::new() },
+            front_end: self,
+            number,
+            share,
+            forwarder: RefCell::new(forwarder),
+        };
+        let mistake = mistake.or(unwritable.flatten());
+        let run = PendingRun::new(engine, settings, invocation, mistake, &drop_in);
+        if let (Some(share), Some(problems)) = (&drop_in.share, run.problems()) {
+            share.add_failed_start(problems);
+        }
+        started.begin(run, drop_in.forwarder.into_inner());
+        started
     }
 
     fn read_options(&self) -> (Options, Option<Problem>) {
         let host = self.host_test.clone().map_or_else(Host::of_main, Host::of_test_function);
-        let (mut options, mut mistake) = Options::read(self.arguments.clone(), host.clone());
-        let has_foreign_arguments =
-            self.forgives_arguments && mistake.is_some() && !host.is_one_of_many_processes();
-        if has_foreign_arguments || self.leaves_arguments {
+        let whole = self.arguments.iter().chain(&self.command_line).cloned();
+        let (mut options, mut mistake) = Options::read(whole, host.clone());
+        let is_forgiven =
+            self.forgives_command_line && mistake.is_some() && !host.is_one_of_many_processes();
+        if (is_forgiven && !self.command_line.is_empty()) || self.leaves_command_line {
             Terminal(options.color).err("note: the command line is left to the program");
-            (options, mistake) = Options::read([], host);
+            (options, mistake) = Options::read(self.arguments.clone(), host);
         }
+        let owns_stdout = matches!(options.host, Host::Cargo) && options.mode == Mode::Run;
+        if let Some(format) = self.format_of_stdout.filter(|_| owns_stdout) {
+            options.format = match format {
+                WriterFormat::Junit => Format::Junit,
+                WriterFormat::CucumberJson => Format::CucumberJson,
+                WriterFormat::Libtest => Format::Json,
+            };
+        }
+        IS_STDOUT_FOR_PROGRAMS.store(!options.format.is_for_people(), Relaxed);
         let own_mistake = self.mistake.as_ref().map(Problem::new);
         (options, own_mistake.map(|it| it.help("`--help` lists the options")).or(mistake))
     }
@@ -98,12 +144,15 @@ impl FrontEnd<'_> {
 struct DropIn<'a> {
     front_end: FrontEnd<'a>,
     number: RunNumber,
-    tally: Arc<Mutex<Tally>>,
+    help: String,
+    /// This run's part in the reports and the total of its `main`, unless nextest is the host.
+    share: Option<combined::Share>,
+    forwarder: RefCell<Forwarder>,
 }
 
 impl Adapter for DropIn<'_> {
     fn select(&self, query: Query, engine: &Engine) -> Result<Selection, Problem> {
-        let Self { front_end, number, tally } = self;
+        let Self { front_end, number, .. } = self;
         let options = query.options;
         let query = Query {
             language: front_end.language.and_then(Dialect::named),
@@ -115,14 +164,13 @@ impl Adapter for DropIn<'_> {
         };
         let mut discovered = query.discover()?;
         let policy = Policy { terms: front_end.terms, most_at_once: front_end.most_at_once };
-        let applied = policy.apply(&mut discovered.entries, &engine.registry, &query);
-        lock(tally).expect_undefined(applied.undefined.iter().map(|name| number.name_of(name)));
-        discovered.misses.extend(applied.miss);
+        discovered.misses.extend(policy.apply(&mut discovered.entries, &engine.registry, &query));
         let mut selection = discovered.filter(&query)?;
         runs::put_off(&mut selection.misses, options);
         selection.settle_warnings(options);
         selection.entries.iter_mut().for_each(|entry| entry.name = number.name_of(&entry.name));
         selection.vanished.iter_mut().for_each(|name| *name = number.name_of(name));
+        self.forwarder.borrow_mut().expect(&selection.entries, &engine.registry);
         Ok(selection)
     }
 
@@ -142,27 +190,16 @@ impl Adapter for DropIn<'_> {
         self.front_end.fails_fast
     }
 
+    fn shares_console(&self) -> bool {
+        self.share.is_some()
+    }
+
     fn add_reporters(&self, reporters: &mut Reporters) {
-        reporters.add(Arc::clone(&self.tally));
+        reporters.add(self.forwarder.borrow().clone());
+        self.share.iter().for_each(|share| reporters.add(share.clone()));
     }
 
     fn help(&self) -> &str {
-        self.front_end.help
+        &self.help
     }
-}
-
-/// Runs the trials elsewhere, since the caller's thread may be the only one of the steps' runtime.
-async fn finish(run: PendingRun) -> u8 {
-    if !run.has_trials() {
-        let status = run.finish();
-        // A bad option or a failed merge is in none of the counts that the caller may read.
-        if status != SUCCESS {
-            process::fail_at_exit();
-        }
-        return status;
-    }
-    let (ended, status) = smol::channel::bounded(1);
-    // A thread of smol's pool would print into the captured output of another `#[test]`.
-    thread::spawn(move || ended.try_send(run.finish()));
-    status.recv().await.unwrap_or(FAILURE)
 }

@@ -5,6 +5,7 @@
 
 use std::sync::Mutex;
 
+use super::combined;
 use crate::cli::{Host, Mode, Options};
 use crate::diagnostic::Problem;
 use crate::harness::invocation::Invocation;
@@ -44,7 +45,7 @@ impl RunNumber {
         runs.started = invocation.suite_number;
         let named_runs = options.filters.iter().filter_map(|filter| split(filter).1);
         runs.awaited = named_runs.max().filter(|_| options.mode != Mode::Help).unwrap_or(0);
-        process::check_at_exit(last_check);
+        process::check_at_exit(|| combined::finish() & last_check());
         Self(invocation.suite_number)
     }
 
@@ -53,7 +54,7 @@ impl RunNumber {
     }
 
     pub fn has_work(self, options: &Options) -> bool {
-        if options.mode == Mode::Help {
+        if matches!(options.mode, Mode::Help | Mode::Merge(_)) {
             return self.is_first();
         }
         options.filters.is_empty() || !self.own(&options.filters, options.exact).is_empty()

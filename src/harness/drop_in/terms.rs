@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cli::variable;
+use crate::cli::{Options, variable};
 use crate::diagnostic::Problem;
-use crate::plan::{Attempts, Case, Directives, Shape};
+use crate::plan::{Attempts, Case, Directives, Shape, UnboundStep, WhenUnbound};
 use crate::run::Scenario;
 use crate::select::{Query, Subject, TrialEntry};
 use crate::step::Registry;
@@ -18,7 +18,7 @@ const MAX_STEP_LENGTH: usize = 100;
 #[doc(hidden)]
 pub struct Terms {
     pub left_out_by: Option<&'static str>,
-    /// With an undefined step it is ignored, and does not fail.
+    /// An undefined step skips the rest of the scenario, and does not fail it.
     pub allows_undefined: bool,
     pub is_serial: bool,
     /// The attempts after the first, and the wait before each.
@@ -31,20 +31,16 @@ pub(super) struct Policy<'a> {
     pub most_at_once: Option<usize>,
 }
 
-/// What applying a policy has found out.
-#[derive(Default)]
-pub(super) struct Applied {
-    /// The names of the trials that are ignored because they have an undefined step.
-    pub undefined: Vec<String>,
-    /// The warning that `--name` matches no scenario.
-    pub miss: Option<Problem>,
-}
-
 impl Policy<'_> {
-    pub fn apply(self, entries: &mut [TrialEntry], registry: &Registry, query: &Query) -> Applied {
+    /// Returns a warning if `--name` matches no scenario.
+    pub fn apply(
+        self,
+        entries: &mut [TrialEntry],
+        registry: &Registry,
+        query: &Query,
+    ) -> Option<Problem> {
         let options = query.options;
         let lane = self.lane(query);
-        let mut applied = Applied::default();
         let mut asked = 0;
         let mut left_out_by_name = 0;
         for entry in entries {
@@ -65,17 +61,12 @@ impl Policy<'_> {
             };
             asked += 1;
             left_out_by_name += usize::from(terms.left_out_by == Some(BY_NAME));
+            if let (None, Some(cause)) = (&entry.reason_to_ignore, terms.left_out_by) {
+                entry.reason_to_ignore = Some(format!("left out by {cause}"));
+                entry.is_left_out = true;
+            }
             if entry.reason_to_ignore.is_none() {
-                // A mistake in the file may be why a step looks undefined.
-                let is_lenient =
-                    terms.allows_undefined && !options.is_strict && case.directives.is_ok();
-                entry.reason_to_ignore = match terms.left_out_by {
-                    Some(cause) => Some(format!("left out by {cause}")),
-                    None => is_lenient.then(|| undefined_step(case, registry)).flatten(),
-                };
-                if terms.left_out_by.is_none() && entry.reason_to_ignore.is_some() {
-                    applied.undefined.push(entry.name.clone());
-                }
+                entry.reason_to_ignore = plan_for_unbound_step(case, &terms, registry, options);
             }
             if (terms.is_serial || terms.retries.is_some() || lane.is_some())
                 && let Ok(directives) = Arc::make_mut(&mut case.directives)
@@ -83,11 +74,10 @@ impl Policy<'_> {
                 direct(directives, &terms, lane.as_ref());
             }
         }
-        applied.miss = (asked > 0 && left_out_by_name == asked).then(|| {
+        (asked > 0 && left_out_by_name == asked).then(|| {
             Problem::new(format!("`{BY_NAME}` matches no scenario's title"))
                 .help("`--list --ignored` shows what it leaves out")
-        });
-        applied
+        })
     }
 
     /// Under nextest each trial is a process. They keep a limit on concurrency by sharing that many
@@ -110,9 +100,32 @@ fn direct(directives: &mut Directives, terms: &Terms, lane: Option<&String>) {
     }
 }
 
-fn undefined_step(case: &Case, registry: &Registry) -> Option<String> {
-    let columns = if let Shape::Property { .. } = case.shape { &case.columns[..] } else { &[] };
-    let step = registry.first_undefined(case.steps(), columns)?.step;
+/// Lets a scenario run up to its first undefined or ambiguous step, as under cucumber-rs. Returns
+/// the reason to ignore it instead, if nothing of it could run.
+fn plan_for_unbound_step(
+    case: &mut Case,
+    terms: &Terms,
+    registry: &Registry,
+    options: &Options,
+) -> Option<String> {
+    // A mistake in the file may be why a step looks undefined, so that must fail.
+    case.directives.as_ref().as_ref().ok()?;
+    let is_property = matches!(case.shape, Shape::Property { .. });
+    let steps = case.steps();
+    let columns = if is_property { &case.columns[..] } else { &[] };
+    let (index, is_undefined) = registry.first_unbound(&steps, columns)?;
+    let step = &steps[index].step;
+    let then = if !is_undefined || !terms.allows_undefined || options.is_strict {
+        WhenUnbound::Fail
+    } else if index == 0 || is_property || options.dry_run {
+        WhenUnbound::Ignore
+    } else {
+        WhenUnbound::Skip
+    };
+    if let Ok(directives) = Arc::make_mut(&mut case.directives) {
+        directives.unbound_step = Some(UnboundStep { line: step.line, is_undefined, then });
+    }
     let text = one_line(&shorten(&step.text, MAX_STEP_LENGTH));
-    Some(format!("undefined step `{text}` at {}:{}", case.document.source.shown, step.line))
+    let reason = format!("undefined step `{text}` at {}:{}", case.document.source.shown, step.line);
+    (then == WhenUnbound::Ignore).then_some(reason)
 }

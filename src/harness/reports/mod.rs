@@ -11,3 +11,5 @@ pub(super) use failed_start::FailedStart;
 pub(super) use last_failed::RememberFailures;
 pub(super) use paths::{ReportPaths, file_in, of_nextest_listing};
 pub(super) use reporters::open;
+#[cfg(feature = "__drop-in")]
+pub(super) use reporters::open_files;

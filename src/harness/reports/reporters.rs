@@ -18,13 +18,31 @@ pub(in crate::harness) fn open(
         }
         Format::Json => {
             reporters.add(Console::warnings_only(terminal));
-            reporters.add(Events::new(stdout()?, options.verbose));
+            reporters.add(Events::new(Destination::Stdout(stdout()?), options.verbose));
         }
         Format::Junit => {
             reporters.add(Console::warnings_only(terminal));
             reporters.add(Junit::new(Destination::Stdout(stdout()?)));
         }
+        #[cfg(feature = "__drop-in")]
+        Format::CucumberJson => {
+            reporters.add(Console::warnings_only(terminal));
+            reporters.add(CucumberJson::new(Destination::Stdout(stdout()?)));
+        }
     }
+    add_files(&mut reporters, paths);
+    Ok(reporters)
+}
+
+/// Opens only the reports that go to files.
+#[cfg(feature = "__drop-in")]
+pub(in crate::harness) fn open_files(paths: &ReportPaths) -> Reporters {
+    let mut reporters = Reporters::default();
+    add_files(&mut reporters, paths);
+    reporters
+}
+
+fn add_files(reporters: &mut Reporters, paths: &ReportPaths) {
     for (format, path) in paths.iter() {
         let path = path.to_owned();
         match format {
@@ -35,7 +53,6 @@ pub(in crate::harness) fn open(
             ReportFormat::CucumberJson => reporters.add(CucumberJson::new(Destination::File(path))),
         }
     }
-    Ok(reporters)
 }
 
 fn stdout() -> Result<ReservedStdout, Problem> {

@@ -7,6 +7,8 @@ mod live;
 mod prepare;
 mod property;
 mod rerun;
+#[cfg(feature = "__drop-in")]
+mod unbound;
 mod undefined;
 mod warnings;
 pub(super) mod workers;
@@ -94,6 +96,8 @@ impl Executor {
         }
         if let (Some(case), Some(_)) = (entry.case(), tier) {
             self.apply_skip_or_expectation(case, &mut trial);
+            #[cfg(feature = "__drop-in")]
+            unbound::fail_if_reached(&mut trial, case, &self.engine.registry);
         }
         trial
     }

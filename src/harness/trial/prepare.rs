@@ -32,6 +32,10 @@ impl<'a> Prepared<'a> {
             let bound = Arc::clone(&property.bound);
             return Ok(Self { directives, bound, property: Some(property.into()) });
         }
+        #[cfg(feature = "__drop-in")]
+        if let Some(bound) = super::unbound::bind(case, registry).filter(|_| !checks_arguments) {
+            return Ok(Self { directives, bound, property: None });
+        }
         let bound = BoundScenario::literal(case, registry)?;
         if checks_arguments {
             let checks = (0..bound.steps.len()).map(|step| bound.check(step, &[], registry));

@@ -12,7 +12,12 @@ pub(super) fn add_snippets(
     registry: &Registry,
     project: &Project,
 ) {
-    if trial.problems.is_empty() {
+    // A cucumber-rs suite skips such a step, and has no problem with it.
+    #[cfg(feature = "__drop-in")]
+    let is_skipped = case.unbound_step().is_some();
+    #[cfg(not(feature = "__drop-in"))]
+    let is_skipped = false;
+    if trial.problems.is_empty() && !is_skipped {
         return;
     }
     let snippets = registry.snippets(case, ValueCrates::among(|name| project.depends_on(name)));
@@ -20,7 +25,7 @@ pub(super) fn add_snippets(
         let line = problem.excerpt.as_ref().map(|excerpt| excerpt.line);
         snippets.iter().any(|snippet| Some(snippet.line) == line)
     };
-    let mut is_the_cause = false;
+    let mut is_the_cause = is_skipped;
     for problem in trial.problems.iter_mut().filter(is_about_one) {
         problem.help.push("define it with the snippet that the end of the run prints".into());
         is_the_cause = true;

@@ -7,6 +7,7 @@ mod amend;
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::SystemTime;
 
 use junit_report::{TestCase, TestResult, TestSuite};
 
@@ -52,7 +53,7 @@ impl Junit {
         lines.collect()
     }
 
-    fn write(&self, file: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, file: &mut dyn Write, start: SystemTime) -> io::Result<()> {
         let mut suites: Vec<Vec<&(TestCase, CaseExtras)>> = Vec::new();
         let mut suite_of_file = HashMap::new();
         for case in self.cases.values() {
@@ -63,6 +64,7 @@ impl Junit {
         let mut writer = SuiteWriter::start(file, &self.facts)?;
         for cases in suites {
             let mut suite = TestSuite::new(cases[0].0.classname.as_deref().unwrap_or_default());
+            suite.set_timestamp(start.into());
             suite.add_testcases(cases.iter().map(|(case, _)| case.clone()));
             writer.add(suite, cases.iter().map(|(_, extras)| extras))?;
         }
@@ -90,8 +92,8 @@ impl Reporter for Junit {
         unstarted.summaries().for_each(|(summary, _)| self.trial_ended(&summary));
     }
 
-    fn run_ended(&mut self, _: &RunResult) -> Result<(), Problem> {
-        self.destination.write_with(&|file| self.write(file))?;
+    fn run_ended(&mut self, run: &RunResult) -> Result<(), Problem> {
+        self.destination.write_with(&|file| self.write(file, run.timing.start))?;
         self.files.as_mut().map_or(Ok(()), AttachmentFiles::check)
     }
 }

@@ -13,6 +13,8 @@ pub(crate) use page::{plain, seconds};
 pub(crate) use problem::{errors, warning};
 pub(crate) use property::{falsified, heading as shrinking, labelled_values, passed, progress};
 pub(crate) use tree::attempts;
+#[cfg(feature = "__drop-in")]
+pub(crate) use trial::total;
 pub(crate) use trial::{attempt, cause, cause_of_attempt, facts, merged_failure, merged_totals};
 pub(crate) use trial::{property_summary, remark, report, report_with_all_evidence};
 pub(crate) use usage::usage;

@@ -70,6 +70,18 @@ pub(crate) fn merged_totals(totals: Totals, left_out: usize, flaky: usize) -> St
     line
 }
 
+/// Returns the line with which libtest ends a run, and the empty one after it.
+#[cfg(feature = "__drop-in")]
+pub(crate) fn total(totals: Totals, duration: std::time::Duration) -> String {
+    let Totals { passed, failed, ignored, filtered_out } = totals;
+    let verdict = if failed == 0 { paint(GREEN, "ok") } else { paint(RED, "FAILED") };
+    format!(
+        "test result: {verdict}. {passed} passed; {failed} failed; {ignored} ignored; 0 measured; \
+         {filtered_out} filtered out; finished in {:.2}s\n",
+        duration.as_secs_f64()
+    )
+}
+
 /// Returns a line for each fact about a run, such as `browser: firefox`.
 pub(crate) fn facts(facts: &[(&str, &str)]) -> String {
     let lines: Vec<_> = facts.iter().map(|(name, value)| format!("{name}: {value}")).collect();

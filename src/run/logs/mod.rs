@@ -14,6 +14,8 @@ use std::sync::Arc;
 
 #[cfg(feature = "tracing")]
 pub use layer::tracing_layer;
+#[cfg(all(feature = "tracing", feature = "__drop-in"))]
+pub use owner::record_log;
 #[cfg(feature = "tracing")]
 pub(crate) use {layer::capture_logs, level::LogLevel};
 

@@ -36,3 +36,9 @@ pub(super) fn record(line: String, owners: Owners) {
         attempt.lock().trace.logs.get_or_insert_default().outside.push(line.clone());
     }
 }
+
+/// Keeps a line that a cucumber-rs suite has formatted itself.
+#[cfg(feature = "__drop-in")]
+pub fn record_log(line: &str) {
+    record(crate::text::shorten(line, super::MAX_LINE_LENGTH), Owners::default());
+}

@@ -2,10 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Package, Ran};
-
-const PASSES: &str = "Scenario: A\nThen it holds less than 1\n";
-const FAILS: &str = "Scenario: B\nWhen I take 7 cents\nThen it holds less than 1\n";
+use crate::support::{FAILS, PASSES, Package, Ran};
 
 fn run(body: &str) -> Ran {
     Package::with("", body).run(&[])
@@ -53,7 +50,7 @@ fn commands_find_a_sequence() {
 #[test]
 fn each_flags_tag_is_a_run() {
     let ran = run("@flags(mode=a) @flags(other)\nScenario: S\nThen the flag is told").passes();
-    assert_eq!(ran.said(), ["None", "Some(\"a\")"]);
+    assert_eq!(ran.said(), ["Some(\"a\")", "None"]);
 }
 
 #[test]
@@ -158,9 +155,9 @@ fn test_threads_lets_sync_steps_run_side_by_side() {
 fn bad_values_of_flags_are_refused() {
     let package = Package::with("", PASSES);
     for flags in [&["-c", "0"][..], &["--retry"], &["--retry-after=1"], &["-i", "*.none"]] {
-        package.run(flags).fails().shows("cannot use `-");
+        package.run(flags).fails().shows("error: ").shows("`--help` lists the options");
     }
-    package.run(&["--help"]).passes().shows("--retry-after TIME").shows("--junit");
+    package.run(&["--help"]).passes().shows("--retry-after <TIME>").shows("--junit");
 }
 
 #[test]
@@ -169,4 +166,41 @@ fn init_tracing_puts_logs_in_the_report() {
     let body = "Scenario: S\nGiven a warning is logged\nThen it holds less than 0";
     Package::with("tracing", body).run(&[]).fails().shows("the drawer is open");
     assert!(!run(body).fails().text.contains("the drawer is open"));
+}
+
+#[test]
+#[cfg(feature = "tracing")]
+fn a_log_format_of_the_suites_own_is_kept() {
+    let body = "Scenario: S\nGiven a warning is logged\nThen it holds less than 0";
+    Package::with("own log format", body).run(&[]).fails().shows("WARN the drawer is open");
+}
+
+#[test]
+fn only_init_tracing_takes_the_global_subscriber() {
+    let body = "Scenario: S\nGiven the suite installs its own subscriber";
+    Ran::of(Package::with("", body).command(&[]).env("RUST_LOG", "debug")).passes();
+    #[cfg(feature = "tracing")]
+    Package::with("tracing", body).run(&[]).fails().shows("already been set");
+}
+
+#[test]
+fn the_steps_before_an_undefined_one_run() {
+    run(&format!("{FAILS}When I pay 3")).fails().shows("it holds 7");
+    let package = Package::with("repeat skipped", &format!("{PASSES}When I pay 3"));
+    package.run(&["--list", "--ignored"]).passes().shows("0 tests");
+    let ran = package.run(&[]).passes().shows("0 passed; 0 failed; 1 ignored");
+    ran.shows("skipped: features/x.feature:4: When I pay 3").shows(r#"(expr = "I pay {int}")"#);
+    package.run(&["--strict"]).fails().shows("x.feature:4").shows("1 step failed");
+}
+
+#[test]
+fn the_suites_flags_work_beside_cucumber_rss_and_libtests_and_ours() {
+    let package = Package::with("own flags", &format!("@a\n{PASSES}@a @b\n{FAILS}"));
+    let flags = ["--shop", "there", "-t", "@a", "--skip", "B", "-c1", "--junit", "j.xml", "x::"];
+    assert_eq!(package.run(&flags).passes().shows("1 passed").said(), ["there"]);
+    assert!(package.read("j.xml").contains("x::A"));
+    package.run(&["-t", "@a", "--tags", "not b"]).passes().shows("left out by --tags");
+    package.run(&["--format", "json"]).fails().shows(r#""event":"failed""#);
+    package.run(&["--shpo", "there"]).fails().shows("'--shop'");
+    package.run(&["--help"]).passes().shows("Where the till stands").shows("--junit");
 }

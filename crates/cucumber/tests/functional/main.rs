@@ -3,4 +3,5 @@
 mod beyond;
 mod nextest;
 mod parity;
+mod reports;
 mod support;

@@ -64,3 +64,29 @@ fn nextest_runs_a_main_with_prints_and_two_runs() {
     nextest.env("SPECIMEN", "two runs").env("GHERKIN_FEATURES", package.folder.path());
     Ran::of(&mut nextest).fails().shows("2 tests run: 1 passed, 1 failed, 2 skipped");
 }
+
+#[test]
+fn a_writers_file_says_what_to_use_instead() {
+    let package = Package::with("files", BODY);
+    let listing = as_nextest(&package, &["--list", "--format", "terse"]).output().unwrap();
+    assert_eq!(listing.stdout, b"x::A: test\nx::B: test\n");
+    let files = |name| {
+        Ran::of(&mut as_nextest(&package, &["--exact", name])).shows("GHERKIN_MESSAGES");
+        ["run.xml", "run.json", "run.events"].map(|file| package.read(file))
+    };
+    // All processes write the same file, so they must write the same text.
+    let of_first = files("x::A");
+    assert_eq!(of_first, files("x::B"));
+    for text in of_first.into_iter().chain([package.read("run.txt")]) {
+        assert!(text.contains("GHERKIN_MESSAGES") && !text.contains("x::"), "{text}");
+    }
+}
+
+#[test]
+fn a_suite_with_its_own_flags_takes_nextests() {
+    let package = Package::with("own flags", BODY);
+    let listing = as_nextest(&package, &["--list", "--format", "terse"]).output().unwrap();
+    assert_eq!(listing.stdout, b"x::A: test\nx::B: test\n");
+    let ran = Ran::of(&mut as_nextest(&package, &["--exact", "x::A", "--nocapture"])).passes();
+    assert!(!ran.shows("1 passed").text.contains("warning"));
+}

@@ -15,7 +15,7 @@ const RUNS: &[(&str, &[&str])] = &[
     ("undefined", &[]),
     ("undefined fails", &[]),
     ("retry tags", &[]),
-    ("retry tags", &["--retry", "3", "--retry-after=1ms"]),
+    ("retry tags", &["--retry", "3", "--retry-after=0ms"]),
     ("retry tags", &["--retry=1", "--retry-tag-filter", "@other"]),
     ("retry tags", &["--ff", "-c1"]),
     ("retries", &[]),
@@ -37,6 +37,27 @@ const RUNS: &[(&str, &[&str])] = &[
     ("default cli", &["--own-flag", "value"]),
     ("language", &[]),
     ("no world", &[]),
+    ("no world, no before", &[]),
+    ("retry options", &[]),
+    ("events", &[]),
+    ("hooks", &[]),
+    ("odd files", &[]),
+    ("scenarios", &[]),
+    ("failing writer", &[]),
+    ("repeated", &[]),
+    ("repeated failures", &[]),
+    ("reports", &["--junit-v=1", "--color", "never"]),
+    ("libtest", &[]),
+    ("libtest", &["--format=json", "-Z", "unstable-options", "--show-output"]),
+    ("replaced", &[]),
+    ("own flags", &[]),
+    ("own flags", &["--seed", "poppy", "--test-threads=1", "-t", "@a"]),
+    ("own flags", &["smoke", "--quick", "-c", "1"]),
+    ("own flags", &["TAGS"]),
+    ("own flags", &["--no-such-flag"]),
+    ("made in code", &["--name", "Apple", "--own-flag"]),
+    ("joined", &[]),
+    ("expanded", &[]),
 ];
 
 fn check_transcript(suite: &Path) {
@@ -74,7 +95,9 @@ fn cucumber_rs_says_what_the_transcript_holds() {
         profile.dev.debug = false
         [workspace]
         [dev-dependencies]
-        cucumber = "0.23"
+        clap = {{ version = "4", features = ["derive"] }}
+        cucumber = {{ version = "0.23", features = ["libtest", "output-json", "output-junit"] }}
+        serde_json = "1"
         futures-lite = "2"
         tokio.version = "1"
         tokio.features = ["macros", "rt-multi-thread", "net", "io-util", "time"]

@@ -9,6 +9,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const PASSES: &str = "Scenario: A\nThen it holds less than 1\n";
+pub const FAILS: &str = "Scenario: B\nWhen I take 7 cents\nThen it holds less than 1\n";
 /// This build's, so that cargo compiles nothing twice.
 pub const FEATURES: &str =
     if cfg!(feature = "tracing") { "--features=tracing" } else { "--features=" };
@@ -66,6 +68,10 @@ impl Package {
         fs::write(path, text).unwrap();
     }
 
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.folder.path().join(path)).unwrap()
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         static SPECIMEN: LazyLock<PathBuf> = LazyLock::new(|| binary(ROOT, "specimen", FEATURES));
         let mut command = command(&SPECIMEN, self.folder.path(), arguments);
@@ -109,12 +115,8 @@ impl Ran {
         self
     }
 
-    /// What the steps and hooks said, sorted.
+    /// What the steps and hooks said, in order.
     pub fn said(&self) -> Vec<&str> {
-        let lines = self.text.lines();
-        let mut said: Vec<_> =
-            lines.filter_map(|line| Some(line.split_once("said: ")?.1)).collect();
-        said.sort_unstable();
-        said
+        self.text.lines().filter_map(|line| Some(line.split_once("said: ")?.1)).collect()
     }
 }

@@ -167,9 +167,9 @@ async fn meet(_: &mut Shop, count: usize) {
 #[then(expr = "no other step changes a static from {int}")]
 fn keeps_static(_: &mut Shop, number: usize) {
     static SHARED: AtomicUsize = AtomicUsize::new(0);
-    SHARED.store(number, SeqCst);
+    assert_eq!(SHARED.swap(number, SeqCst), 0);
     std::thread::sleep(Duration::from_millis(5));
-    assert_eq!(SHARED.load(SeqCst), number);
+    assert_eq!(SHARED.swap(0, SeqCst), number);
 }
 
 #[given("a timer, a task and a socket work")]
@@ -185,4 +185,11 @@ async fn with_tokio(_: &mut Shop) -> std::io::Result<()> {
 #[given("a sync step spawns")]
 fn spawns(_: &mut Shop) {
     tokio::spawn(async {});
+}
+
+#[given(expr = "the digits {int} and {int}")]
+#[given(expr = "the measure {float}{word}")]
+#[given(expr = "anything {word} {} goes")]
+fn two_texts(_: &mut Shop, first: String, second: String) {
+    say(format!("{first:?} {second:?}"));
 }

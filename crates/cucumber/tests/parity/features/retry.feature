@@ -14,11 +14,11 @@ Feature: Retry
   Scenario: Twice is enough
     Given d fails 2 times
 
-  @retry(2).after(5ms)
+  @retry(2).after(0ms)
   Scenario: Twice is too few
     Given e fails 3 times
 
-  @retry.after(5ms) @bad.before
+  @retry.after(0ms) @bad.before
   Scenario: A hook is retried
     Given a step passes
 

@@ -1,8 +1,10 @@
-//! How a scenario ended, as the [`after`](crate::Cucumber::after) hook is told.
+//! How a step or a scenario ended.
 
 use std::any::Any;
 use std::sync::Arc;
 use std::{error, fmt};
+
+use gherkin_trials::unstable::Place;
 
 /// The message of a panic or of an `Err`. It is always a `String`.
 pub type Info = Arc<dyn Any + Send + 'static>;
@@ -10,18 +12,18 @@ pub type Info = Arc<dyn Any + Send + 'static>;
 /// How a scenario ended.
 #[derive(Clone, Debug)]
 pub enum ScenarioFinished {
-    /// The world could not be made, or the [`before`](crate::Cucumber::before) hook failed.
+    /// The world could not be made, or the [`before`](crate::Builder::before) hook failed.
     BeforeHookFailed(Info),
     /// Every step passed.
     StepPassed,
-    /// A step called [`skip`](crate::skip), or an [`assume`](crate::assume) was false.
+    /// A step was undefined or called [`skip`](crate::skip), or an [`assume`](crate::assume) was false.
     StepSkipped,
     /// A step failed. The first field, in which cucumber-rs has a regex's state, is `None`.
     StepFailed(Option<()>, Option<Location>, StepError),
 }
 
 /// Where a step is defined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
     /// The Rust file.
     pub path: &'static str,
@@ -32,16 +34,20 @@ pub struct Location {
 }
 
 /// Why a step failed.
-///
-/// A scenario with an undefined or ambiguous step does not start, so a hook sees only `Panic`.
 #[derive(Clone, Debug)]
 pub enum StepError {
-    /// No definition matches it.
+    /// No definition matches it, and the suite fails on such steps.
     NotFound,
-    /// Several definitions match it.
+    /// Several definitions match it. The text names them.
     AmbiguousMatch(String),
     /// It panicked, or returned an `Err`.
     Panic(Info),
+}
+
+impl Location {
+    pub(crate) fn of(place: Place) -> Self {
+        Self { path: place.file(), line: place.line(), column: place.column() }
+    }
 }
 
 impl fmt::Display for Location {
@@ -61,3 +67,13 @@ impl fmt::Display for StepError {
 }
 
 impl error::Error for StepError {}
+
+impl From<Info> for StepError {
+    fn from(info: Info) -> Self {
+        Self::Panic(info)
+    }
+}
+
+pub(crate) fn info(message: &str) -> Info {
+    Arc::new(message.to_owned())
+}

@@ -1,0 +1,3 @@
+Feature: Nameless
+  Scenario: Read
+    Given a step passes

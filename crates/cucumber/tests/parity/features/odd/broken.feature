@@ -1,0 +1,4 @@
+Feature: Broken
+  Scenario: Stray
+    Given a step passes
+  stray words
