@@ -248,7 +248,8 @@ fn prepare_run(
             has_open_line: threads == 1
                 && options.format == Format::Pretty
                 && !options.live
-                && !adapter.shares_console(),
+                && !adapter.shares_console()
+                && options.host.test_function().is_none(),
             is_alone: threads == 1,
         },
     };

@@ -17,11 +17,12 @@ fn a_property_takes_its_columns_types_from_the_steps_and_shrinks() {
 
 #[test]
 fn an_outline_with_a_doc_string_or_in_another_language_is_blessed() {
-    let steps = "* I take <n> cents\n  \"\"\"\n  a note\n  \"\"\"\n* it holds less than 99";
-    for [feature, outline, examples] in [
-        ["Feature", "Scenario Outline", "Examples"],
-        ["# language: fr\nFonctionnalité", "Plan du scénario", "Exemples"],
+    let take = "I take <n> cents\n  \"\"\"\n  a note\n  \"\"\"";
+    for [feature, outline, when, then, examples] in [
+        ["Feature", "Scenario Outline", "When", "Then", "Examples"],
+        ["# language: fr\nFonctionnalité", "Plan du scénario", "Quand", "Alors", "Exemples"],
     ] {
+        let steps = format!("{when} {take}\n{then} it holds less than 99");
         let text =
             format!("{feature}: X\n@property(seed=1)\n{outline}: P\n{steps}\n{examples}:\n| n |\n");
         let package = Package::with("", "");
