@@ -8,7 +8,6 @@ mod measure;
 mod scratch;
 mod workload;
 
-use std::process::Command;
 use std::thread;
 
 use contenders::{cucumber, drop_in, floor, ours, rstest_bdd};

@@ -1,5 +1,7 @@
 //! Uses every public item. Lines are only ever added, so a release cannot break an earlier suite.
 
+mod since_0_3;
+
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -163,5 +165,8 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     configured()?.filter_run_and_exit(FEATURES, any).await;
     check(&configured()?.run(FEATURES).await);
     check(&configured()?.filter_run(FEATURES, any).await);
+    #[cfg(feature = "tracing")]
+    let _ = since_0_3::log_in_own_format(Plain::cucumber());
+    since_0_3::check().await?;
     Ok(())
 }
