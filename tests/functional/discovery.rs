@@ -60,6 +60,15 @@ fn files_are_sorted_and_named_by_their_path_under_each_folder() {
 }
 
 #[test]
+fn a_file_without_a_name_is_passed_over_with_a_warning() {
+    let package = Package::empty();
+    package.write("features/a.feature", ONE);
+    package.write("features/.feature", ONE);
+    package.run(&[]).passes().shows("1 passed").shows(".feature is passed over");
+    package.run(&["--strict"]).fails().shows("put a name before `.feature`");
+}
+
+#[test]
 fn long_and_odd_titles_give_usable_names() {
     let (title, cell) = ("t".repeat(70_000), "c".repeat(100));
     let package = Package::with(&format!(
