@@ -65,6 +65,7 @@ impl Counter<'_> {
                 lists.max_len? as u64
             }
             Domain::Copy(_) => 1,
+            Domain::Except(except) => self.count(&except.of)?,
             _ => return None,
         };
         (count <= self.limit).then_some(count)
@@ -105,6 +106,7 @@ impl Counter<'_> {
                 }
             }
             Domain::Copy(_) => return Some(Value::item_of_a_column(number as usize)),
+            Domain::Except(except) => return self.value(&except.of, number),
             _ => {}
         }
         None
@@ -140,6 +142,8 @@ mod tests {
             ("optional(/[ab]{1,2}/)", Some(9 * 7)),
             ("list(bool, len=0..=2)", Some(9 * 7)),
             ("date(2024-02-28..=2024-03-01)", Some(9 * 3)),
+            ("except(1..=9, <n>)", Some(9 * 8)),
+            ("list(0..=2, unique=true, len=2)", Some(9 * 6)),
             ("0..=99", None),
             ("list(bool)", None),
             ("0.0..1.0", None),

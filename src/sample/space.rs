@@ -1,6 +1,6 @@
 //! All the samples that a property can have.
 
-use super::domain::{Domain, Field, Form, Sample, Scope};
+use super::domain::{Domain, Field, Form, ListForm, Sample, Scope};
 
 pub(crate) struct Space {
     /// This is one row of fields, each after those that it depends on.
@@ -10,6 +10,10 @@ pub(crate) struct Space {
     pub(super) has_dependencies: bool,
     pub(super) has_recursion: bool,
     pub(super) has_long_lists: bool,
+    /// It has free text or bytes.
+    pub(super) has_strings: bool,
+    /// A sample has up to this many numbers outside its lists.
+    pub(super) numbers: usize,
 }
 
 impl Space {
@@ -19,6 +23,8 @@ impl Space {
             has_dependencies: root.has_dependencies(),
             has_recursion: root.is_recursive(),
             has_long_lists: root.has(&|it| matches!(it, Domain::List(it) if it.may_be_long())),
+            has_strings: root.has(&is_string),
+            numbers: numbers_in(&root),
             root,
             max_size,
         }
@@ -30,6 +36,18 @@ impl Space {
             Domain::Variant(variants) => &variants.rows[0],
             _ => &[],
         }
+    }
+
+    /// Says whether a sample is only one text or one list of bytes, which may stand in JSON.
+    pub(super) fn is_one_string(&self) -> bool {
+        let mut domain = &self.root;
+        while let Domain::Variant(variants) = domain
+            && let [row] = &variants.rows[..]
+            && let [field] = &row[..]
+        {
+            domain = &field.domain;
+        }
+        is_string(domain)
     }
 
     /// Says whether any domain in it passes `test`.
@@ -66,5 +84,18 @@ impl Space {
     fn is_within_limits(&self, sample: &Sample) -> bool {
         let mut columns = self.fields().iter().zip(sample.values());
         !self.is_elastic() || columns.all(|(field, value)| field.domain.is_within_limits(value))
+    }
+}
+
+fn is_string(domain: &Domain) -> bool {
+    matches!(domain, Domain::List(lists) if lists.form == ListForm::Text || lists.is_bytes())
+}
+
+fn numbers_in(domain: &Domain) -> usize {
+    let in_row = |row: &Vec<Field>| row.iter().map(|field| numbers_in(&field.domain)).sum();
+    match domain {
+        Domain::Variant(variants) => variants.rows.iter().map(in_row).max().unwrap_or(0),
+        Domain::Except(except) => numbers_in(&except.of),
+        _ => domain.is_number().into(),
     }
 }

@@ -3,7 +3,7 @@
 use super::chooser::Chooser;
 use super::{Theme, texts};
 use crate::sample::domain::Value;
-use crate::sample::rng::Weighted;
+use crate::sample::rng::{Rng, Weighted};
 
 /// These are no UTF-8: a stray continuation, cut characters, overlong forms, a surrogate, a code
 /// point past the last, and bytes that never occur.
@@ -85,6 +85,52 @@ pub(super) fn perhaps_spoil(chooser: &mut Chooser, bytes: &mut [u8], seam: usize
     }
 }
 
+/// Draws what a binary format starts with: a signature, some fields, and perhaps an end marker.
+pub(super) fn record(chooser: &mut Chooser) -> Vec<u8> {
+    let mut record = signature(chooser);
+    for _ in 0..chooser.rng.pick(&[0, 1, 2, 3, 4, 6, 9, 16]) {
+        record.extend(chooser.rng.weighted(FIELDS)(chooser).unwrap_or_default());
+    }
+    if chooser.rng.one_in(4) {
+        record.extend(signature(chooser));
+    }
+    record
+}
+
+/// Draws a literal of several bytes that the steps' own code names, or else a byte order mark.
+fn signature(chooser: &mut Chooser) -> Vec<u8> {
+    const BYTE_ORDER_MARKS: [&[u8]; 4] = [b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
+    let near = chooser.near_hints();
+    let texts = near.texts.iter().map(|text| text.clone().into_bytes());
+    let numbers = near.ints.iter().filter_map(|int| encoded(chooser.rng, *int, 1));
+    let mut named: Vec<_> = near.bytes.iter().cloned().chain(texts).chain(numbers).collect();
+    // A lone byte may be a tag, but is more often something else.
+    if named.iter().any(|bytes| bytes.len() > 1) && !chooser.rng.one_in(4) {
+        named.retain(|bytes| bytes.len() > 1);
+    }
+    let named = chooser.rng.choose(&named).filter(|_| !chooser.rng.one_in(8));
+    named.map_or_else(|| chooser.rng.pick(&BYTE_ORDER_MARKS).to_vec(), Vec::clone)
+}
+
+const FIELDS: Weighted<DrawPiece> = &[
+    (3, special_field),
+    (3, small_field),
+    (2, encoded_number),
+    (1, run_of_one_byte),
+    (1, |chooser| Some(vec![chooser.rng.next() as u8])),
+];
+
+fn special_field(chooser: &mut Chooser) -> Option<Vec<u8>> {
+    Some(vec![chooser.rng.pick(&SPECIAL_BYTES); chooser.rng.pick(&[1, 1, 2, 4])])
+}
+
+/// Draws a version, a tag or a short length.
+fn small_field(chooser: &mut Chooser) -> Option<Vec<u8>> {
+    let (bound, width) = (chooser.rng.pick(&[4, 4, 16]), chooser.rng.pick(&[1, 1, 1, 2, 4]));
+    let number = chooser.rng.between(0, bound);
+    encoded(chooser.rng, number, width)
+}
+
 type DrawPiece = fn(&mut Chooser) -> Option<Vec<u8>>;
 
 const PIECES: Weighted<DrawPiece> =
@@ -102,11 +148,16 @@ fn byte_literal(chooser: &mut Chooser) -> Option<Vec<u8>> {
 
 /// Draws a hint as a tag, a length or a magic number would be stored.
 fn encoded_number(chooser: &mut Chooser) -> Option<Vec<u8>> {
-    let number = u64::try_from(chooser.hints().int()?).ok()?;
+    let (number, width) = (chooser.hints().int()?, chooser.rng.pick(&[1, 1, 1, 2, 4]));
+    encoded(chooser.rng, number, width)
+}
+
+/// Writes `number` with either end first, in at least `width` bytes.
+fn encoded(rng: &mut Rng, number: i128, width: usize) -> Option<Vec<u8>> {
+    let number = u64::try_from(number).ok()?;
     let needed = (u64::BITS - number.leading_zeros()).div_ceil(8).next_power_of_two() as usize;
-    let width = needed.max(chooser.rng.pick(&[1, 1, 1, 2, 4]));
-    let mut bytes = number.to_le_bytes()[..width].to_vec();
-    if chooser.rng.one_in(2) {
+    let mut bytes = number.to_le_bytes()[..needed.max(width)].to_vec();
+    if rng.one_in(2) {
         bytes.reverse();
     }
     Some(bytes)
@@ -139,6 +190,12 @@ fn each_content_and_piece_is_what_it_names() {
     assert!(draws(byte_literal).iter().all(|piece| piece == b"\x89PNG"));
     let numbers = draws(encoded_number);
     assert!([&[40][..], &[0, 0, 0, 40], &[188, 2]].iter().all(|it| numbers.contains(&it.to_vec())));
+    assert!(draws(small_field).concat().iter().all(|byte| *byte <= 16));
+    assert!(draws(special_field).concat().iter().all(|byte| SPECIAL_BYTES.contains(byte)));
+    let records = draws(|chooser| Some(record(chooser)));
+    for start in [&b"\x89PNG\0"[..], b"open\xff", &[2, 188]] {
+        assert!(records.iter().any(|record| record.starts_with(start)), "{start:?}");
+    }
     assert!(draws(broken_sequence).iter().all(|piece| str::from_utf8(piece).is_err()));
     assert!(draws(run_of_one_byte).iter().all(|run| run.iter().all(|byte| *byte == run[0])));
 }

@@ -1,5 +1,6 @@
 //! The source of the random choices of one sample, with the biases that its values share.
 
+use super::tour::Tour;
 use super::{Guide, Theme};
 use crate::sample::domain::Variants;
 use crate::sample::hints::{HintPicker, Hints};
@@ -41,8 +42,8 @@ pub(super) struct Chooser<'s> {
     pub column: usize,
     /// With [`Theme::Ranked`], the next value that can take a hint gets the one of this rank.
     pub rank: Option<usize>,
-    /// With [`Theme::Edges`], the digits of this say which edge each of the next numbers takes.
-    pub corner: Option<usize>,
+    /// With [`Theme::Special`], this says which special values are next.
+    pub tour: Option<Tour>,
     /// This is the last integer that was drawn with a leaning.
     pub last_int: Option<i128>,
     /// With [`Theme::Long`], this many values have been long so far.
@@ -76,7 +77,7 @@ impl<'s> Chooser<'s> {
             progress,
             column: 0,
             rank: None,
-            corner: None,
+            tour: None,
             last_int: None,
             long_values: 0,
             reuse,

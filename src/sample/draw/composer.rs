@@ -58,9 +58,6 @@ impl<'s, 'a> Composer<'s, 'a> {
     pub fn sample(&mut self, ordinal: usize) -> Drawing<Sample> {
         let fields = self.space.fields();
         let theme = self.chooser.theme;
-        if theme == Theme::Edges && fields.iter().all(|it| matches!(it.domain, Domain::Int(_))) {
-            self.chooser.corner = ints::corner(ordinal, fields.len());
-        }
         let mut values = Vec::with_capacity(fields.len());
         for field in fields {
             if theme == Theme::Ranked {

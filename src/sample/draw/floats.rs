@@ -1,6 +1,7 @@
 //! Draws floats: uniform, at an edge, a round number with a simple fraction, or near a hint.
 
 use super::chooser::Chooser;
+use super::tour::{self, LEVELS};
 use super::{Theme, ints, numbers};
 use crate::sample::domain::{Floats, Ints, rounded};
 use crate::sample::hints::Hints;
@@ -15,6 +16,7 @@ pub(super) fn draw(chooser: &mut Chooser, floats: &Floats) -> f64 {
         Theme::Plain => None,
         Theme::Least => Some(floats.min),
         Theme::Greatest => Some(floats.max),
+        Theme::Special => special(chooser, floats).map(|float| floats.narrow(float)),
         _ => leaning(chooser, floats).map(|float| floats.narrow(float)),
     };
     leaning.filter(|float| floats.contains(*float)).unwrap_or_else(|| {
@@ -48,13 +50,27 @@ pub(super) fn edge(chooser: &mut Chooser, floats: &Floats) -> Option<f64> {
 
 /// Draws one of the few floats at which arithmetic changes its behaviour.
 pub(super) fn special(chooser: &mut Chooser, floats: &Floats) -> Option<f64> {
-    let least = floats.next(0.0, true);
-    let epsilon = floats.next(1.0, true) - 1.0;
-    let common = [floats.origin(), -0.0, 1.0, -1.0, floats.min, floats.max];
-    let rarer =
-        [least, -least, epsilon, 0.5, 2.0, 2.0 / epsilon, floats.max / 2.0, -(i64::MIN as f64)];
-    let all = if chooser.rng.one_in(4) { &rarer[..] } else { &common };
-    Some(all[chooser.in_swarm(all.len())])
+    let &Floats { min, max, .. } = floats;
+    let (origin, least) = (floats.origin(), floats.next(0.0, true));
+    // Floats have more special values than the tour has levels, so each level has a few.
+    let levels: [&[f64]; LEVELS] = match floats.has_nan_and_infinities {
+        true => {
+            [&[0.0, -0.0], &[f64::INFINITY], &[-f64::INFINITY], &[f64::NAN], &[1.0, -1.0, min, max]]
+        }
+        false => [&[origin], &[max], &[min], &[-0.0, -0.0, -1.0, least], &[1.0]],
+    };
+    let level = match tour::next_level(chooser) {
+        Some(level) => level,
+        None if chooser.rng.one_in(4) => {
+            let epsilon = floats.next(1.0, true) - 1.0;
+            let past_the_integers = [2.0 / epsilon, -(i64::MIN as f64), max / 2.0];
+            let small = [-1.0, least, -least, epsilon, 0.5, 2.0];
+            let rarer = if chooser.rng.one_in(3) { &past_the_integers[..] } else { &small };
+            return Some(chooser.rng.pick(rarer));
+        }
+        None => chooser.in_swarm(LEVELS),
+    };
+    Some(chooser.rng.pick(levels[level]))
 }
 
 pub(super) fn hinted(chooser: &mut Chooser, floats: &Floats) -> Option<f64> {

@@ -1,6 +1,7 @@
 //! Draws integers, and so decimals and dates: uniform, at an edge, round, or near a hint.
 
 use super::chooser::Chooser;
+use super::tour::{self, LEVELS};
 use super::{Theme, numbers, texts};
 use crate::sample::domain::{Ints, Spelling};
 use crate::sample::hints::Hints;
@@ -10,10 +11,6 @@ use crate::sample::rng::{Rng, Weighted};
 const NARROW: u128 = 16;
 /// These are the bits of the narrower types, and of the whole numbers that a float holds.
 const BITS_OF_TYPES: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
-/// A range has five edges: its bounds, its origin, and the numbers beside that.
-const EDGES: usize = 5;
-const MAX_COLUMNS_OF_A_CORNER: usize = 3;
-
 pub(super) fn is_narrow(ints: &Ints) -> bool {
     ints.max.abs_diff(ints.min) <= NARROW
 }
@@ -31,7 +28,7 @@ pub(super) fn draw(chooser: &mut Chooser, ints: &Ints) -> i128 {
         (_, Theme::Plain) => None,
         (_, Theme::Least) => Some(min),
         (_, Theme::Greatest) => Some(max),
-        (Spelling::Plain, Theme::Edges) if chooser.corner.is_some() => next_corner(chooser, ints),
+        (_, Theme::Special) => special(chooser, ints).filter(|int| ints.contains(*int)),
         (_, Theme::Literal) if is_written_as_counted(ints) => {
             chooser.near_hints().int_between(min, max, chooser.rng)
         }
@@ -84,16 +81,26 @@ pub(super) fn edge(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
 /// the likeliest, so that several columns often have them at once.
 pub(super) fn special(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
     let &Ints { min, max, origin, .. } = ints;
-    let below = if origin > min { origin - 1 } else { max };
-    let above = origin.saturating_add(1);
-    if !chooser.rng.one_in(4) {
-        return Some([origin, above, below, min, max][chooser.in_swarm(5)]);
+    let (above, half) = (origin.saturating_add(1), origin.midpoint(max));
+    // A range with nothing below its origin has what a signed type takes for those bits.
+    let [below, least] = if origin > min {
+        [origin - 1, min]
+    } else {
+        [max.saturating_sub(1), half.saturating_add(1)]
+    };
+    let common: [_; LEVELS] = [origin, max, above, least, below];
+    if let Some(level) = tour::next_level(chooser) {
+        return Some(common[level]);
     }
-    let half = origin.midpoint(max);
-    let root = origin.saturating_add_unsigned(max.abs_diff(origin).isqrt() + 1);
-    let rarer =
-        [min + 1, max - 1, above.saturating_add(1), half, half + 1, origin.midpoint(min), root];
-    Some(chooser.rng.pick(&rarer))
+    if !chooser.rng.one_in(6) {
+        let levels = if origin > min || chooser.rng.one_in(4) { LEVELS } else { 3 };
+        return Some(common[chooser.in_swarm(levels)]);
+    }
+    let root = origin.saturating_add_unsigned(max.abs_diff(origin).isqrt().saturating_add(1));
+    let inside = [min.saturating_add(1), max.saturating_sub(1), above.saturating_add(1)];
+    let between = [half, half.saturating_add(1), origin.midpoint(min), root];
+    let rarer = if chooser.rng.one_in(2) { &inside[..] } else { &between };
+    Some(chooser.rng.pick(rarer))
 }
 
 /// Draws a number of any length, since uniform values of a wide range nearly all have the most
@@ -231,24 +238,6 @@ fn negated_hint(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
         return hint_itself(chooser, ints);
     }
     Some(-chooser.hints().int_between(0, ints.min.saturating_neg())?)
-}
-
-/// Returns which combination of edges a sample of `columns` has, until the run has had each.
-///
-/// Some of the turns go to other themes, so it goes through the combinations twice.
-pub(super) fn corner(ordinal: usize, columns: usize) -> Option<usize> {
-    let has_corners = (2..=MAX_COLUMNS_OF_A_CORNER).contains(&columns);
-    let corners = has_corners.then(|| EDGES.pow(columns as u32))?;
-    // A stride that has no factor in common with their number moves every column from the start.
-    (ordinal < 2 * corners).then(|| ordinal * 38 % corners)
-}
-
-fn next_corner(chooser: &mut Chooser, &Ints { min, max, origin, .. }: &Ints) -> Option<i128> {
-    let digits = chooser.corner?;
-    chooser.corner = Some(digits / EDGES);
-    let below = if origin > min { origin - 1 } else { max.saturating_sub(1) };
-    let edges: [_; EDGES] = [origin, max, min, below, origin.saturating_add(1)];
-    Some(edges[digits % EDGES].clamp(min, max))
 }
 
 /// Returns the value of a rank: each hint that fits, then each plus one and less one, and then

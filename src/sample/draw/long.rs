@@ -83,7 +83,8 @@ const FILLERS: Weighted<Filler> = &[
     (4, one_letter),
     (2, one_character),
     (2, short_pattern),
-    (2, one_piece),
+    (1, one_piece),
+    (6, awkward_throughout),
     (1, words),
     (2, varied),
 ];
@@ -105,6 +106,16 @@ fn one_piece(chooser: &mut Chooser) -> String {
     texts::piece(chooser) + chooser.rng.pick(&["", "", "a", "1"])
 }
 
+/// Its length has no factor in common with the size of most buffers. So the piece lies across
+/// some seam, even if that size was not guessed.
+fn awkward_throughout(chooser: &mut Chooser) -> String {
+    let mut piece = chooser.rng.weighted(AWKWARD_PIECES)(chooser);
+    while piece.len().is_multiple_of(2) || piece.len().is_multiple_of(5) {
+        piece.push('a');
+    }
+    piece
+}
+
 fn words(chooser: &mut Chooser) -> String {
     let word = "abcdefghijk"[..1 + chooser.rng.below(10)].to_owned();
     word + chooser.rng.pick(&[" ", " ", "\n", "\r\n", ","])
@@ -118,11 +129,26 @@ fn varied(chooser: &mut Chooser) -> String {
 /// Draws what lies on a seam.
 type Awkward = fn(&mut Chooser) -> String;
 
-const AWKWARD_PIECES: Weighted<Awkward> =
-    &[(4, wide_character), (3, two_that_belong_together), (1, one_character), (3, texts::piece)];
+const AWKWARD_PIECES: Weighted<Awkward> = &[
+    (4, wide_character),
+    (3, two_that_belong_together),
+    (1, one_character),
+    (2, texts::piece),
+    (2, named_pieces),
+];
 
 fn wide_character(chooser: &mut Chooser) -> String {
     chooser.rng.pick(&["é", "ß", "€", "中", "😀", "😀", "e\u{301}"]).into()
+}
+
+/// Draws a text that the steps' own code names, or two of them if the first is a single byte.
+fn named_pieces(chooser: &mut Chooser) -> String {
+    let named = &chooser.near_hints().texts;
+    match [(); 2].map(|()| chooser.rng.choose(named)) {
+        [Some(first), Some(second)] if first.len() == 1 => format!("{first}{second}"),
+        [Some(first), _] => first.clone(),
+        _ => two_that_belong_together(chooser),
+    }
 }
 
 fn two_that_belong_together(chooser: &mut Chooser) -> String {
@@ -197,6 +223,8 @@ mod tests {
         assert!(all(one_character, |it| it.chars().count() == 1));
         assert!(all(short_pattern, |it| (2..8).contains(&it.chars().count())));
         assert!(all(words, |it| it.starts_with('a') && !it.ends_with(char::is_alphabetic)));
+        assert!(all(awkward_throughout, |it| it.len() % 2 == 1));
+        assert!(all(named_pieces, |it| it == "open"));
         assert!(all(varied, |it| it.chars().count() == 251));
         assert!(all(wide_character, |it| it.len() > it.chars().count()));
         assert!(all(two_that_belong_together, |it| it.is_ascii() && it.len() > 1));

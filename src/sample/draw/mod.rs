@@ -27,13 +27,15 @@ mod relations;
 mod splices;
 mod texts;
 mod themes;
+mod tour;
 mod trees;
 
 use std::sync::Arc;
 
 use self::chooser::{Chooser, Progress};
 use self::composer::{Composer, MAX_REDRAWS_OF_A_ROW, MAX_RETRIES};
-use self::themes::{Theme, Turn};
+use self::themes::{Schedule, Theme, Turn};
+use self::tour::Tour;
 use super::domain::{Domain, Sample, Value};
 use super::hints::Hints;
 use super::rng::Rng;
@@ -125,12 +127,14 @@ pub(crate) struct Sampler<'a> {
     /// This says how often the last sample was drawn again, and for which column last.
     pub redraws: (u32, usize),
     pub(super) strategies: Strategies,
+    schedule: Schedule,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(space: &'a Space, guide: Guide) -> Self {
         let strategies = Strategies::default();
-        Self { space, guide, rng: Rng::new(0, 0), redraws: (0, 0), strategies }
+        let schedule = Schedule::new(space, &guide);
+        Self { space, guide, rng: Rng::new(0, 0), redraws: (0, 0), strategies, schedule }
     }
 
     pub fn draw(&mut self, id: SampleId) -> Drawing<Sample> {
@@ -138,13 +142,13 @@ impl<'a> Sampler<'a> {
         self.redraws = (0, 0);
         // After discards the sizes start over, in case the assumptions hold only for small ones.
         let mut progress = Progress { done: id.index % id.samples + 1, all: id.samples };
-        let mut turn = Turn::of_sample(id.index).suited_to(self.space, &self.guide);
+        let mut turn = self.schedule.turn(id.index);
         if turn.theme == Theme::Corpus {
             return Ok(self.of_corpus(turn.ordinal));
         }
         let mut retries_left = MAX_RETRIES;
         loop {
-            match self.attempt(turn, progress, &mut retries_left) {
+            match self.attempt(turn, id.seed, progress, &mut retries_left) {
                 // Many copies of a long value are too large, where those of a short one are not.
                 Err(undrawn)
                     if undrawn.cause == Obstacle::TooLarge && turn.theme == Theme::Long => {}
@@ -168,12 +172,16 @@ impl<'a> Sampler<'a> {
     fn attempt(
         &mut self,
         turn: Turn,
+        seed: u64,
         progress: Progress,
         retries_left: &mut u32,
     ) -> Drawing<Sample> {
         let space = self.space;
         let mut composer = self.composer(turn.theme, progress);
         composer.retries_left = *retries_left;
+        if turn.theme == Theme::Special {
+            composer.chooser.tour = Some(Tour::new(turn.ordinal, seed, space.numbers));
+        }
         let sample = composer.sample(turn.ordinal);
         *retries_left = composer.retries_left;
         let mut sample = sample?;

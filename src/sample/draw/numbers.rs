@@ -36,15 +36,17 @@ const LEANINGS: Weighted<&Leaning> =
 
 /// Returns the leaning of the sample's theme for most values, and any leaning for the others.
 pub(super) fn leaning(chooser: &mut Chooser) -> &'static Leaning {
+    // The swarm decides, so that all numbers of a sample are special together.
+    let is_special = chooser.swarm_has(62);
     let rng = &mut *chooser.rng;
     match chooser.theme {
+        Theme::Edges if is_special => &SPECIAL,
         Theme::Edges if !rng.one_in(6) => &EDGE,
         Theme::Round if !rng.one_in(6) => &ROUND,
         Theme::Related if !rng.one_in(6) => &ANY_SIZE,
         Theme::Hinted if !rng.one_in(6) => &HINT,
         Theme::Ranked if rng.one_in(2) => &HINT,
         Theme::Literal => &HINT,
-        Theme::Special => &SPECIAL,
         _ => rng.weighted(LEANINGS),
     }
 }

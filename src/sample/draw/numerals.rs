@@ -1,22 +1,50 @@
 //! Draws text that is shaped like what parsers read: numbers, alone or with marks and units.
 
+use std::sync::LazyLock;
+
 use super::chooser::Chooser;
+use super::tour;
 use crate::sample::rng::{Rng, Weighted};
+
+/// Parsers often get these wrong, so a long run has each of them as a whole text.
+static NOTABLE: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let typed = [
+        // Zeros and signs.
+        "0 -0 +0 +1 -1 00 007 -01 010 --1 +-1 1-",
+        // A part is missing.
+        "- + . -. 1. .5 -.5 1e 1e+ e1 0x -0x 1..2",
+        // Fractions, of which binary floats hold only some.
+        "0.0 -0.0 -0.5 -0.05 -1.5 0.1 1.05 1.50 0.999 1.005 1.2.3",
+        // Exponents, within a float's range and past it.
+        "1e3 1E+2 1e-7 -1.5e2 1e19 1e39 1e309 1e-400 0e999 1e2147483648 1e-2147483648",
+        // Other ways to write a number.
+        "0x1F 0b1 1_000 1,000 NaN inf -inf \u{663}",
+    ];
+    let typed = typed.iter().flat_map(|group| group.split(' ')).map(String::from);
+    let [nines, zeros] = ["9", "0"].map(|digit| digit.repeat(40));
+    let long = [format!("0.{nines}"), format!("1.{zeros}1"), format!("{zeros}1"), nines];
+    let limits = [8, 16, 32, 64].into_iter().flat_map(|bits| {
+        let half = 1_i128 << (bits - 1);
+        [half - 1, half, -half, -half - 1, 2 * half - 1, 2 * half].map(|it| it.to_string())
+    });
+    let widest = [i128::MIN.to_string(), u128::MAX.to_string(), ((1_u64 << 53) + 1).to_string()];
+    typed.chain(long).chain(limits).chain(widest).collect()
+});
 
 /// Draws the digits of a whole number.
 type Digits = fn(&mut Rng) -> String;
 
 const DIGITS: Weighted<Digits> = &[
-    (5, small),
+    (2, small),
     (2, zeros),
-    (2, with_leading_zeros),
-    (3, at_the_limit_of_a_type),
-    (2, too_many),
+    (3, with_leading_zeros),
+    (4, at_the_limit_of_a_type),
+    (3, too_many),
     (2, of_any_length),
 ];
 
 fn small(rng: &mut Rng) -> String {
-    let bound = rng.pick(&[3, 10, 10, 100, 1_000]);
+    let bound = rng.pick(&[3, 10, 10, 10, 24, 100]);
     rng.below(bound).to_string()
 }
 
@@ -48,7 +76,7 @@ fn digits(rng: &mut Rng) -> String {
 }
 
 const FORMS: Weighted<Digits> = &[
-    (10, digits),
+    (14, digits),
     (4, with_a_fraction),
     (1, with_a_bare_point),
     (2, with_an_exponent),
@@ -86,52 +114,52 @@ fn in_groups(rng: &mut Rng) -> String {
 
 /// Draws one number, now and then with a sign.
 pub(super) fn numeral(rng: &mut Rng) -> String {
-    let sign = rng.pick(&["", "", "", "", "", "", "", "", "-", "-", "-", "+"]);
+    let sign = rng.pick(&["", "", "", "", "", "", "", "", "-", "-", "+", "+"]);
     format!("{sign}{}", rng.weighted(FORMS)(rng))
 }
 
 /// Draws what follows a number.
-type Glue = fn(&mut Chooser) -> Option<String>;
+type Glue = fn(&mut Rng) -> &'static str;
 
-const GLUES: Weighted<Glue> = &[(4, mark), (3, unit), (3, hinted_word)];
+const GLUES: Weighted<Glue> = &[(3, mark), (2, unit)];
 
-fn mark(chooser: &mut Chooser) -> Option<String> {
-    Some(
-        chooser
-            .rng
-            .pick(&[".", ".", ".", ",", ":", ":", "-", "-", "/", " ", "+", "*", ".."])
-            .into(),
-    )
+fn mark(rng: &mut Rng) -> &'static str {
+    rng.pick(&[".", ".", ".", ",", ":", ":", "-", "-", "/", " ", "+", "*", ".."])
 }
 
-fn unit(chooser: &mut Chooser) -> Option<String> {
-    let units =
-        ["s", "s", "m", "m", "h", "h", "d", "ms", "ns", "us", "k", "M", "B", "KB", "GiB", "%"];
-    Some(chooser.rng.pick(&units).into())
+fn unit(rng: &mut Rng) -> &'static str {
+    rng.pick(&[
+        "s", "s", "m", "m", "h", "h", "d", "ms", "ns", "us", "k", "M", "B", "KB", "GiB", "%",
+    ])
 }
 
-fn hinted_word(chooser: &mut Chooser) -> Option<String> {
-    chooser.hints().text().map(str::to_owned)
+/// Mostly draws a short text that the steps' own code names, since that is what it splits at.
+fn glue<'s>(chooser: &mut Chooser<'s>) -> &'s str {
+    const MAX_BYTES_OF_A_GLUE: usize = 8;
+    let texts = chooser.near_hints().texts.iter().map(String::as_str);
+    let named: Vec<_> = texts.filter(|text| text.len() <= MAX_BYTES_OF_A_GLUE).collect();
+    let named = chooser.rng.choose(&named).copied().filter(|_| !chooser.rng.one_in(5));
+    named.unwrap_or_else(|| chooser.rng.weighted(GLUES)(chooser.rng))
 }
 
-/// Draws a few numbers with something between them, as in `1.2.3`, `10:20` or `1h30m`.
+/// Draws a numeral, or a few with something between them, as in `1.2.3`, `10:20` or `1h30m`.
 pub(super) fn phrase(chooser: &mut Chooser) -> String {
-    let glue = |chooser: &mut Chooser| {
-        let glue = chooser.rng.weighted(GLUES)(chooser);
-        glue.or_else(|| unit(chooser)).unwrap_or_default()
-    };
-    let count = chooser.rng.pick(&[1, 1, 1, 1, 2, 2, 3, 3, 4]);
-    // A parser gives up at the first odd field, so in most phrases only one is odd.
-    let odd = chooser.rng.below(count);
-    let are_all_odd = chooser.rng.one_in(4);
-    let has_one_glue = !chooser.rng.one_in(3);
+    if let Some(notable) = tour::next_of(chooser, &NOTABLE) {
+        return notable.clone();
+    }
     let mut between = glue(chooser);
-    let mut phrase = if chooser.rng.one_in(8) { glue(chooser) } else { String::new() };
-    for index in 0..count {
-        phrase += &if are_all_odd || index == odd { numeral } else { small }(chooser.rng);
-        let is_unit = between.starts_with(char::is_alphabetic);
-        if index + 1 < count || chooser.rng.one_in(8) != is_unit {
-            phrase += &between;
+    let has_units = between.starts_with(char::is_alphabetic) != chooser.rng.one_in(8);
+    let count =
+        chooser.rng.pick(if has_units { &[1, 1, 2, 2, 3] } else { &[1, 2, 2, 3, 3, 4][..] });
+    // A parser gives up at the first field that it refuses, so the others are plain, or the same.
+    let (odd, odd_place) = (numeral(chooser.rng), chooser.rng.below(count));
+    let are_all_odd = chooser.rng.one_in(3);
+    let has_one_glue = chooser.rng.one_in(8) == has_units;
+    let mut phrase = String::from(if chooser.rng.one_in(8) { glue(chooser) } else { "" });
+    for place in 0..count {
+        phrase += &if are_all_odd || place == odd_place { odd.clone() } else { small(chooser.rng) };
+        if has_units || place + 1 < count {
+            phrase += between;
         }
         if !has_one_glue {
             between = glue(chooser);
@@ -166,11 +194,10 @@ fn each_numeral_is_what_it_names() {
     assert!(
         ["255", "256", "9223372036854775808"].iter().all(|it| limits.contains(&it.to_string()))
     );
-    assert_all_match(draws(mark), r"\W+");
-    assert_all_match(draws(unit), "[a-zA-Z%]+");
-    assert_all_match(draws(hinted_word), "open");
+    assert_all_match(draws(|chooser| Some(mark(chooser.rng).into())), r"\W+");
+    assert_all_match(draws(|chooser| Some(unit(chooser.rng).into())), "[a-zA-Z%]+");
     let phrases = draws(|chooser| Some(phrase(chooser)));
-    for pattern in [r"^-?\d+[hms]$", r"^\d+open$"] {
+    for pattern in [r"^\d+(\W\d+)+$", r"^\d+open$", r"^\d+open\d+open$"] {
         assert!(
             phrases.iter().any(|it| regex::Regex::new(pattern).unwrap().is_match(it)),
             "{pattern}"

@@ -63,14 +63,26 @@ pub(super) fn perhaps_spliced(chooser: &mut Chooser, target: Target, value: Valu
     let is_spliced = match chooser.theme {
         // Anything that is put into a long value would move its seams.
         Theme::Plain | Theme::Least | Theme::Greatest | Theme::Long => false,
+        Theme::Special if !is_text && !chooser.rng.one_in(4) => {
+            let record = bytes::record(chooser);
+            return padded(target, record, &value).unwrap_or(value);
+        }
         // These themes are about numbers, so a text is one too.
-        Theme::Round | Theme::Special if !chooser.rng.one_in(if is_text { 8 } else { 2 }) => {
+        Theme::Round | Theme::Special if is_text || chooser.rng.one_in(2) => {
             return as_a_phrase(chooser, target).unwrap_or(value);
         }
         theme if theme.follows_hints() || theme == Theme::Edges => !chooser.rng.one_in(4),
         _ => chooser.rng.one_in(4),
     };
     if is_spliced { spliced(chooser, target, value) } else { value }
+}
+
+/// Returns `bytes` as a value, or else gives them the length of `drawn`, which is allowed.
+fn padded(Target { domain, size }: Target, mut bytes: Vec<u8>, drawn: &Value) -> Option<Value> {
+    domain.of_bytes(&bytes, size).or_else(|| {
+        bytes.resize(drawn.children().len(), 0);
+        domain.of_bytes(&bytes, size)
+    })
 }
 
 fn as_a_phrase(chooser: &mut Chooser, Target { domain, size }: Target) -> Option<Value> {

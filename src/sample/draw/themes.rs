@@ -16,7 +16,7 @@ pub(super) enum Theme {
     Least,
     /// Every value is at its upper bound.
     Greatest,
-    /// Every number is one of a few special ones, for a bug that needs several of those at once.
+    /// Every number is one of a few special ones, a text is a numeral, and bytes are a record.
     Special,
     /// A text or a list of open length is long.
     Long,
@@ -58,38 +58,66 @@ pub(super) struct Turn {
     pub ordinal: usize,
 }
 
-impl Turn {
-    pub fn of_sample(index: u64) -> Self {
-        let round = (index / ROUND.len() as u64) as usize;
-        let place = (index % ROUND.len() as u64) as usize;
-        let theme = ROUND[place];
-        let ordinal = round * places_before(ROUND.len(), theme) + places_before(place, theme);
-        match theme {
-            Theme::Edges => Self { theme: TURNS_OF_EDGES[ordinal % TURNS_OF_EDGES.len()], ordinal },
-            _ => Self { theme, ordinal },
-        }
+/// The themes of one run. It has two rounds, so that two themes can share a place.
+pub(super) struct Schedule {
+    /// Each place has its turn in the first two rounds, and the number of places of its theme.
+    places: Vec<(Turn, usize)>,
+}
+
+impl Schedule {
+    pub fn new(space: &Space, guide: &Guide) -> Self {
+        Self::of(|turn| turn.suited_to(space, guide))
     }
 
-    /// Gives the turn to another theme if `guide` lacks what its own theme needs. If `space` can
-    /// have long values, a tenth of the turns go to those.
-    pub fn suited_to(self, space: &Space, guide: &Guide) -> Self {
-        let theme = match self.theme {
+    fn of(suited: impl Fn(Turn) -> Theme) -> Self {
+        let turn_at = |themes: &[Theme], place: usize| {
+            let theme = themes[place];
+            Turn { theme, ordinal: count(&themes[..place], theme) }
+        };
+        let rounds = ROUND.repeat(2);
+        let themes: Vec<_> = (0..rounds.len()).map(|at| suited(turn_at(&rounds, at))).collect();
+        let places = (0..themes.len()).map(|at| (turn_at(&themes, at), count(&themes, themes[at])));
+        Self { places: places.collect() }
+    }
+
+    pub fn turn(&self, index: u64) -> Turn {
+        let length = self.places.len() as u64;
+        let (Turn { theme, ordinal }, places) = self.places[(index % length) as usize];
+        let ordinal = ((index / length) as usize).wrapping_mul(places).wrapping_add(ordinal);
+        match theme {
+            Theme::Edges => Turn { theme: TURNS_OF_EDGES[ordinal % TURNS_OF_EDGES.len()], ordinal },
+            _ => Turn { theme, ordinal },
+        }
+    }
+}
+
+impl Turn {
+    /// Gives the turn to another theme if `guide` lacks what its own needs, or if `space` has more
+    /// use for that. Long values get a tenth of the turns.
+    fn suited_to(self, space: &Space, guide: &Guide) -> Theme {
+        let is_odd = self.ordinal % 2 == 1;
+        // One text or one list of bytes has nothing to be related to.
+        let related = if space.is_one_string() { Theme::Special } else { Theme::Related };
+        match self.theme {
             Theme::Related if space.has_long_lists => Theme::Long,
-            Theme::Round if space.has_long_lists && self.ordinal % 2 == 1 => Theme::Long,
-            Theme::Corpus if guide.corpus.is_empty() => Theme::Related,
-            Theme::Start if guide.starts.is_empty() && self.ordinal % 2 == 1 => Theme::Special,
-            Theme::Start if guide.starts.is_empty() => Theme::Related,
+            Theme::Round if space.has_long_lists && is_odd => Theme::Long,
+            Theme::Round if space.numbers >= 3 && is_odd => Theme::Special,
+            Theme::Corpus if !guide.corpus.is_empty() => Theme::Corpus,
+            Theme::Corpus if space.has_strings && is_odd => Theme::Special,
+            Theme::Start if !guide.starts.is_empty() => Theme::Start,
+            Theme::Start if is_odd => Theme::Special,
+            Theme::Related | Theme::Corpus | Theme::Start => related,
             Theme::Literal if guide.near.ints.len() < 2 => Theme::Hinted,
             theme => theme,
-        };
-        Self { theme, ..self }
+        }
     }
 }
 
 impl Theme {
-    /// Returns the indexes of the samples that have this theme.
+    /// Returns the indexes of the samples that have this theme, unless they give it up.
     pub fn indexes(self) -> impl Iterator<Item = u64> {
-        (0..).filter(move |index| Turn::of_sample(*index).theme == self)
+        let schedule = Schedule::of(|turn| turn.theme);
+        (0..).filter(move |index| schedule.turn(*index).theme == self)
     }
 
     pub fn follows_hints(self) -> bool {
@@ -98,24 +126,26 @@ impl Theme {
 }
 
 pub(super) const fn samples_for_a_turn(theme: Theme) -> usize {
-    ROUND.len() / places_before(ROUND.len(), theme)
+    ROUND.len() / count(ROUND, theme)
 }
 
-/// Counts the places of `theme` in a round before `end`.
-const fn places_before(mut end: usize, theme: Theme) -> usize {
+const fn count(mut themes: &[Theme], theme: Theme) -> usize {
     let mut count = 0;
-    while end > 0 {
-        end -= 1;
-        count += (ROUND[end] as u8 == theme as u8) as usize;
+    while let [first, rest @ ..] = themes {
+        count += (*first as u8 == theme as u8) as usize;
+        themes = rest;
     }
     count
 }
 
 #[test]
 fn a_third_of_the_turns_are_plain_and_each_theme_counts_its_own() {
-    assert!(3 * places_before(ROUND.len(), Theme::Plain) >= ROUND.len());
-    for theme in [Theme::Ranked, Theme::Corpus, Theme::Start] {
-        let ordinals = theme.indexes().map(|index| Turn::of_sample(index).ordinal);
-        assert!(ordinals.take(50).eq(0..50), "{theme:?}");
+    let space = crate::sample::testing::space(&["text(len=0..)"]).unwrap();
+    let schedule = Schedule::new(&space, &Guide::default());
+    let turns = || (0..1_000).map(|index| schedule.turn(index));
+    assert!(turns().filter(|turn| turn.theme == Theme::Plain).count() > 333);
+    for theme in [Theme::Ranked, Theme::Special, Theme::Long] {
+        let ordinals = turns().filter(|turn| turn.theme == theme).map(|turn| turn.ordinal);
+        assert!(ordinals.take(100).eq(0..100), "{theme:?}");
     }
 }
