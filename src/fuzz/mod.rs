@@ -7,6 +7,7 @@
 //!
 //! The `search` module explains how samples are chosen.
 
+mod bounds;
 mod build;
 mod cargo;
 mod corpus_view;

@@ -16,12 +16,13 @@ use std::sync::Arc;
 
 use gherkin_trials_coverage::{Priority, Trace};
 
+use super::bounds::PressedBounds;
 use super::corpus_view::CorpusView;
 use super::crossover::{reword, splice};
 use super::extend::extend;
 use super::queue::Queue;
 use super::solver::{Setbacks, solve};
-use super::tester::{Discovery, Searching, Tester, Tracer};
+use super::tester::{Discovery, Searching, Tester, Traced, Tracer};
 use crate::result::Shrinking;
 use crate::sample::{Domain, Hints, Sample, SampleId, Sampler, Space, shrink};
 
@@ -46,6 +47,7 @@ pub(super) struct Search<'a, 't> {
     corpus: &'a mut CorpusView,
     queue: Queue,
     setbacks: Setbacks,
+    pressed: PressedBounds,
     /// The next of the samples that an ordinary run would draw.
     next_draw: SampleId,
     has_text: bool,
@@ -63,13 +65,25 @@ impl<'a, 't> Search<'a, 't> {
         let next_draw = SampleId { seed, index: 0, samples: FIRST_DRAWS };
         let queue = Queue::default();
         let setbacks = Setbacks::new();
+        let pressed = PressedBounds::default();
         let has_text = space.has(&Domain::is_text);
         let has_list = space.has(&|domain| matches!(domain, Domain::List(_)));
-        Self { space, sampler, tester, corpus, queue, setbacks, next_draw, has_text, has_list }
+        Self {
+            space,
+            sampler,
+            tester,
+            corpus,
+            queue,
+            setbacks,
+            pressed,
+            next_draw,
+            has_text,
+            has_list,
+        }
     }
 
     /// Goes on until a sample fails or the time is up.
-    pub fn run(mut self) {
+    pub fn run(mut self) -> PressedBounds {
         let started = self.draw(1).and_then(|()| self.resume());
         if started.and_then(|()| self.draw(FIRST_DRAWS as usize)).is_ok() {
             while self.take_turn().is_ok() {}
@@ -81,6 +95,7 @@ impl<'a, 't> Search<'a, 't> {
         self.corpus.keep_bounded(&mut self.queue, &self.tester.feedback);
         self.tester.pace.progress.corpus =
             self.queue.entries.iter().filter(|entry| entry.file.is_some()).count() as u64;
+        self.pressed
     }
 
     fn take_turn(&mut self) -> Searching {
@@ -114,11 +129,12 @@ impl<'a, 't> Search<'a, 't> {
             return self.mutate(index);
         }
         // From another start, the same comparisons may have a solution.
-        let start = if turn == 0 { sample } else { self.sampler.mutate(&sample) };
+        let start = if turn == 0 { sample.clone() } else { self.sampler.mutate(&sample) };
         let mutants = (0..MUTANTS_TO_REPAIR).map(|_| self.mutant(index)).collect();
         let Self { space, tester, setbacks, sampler, .. } = self;
         let trace = solve(space, *tester, start, mutants, setbacks, &mut sampler.rng)?;
         if turn == 0 {
+            self.pressed.note(self.space, &sample, &trace, &self.sampler.guide.near);
             self.queue.entries[index].operands = Arc::new(operands(&trace));
         }
         Ok(())
@@ -143,7 +159,13 @@ impl<'a, 't> Search<'a, 't> {
             let drawn = self.sampler.draw(self.next_draw);
             self.next_draw.index += 1;
             match drawn {
-                Ok(sample) => self.tester.run(&sample)?,
+                Ok(sample) if self.space.full_lengths(&sample).is_empty() => {
+                    self.tester.run(&sample)?
+                }
+                Ok(sample) => {
+                    let Traced { sample, trace } = self.tester.trace(sample)?;
+                    self.pressed.note(self.space, &sample, &trace, &self.sampler.guide.near);
+                }
                 Err(undrawn) => self.tester.give_up(undrawn)?,
             }
         }

@@ -61,7 +61,9 @@ fn search_until_a_failure(
     let mut tester = Tester::new(pace, &mut test);
     // Two workers could each take the other's entry for the redundant one, so only one prunes.
     let mut corpus = CorpusView::new(corpus, worker == 0);
-    Search::new(space, Sampler::new(space, guide.clone()), &mut tester, &mut corpus, seed).run();
+    let sampler = Sampler::new(space, guide.clone());
+    let pressed = Search::new(space, sampler, &mut tester, &mut corpus, seed).run();
+    pressed.warnings(&trial.property).into_iter().for_each(|warning| trial.warn(warning));
     tester.pace.progress.least_covered = least_covered(&tester.feedback);
     corpus.warning.into_iter().for_each(|warning| trial.warn(warning));
     tester.undrawn.map(|undrawn| undrawn.problem(&trial.property.case))

@@ -52,6 +52,7 @@ pub(crate) use worker::{Assignment, SearchTask, Task};
 /// What the fuzzer builds on.
 #[cfg(all(feature = "fuzz", target_os = "linux"))]
 pub(crate) use {
+    columns::column_problem,
     corpus::Corpus,
     examine::examine_new,
     finding::Findings,

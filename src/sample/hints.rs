@@ -31,6 +31,11 @@ impl Hints {
         Self { bytes, ..self }
     }
 
+    #[cfg(all(feature = "fuzz", target_os = "linux"))]
+    pub fn has_int(&self, int: i128) -> bool {
+        self.weighted.binary_search(&int).is_ok()
+    }
+
     pub(super) fn int_between(&self, min: i128, max: i128, rng: &mut Rng) -> Option<i128> {
         let from_min = &self.weighted[self.weighted.partition_point(|int| *int < min)..];
         rng.choose(&from_min[..from_min.partition_point(|int| *int <= max)]).copied()

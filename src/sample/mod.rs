@@ -37,6 +37,8 @@ pub(crate) use draw::{Guide, Obstacle, SampleId, Sampler, Undrawn};
 pub(crate) use generator::{GeneratorKey, Generators};
 pub(crate) use header::{Builder, Built, Header, Precision, Remark, Unbuilt};
 pub(crate) use hints::Hints;
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+pub(crate) use kinds::MAX_OPEN_LENGTH;
 pub(crate) use kinds::built_in;
 pub(crate) use literals::{Literal, Literals};
 pub(crate) use parts::Part;

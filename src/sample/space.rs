@@ -56,6 +56,26 @@ impl Space {
         self.root.has(test)
     }
 
+    /// Returns the lengths of the lists and texts that only the size keeps from growing, each after
+    /// the slot of its column. A text has one in characters and one in bytes.
+    #[cfg(all(feature = "fuzz", target_os = "linux"))]
+    pub fn full_lengths(&self, sample: &Sample) -> Vec<(usize, usize)> {
+        let outside_lists = |domain: &Domain, _: &_, _| !matches!(domain, Domain::List(_));
+        let mut lengths = Vec::new();
+        for part in super::Part::root(self).search(sample, outside_lists) {
+            if let (Domain::List(lists), Some(value)) = (part.domain, part.value(sample))
+                && matches!(lists.form, ListForm::Text | ListForm::Json)
+                && lists.max_len.is_none()
+                && value.children().len() >= self.max_size
+            {
+                let slot = self.fields()[part.path[0]].slot;
+                lengths.push((slot, value.children().len()));
+                lengths.extend(lists.is_text().then(|| (slot, part.domain.text(value).len())));
+            }
+        }
+        lengths
+    }
+
     /// Returns a copy of `sample` that `edit` has changed, if that still lies in the space.
     pub fn edited(
         &self,

@@ -228,3 +228,14 @@ fn a_search_that_a_signal_ends_leaves_neither_a_hung_worker_nor_its_child() {
         fs::remove_file(package.path("ids")).unwrap();
     }
 }
+
+#[test]
+#[ignore = "builds a package outside the checkout"]
+fn a_search_that_presses_against_a_bound_says_so() {
+    let with_header = |header| property("@property", "Then \"<line>\" fits the buffer", header);
+    let package = with_feature("pressed", &with_header("line: text"));
+    let warning = "`line` stops at a length of 100, which the code compares with 3000";
+    run(&package, &["--seed=1", "--fuzz=5s"]).passes().shows(warning).shows("`text(len=0..)`");
+    let package = with_feature("pressed", &with_header("line: text(len=0..)"));
+    run(&package, &["--seed=1", "--fuzz=10m"]).fails().lacks("stops at a length");
+}

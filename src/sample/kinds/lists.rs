@@ -18,7 +18,7 @@ pub(super) const KIND: Kind = Kind {
 /// A length is at most this if it is a column whose greatest value we do not know.
 const MAX_UNKNOWN_LENGTH: i128 = 1_000;
 /// A fuzzer may grow an open length by this much, which is past what 16 bits can count.
-const MAX_OPEN_LENGTH: usize = 70_000;
+pub(crate) const MAX_OPEN_LENGTH: usize = 70_000;
 
 fn list(builder: &mut Builder, call: &Call) -> Building {
     let [item] = call.exactly()?;

@@ -26,6 +26,8 @@ mod uuids;
 
 use std::any::TypeId;
 
+#[cfg(all(feature = "fuzz", target_os = "linux"))]
+pub(crate) use lists::MAX_OPEN_LENGTH;
 pub(super) use offsets::instant_of;
 pub(super) use pools::repeating;
 pub(super) use regex::matching;
