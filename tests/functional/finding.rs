@@ -25,6 +25,17 @@ fn nearly_all_planted_bugs_are_found() {
 }
 
 #[test]
+fn most_planted_bugs_of_parsers_and_buffers_are_found() {
+    let bugs = include_str!("../../fixtures/finding/low_level.feature");
+    let package = Package::empty().file("features/x.feature", bugs).env("SPECIMEN", "finding");
+    let files = ["mod", "chunks", "formats", "numerals", "specials"];
+    let files = files.map(|file| format!("benches/finding/low_level/{file}.rs"));
+    let package = with_source(package, &files.each_ref().map(String::as_str));
+    let found = package.run(&[]).stdout.matches("Falsified").count();
+    assert!(found >= 40, "{found} of 47");
+}
+
+#[test]
 fn literals_come_from_the_whole_workspace_unless_they_are_turned_off() {
     let said = |tag: &str, source: &[u8]| {
         let package = generated(tag, "* I get <a> <b>", "a: 0..=99999999 | b: /[a-z ]+/");

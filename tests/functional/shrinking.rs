@@ -52,3 +52,20 @@ fn a_failure_keeps_to_its_assertion_and_the_report_names_the_others() {
         ran.shows("Shrinking met another failure, with n=0:\n      too small (at tests/specimen");
     }
 }
+
+#[test]
+fn long_values_and_related_numbers_reach_their_minima() {
+    let total = format!("[{}]", ["1000"; 50].join(","));
+    let seam = format!("{}¡", "a".repeat(1023));
+    for (steps, header, minimum) in [
+        ("* <a> sums to under 50000", "a: list(0..=1000, len=0..=200)", &[&*total][..]),
+        ("* \"<a>\" can be cut every 1024 bytes", "a: text(len=0..)", &[&seam]),
+        ("* <a> has few digits, or not <b>", "a: u64 | b: 0..=19", &["1000000000", "10"]),
+    ] {
+        let package = generated("@property(replay=false, samples=1000)", steps, header);
+        for seed in 0..3 {
+            let ran = package.run(&[&format!("--seed={seed}")]).fails().shows("Minimal counter");
+            assert_eq!(ran.minimal(), minimum, "`{header}` with seed {seed}");
+        }
+    }
+}

@@ -48,6 +48,15 @@ pub fn suite() -> Suite<World> {
             assert!(a < limit || a != b);
         })
         .step("{int} is below {int}", |_: &World, a: i64, b: i64| assert!(a < b, "too large"))
+        .step("{json} sums to under {int}", |_: &World, Json(all): Json<Vec<u32>>, limit: u32| {
+            assert!(all.iter().sum::<u32>() < limit);
+        })
+        .step("{string} can be cut every {int} bytes", |_: &World, text: String, chunk: usize| {
+            assert!((0..text.len()).step_by(chunk).all(|at| text.is_char_boundary(at)));
+        })
+        .step("{int} has few digits, or not {int}", |_: &World, number: u64, digits: usize| {
+            assert!(digits < 10 || number.to_string().len() != digits);
+        })
         .step("{int} is odd", |_: &World, n: u8| assert!(n % 2 == 1))
         .step("{int} is in {json}", |_: &World, n: i64, Json(all): Json<Vec<i64>>| {
             assert!(all.contains(&n));

@@ -59,18 +59,14 @@ pub(super) fn special(chooser: &mut Chooser, floats: &Floats) -> Option<f64> {
         }
         false => [&[origin], &[max], &[min], &[-0.0, -0.0, -1.0, least], &[1.0]],
     };
-    let level = match tour::next_level(chooser) {
-        Some(level) => level,
-        None if chooser.rng.one_in(4) => {
-            let epsilon = floats.next(1.0, true) - 1.0;
-            let past_the_integers = [2.0 / epsilon, -(i64::MIN as f64), max / 2.0];
-            let small = [-1.0, least, -least, epsilon, 0.5, 2.0];
-            let rarer = if chooser.rng.one_in(3) { &past_the_integers[..] } else { &small };
-            return Some(chooser.rng.pick(rarer));
-        }
-        None => chooser.in_swarm(LEVELS),
-    };
-    Some(chooser.rng.pick(levels[level]))
+    if let Some(level) = tour::level(chooser) {
+        return Some(chooser.rng.pick(levels[level]));
+    }
+    let epsilon = floats.next(1.0, true) - 1.0;
+    let large = [2.0 / epsilon, -(i64::MIN as f64), max / 2.0];
+    let small = [-1.0, least, -least, epsilon, 0.5, 2.0];
+    let rarer = if chooser.rng.one_in(3) { &large[..] } else { &small };
+    Some(chooser.rng.pick(rarer))
 }
 
 pub(super) fn hinted(chooser: &mut Chooser, floats: &Floats) -> Option<f64> {

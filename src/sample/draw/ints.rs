@@ -89,12 +89,8 @@ pub(super) fn special(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
         [max.saturating_sub(1), half.saturating_add(1)]
     };
     let common: [_; LEVELS] = [origin, max, above, least, below];
-    if let Some(level) = tour::next_level(chooser) {
+    if let Some(level) = tour::level(chooser) {
         return Some(common[level]);
-    }
-    if !chooser.rng.one_in(6) {
-        let levels = if origin > min || chooser.rng.one_in(4) { LEVELS } else { 3 };
-        return Some(common[chooser.in_swarm(levels)]);
     }
     let root = origin.saturating_add_unsigned(max.abs_diff(origin).isqrt().saturating_add(1));
     let inside = [min.saturating_add(1), max.saturating_sub(1), above.saturating_add(1)];

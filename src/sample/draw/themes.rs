@@ -103,7 +103,7 @@ impl Turn {
             Theme::Round if space.has_long_lists && is_odd => Theme::Long,
             Theme::Round if space.numbers >= 3 && is_odd => Theme::Special,
             Theme::Corpus if !guide.corpus.is_empty() => Theme::Corpus,
-            Theme::Corpus if space.has_strings && is_odd => Theme::Special,
+            Theme::Corpus if (space.has_strings || space.numbers > 3) && is_odd => Theme::Special,
             Theme::Start if !guide.starts.is_empty() => Theme::Start,
             Theme::Start if is_odd => Theme::Special,
             Theme::Related | Theme::Corpus | Theme::Start => related,

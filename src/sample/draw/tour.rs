@@ -40,8 +40,21 @@ impl Tour {
     }
 }
 
-/// Returns which of its special values the next number takes, until the tour is over.
-pub(super) fn next_level(chooser: &mut Chooser) -> Option<usize> {
+/// Off the tour, all numbers of a sample choose among the same few levels. That is how four or
+/// more meet. For integers the levels are zero, the greatest, one, the least and minus one.
+const PALETTES: [&[usize]; 8] =
+    [&[0, 1], &[0, 1], &[1, 2], &[1, 3], &[3, 4], &[0, 1, 2], &[0, 3, 4], &[0, 1, 2, 3, 4]];
+
+/// Returns which of its special values the next number takes, or now and then none of them.
+pub(super) fn level(chooser: &mut Chooser) -> Option<usize> {
+    let palette = PALETTES[chooser.swarm as usize % PALETTES.len()];
+    let odds_of_none = if palette.len() == LEVELS { 2 } else { 16 };
+    next_level(chooser)
+        .or_else(|| (!chooser.rng.one_in(odds_of_none)).then(|| chooser.rng.pick(palette)))
+}
+
+/// Returns the level of the next number, until the tour is over.
+fn next_level(chooser: &mut Chooser) -> Option<usize> {
     let is_on_tour = chooser.theme == Theme::Special;
     let tour = chooser.tour.as_mut().filter(|tour| is_on_tour && tour.step < tour.length)?;
     let place = tour.start + tour.step * STRIDE;

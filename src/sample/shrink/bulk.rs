@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::ints::largest_amount;
 use super::lists::delete;
+use super::order::long_text_bytes;
 use super::{SHORT, Shrinker};
-use crate::sample::domain::{Domain, Lists, Sample, Value};
+use crate::sample::domain::{Lists, Sample, Value};
 use crate::sample::parts::Part;
 
 /// A list of more items than this is long.
@@ -33,17 +34,18 @@ pub(super) fn cut_ends(shrinker: &mut Shrinker) {
     }
 }
 
-/// Returns a simpler value for one item, if it knows one.
-type Simplifier = fn(&Domain, &Value) -> Option<Value>;
+/// Proposes a simpler run, and says whether the run is that simple now.
+type Simplifier = fn(&mut Shrinker, &Part, Range<usize>) -> bool;
 
 /// Makes as many items their simplest as it can, in runs that it halves where they fail to.
 pub(super) fn simplify_runs(shrinker: &mut Shrinker) {
     for part in &shrinker.parts() {
+        if let Some(bytes) = shrinker.value(part).and_then(|it| long_text_bytes(part.domain, it)) {
+            simplify(shrinker, part, 0..bytes, letter_for_each_byte);
+        }
         let length = shrinker.value(part).map_or(0, |value| value.children().len());
         if length > SHORT {
-            // A text that needs its length in bytes may need its wide characters too.
-            simplify(shrinker, part, 0..length, first_of_its_width, 0);
-            simplify(shrinker, part, 0..length, |domain, _| domain.simplest(), MAX_MISSES);
+            simplify(shrinker, part, 0..length, simplest_items);
         }
     }
 }
@@ -52,15 +54,9 @@ pub(super) fn simplify_runs(shrinker: &mut Shrinker) {
 /// that it needs most of the items, and the halves would cost a run for each.
 const MAX_MISSES: usize = 3;
 
-fn simplify(
-    shrinker: &mut Shrinker,
-    part: &Part,
-    run: Range<usize>,
-    to: Simplifier,
-    misses: usize,
-) {
-    if !is_simplified(shrinker, part, run.clone(), to) {
-        simplify_halves(shrinker, part, run, to, misses);
+fn simplify(shrinker: &mut Shrinker, part: &Part, run: Range<usize>, simplifier: Simplifier) {
+    if !simplifier(shrinker, part, run.clone()) {
+        simplify_halves(shrinker, part, run, simplifier, MAX_MISSES);
     }
 }
 
@@ -68,26 +64,27 @@ fn simplify_halves(
     shrinker: &mut Shrinker,
     part: &Part,
     run: Range<usize>,
-    to: Simplifier,
+    simplifier: Simplifier,
     misses: usize,
 ) {
     if run.len() < 2 || shrinker.has_stopped() {
         return;
     }
     let middle = run.start.midpoint(run.end);
-    let mut halves = vec![run.start..middle, middle..run.end];
-    halves.retain(|half| !is_simplified(shrinker, part, half.clone(), to));
+    let mut halves = vec![middle..run.end, run.start..middle];
+    halves.retain(|half| !simplifier(shrinker, part, half.clone()));
     if let Some(misses) = misses.checked_sub(halves.len() / 2) {
-        halves.into_iter().for_each(|half| simplify_halves(shrinker, part, half, to, misses));
+        for half in halves {
+            simplify_halves(shrinker, part, half, simplifier, misses);
+        }
     }
 }
 
-/// Says whether `run` is as simple as `to` makes it, once that has been proposed.
-fn is_simplified(shrinker: &mut Shrinker, part: &Part, run: Range<usize>, to: Simplifier) -> bool {
+fn simplest_items(shrinker: &mut Shrinker, part: &Part, run: Range<usize>) -> bool {
     let Some(value) = shrinker.value(part) else { return true };
     let simpler = run.filter_map(|index| {
         let own = value.children().get(index)?;
-        Some((index, to(part.domain.child(value, index)?, own).filter(|it| it != own)?))
+        Some((index, part.domain.child(value, index)?.simplest().filter(|it| it != own)?))
     });
     let simpler: Vec<_> = simpler.collect();
     simpler.is_empty()
@@ -99,13 +96,37 @@ fn is_simplified(shrinker: &mut Shrinker, part: &Part, run: Range<usize>, to: Si
         })
 }
 
-/// Returns a plain character that takes as many bytes as `value` does.
-fn first_of_its_width(domain: &Domain, value: &Value) -> Option<Value> {
-    let (Domain::Int(ints), &Value::Int(own)) = (domain, value) else { return None };
-    let alphabet = ints.alphabet()?;
-    let width = alphabet.char_at(own as u32).len_utf8();
-    let first = alphabet.number_of(['a', '¡', '\u{800}', '\u{10000}'][width - 1])?;
-    Some(Value::Int(own.min(first.into())))
+/// Replaces the characters that start in a run of bytes. All others keep their offsets, so what
+/// lies on the seam of a buffer stays there.
+fn letter_for_each_byte(shrinker: &mut Shrinker, part: &Part, bytes: Range<usize>) -> bool {
+    let Some(value) = shrinker.value(part) else { return true };
+    let text = part.domain.text(value);
+    let mut items = Vec::with_capacity(text.len());
+    for ((offset, c), item) in text.char_indices().zip(value.children()) {
+        match bytes.contains(&offset) {
+            true => items.extend(std::iter::repeat_n(Value::Int(0), c.len_utf8())),
+            false => items.push(item.clone()),
+        }
+    }
+    items == value.children() || shrinker.replace(part, Value::List(items))
+}
+
+/// Moves the last wide character of each long text on, as it becomes narrower.
+///
+/// It then ends where it did, or a little sooner, and so still lies across the same seam.
+pub(super) fn narrow_on_a_seam(shrinker: &mut Shrinker) {
+    for part in &shrinker.parts() {
+        let value = shrinker.value(part).filter(|it| long_text_bytes(part.domain, it).is_some());
+        let Some(text) = value.map(|value| part.domain.text(value)) else { continue };
+        let Some((at, wide)) = text.char_indices().rfind(|(_, c)| c.len_utf8() > 2) else {
+            continue;
+        };
+        (1..wide.len_utf8() - 1).any(|letters| {
+            let (before, after) = (&text[..at], &text[at + wide.len_utf8()..]);
+            let narrower = format!("{before}{}¡{after}", "a".repeat(letters));
+            part.domain.read(&narrower).is_some_and(|value| shrinker.replace(part, value))
+        });
+    }
 }
 
 /// Makes a list shorter by making all its items as large as they can be, for a failure that needs

@@ -78,6 +78,7 @@ const STAGES: [&[Pass]; 6] = [
         sequences::delete_a_producer,
         pairs::exchange_values,
         choices::shorten_matches,
+        bulk::narrow_on_a_seam,
         choices::earlier_rows,
         trees::hoist_descendants,
     ],

@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::sample::domain::{Alphabet, Domain, Floats, Form, Value, rounded};
+use super::bulk::LONG;
+use crate::sample::domain::{Alphabet, Domain, Floats, Form, ListForm, Value, rounded};
 
 pub(super) const MAX_DECIMALS: u32 = 6;
 
@@ -40,10 +41,14 @@ impl Complexity {
                 self.ranks.extend(drawn.text.bytes().map(|byte| (byte.into(), false)));
                 return;
             }
-            Value::List(items) => self.items += items.len(),
-            _ => {}
+            Value::List(items) => {
+                let length = long_text_bytes(domain, value).unwrap_or(items.len());
+                self.items += length;
+                self.values += length - items.len();
+                self.ranks.push((length as u128, false));
+            }
+            _ => self.ranks.push(rank(value, domain)),
         }
-        self.ranks.push(rank(value, domain));
         for (index, child) in value.children().iter().enumerate() {
             if let Some(domain) = domain.child(value, index) {
                 self.add(child, domain);
@@ -56,6 +61,19 @@ pub(super) fn complexity(value: &Value, domain: &Domain) -> Complexity {
     let mut total = Complexity::default();
     total.add(value, domain);
     total
+}
+
+/// Returns the length in bytes of a long text, which counts in place of its characters.
+///
+/// Such a text fails for its bytes, and a thousand letters read more simply than 250 emoji.
+pub(super) fn long_text_bytes(domain: &Domain, value: &Value) -> Option<usize> {
+    let Domain::List(lists) = domain else { return None };
+    let alphabet = lists.alphabet().filter(|_| lists.form == ListForm::Text)?;
+    let width = |item: &Value| match *item {
+        Value::Int(number) => alphabet.char_at(number as u32).len_utf8(),
+        _ => 1,
+    };
+    Some(value.children().iter().map(width).sum()).filter(|bytes| *bytes > LONG)
 }
 
 /// Measures the size of a strategy's value, however large its numbers are.
@@ -74,7 +92,6 @@ fn rank(value: &Value, domain: &Domain) -> Rank {
                 distance > 0 && float.is_sign_negative(),
             )
         }
-        (Value::List(items), _) => (items.len() as u128, false),
         (Value::Variant(row, _), _) => (*row as u128, false),
         (Value::Copy(copied), _) => (copied.index as u128, false),
         _ => (0, false),
