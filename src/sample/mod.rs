@@ -16,6 +16,8 @@ mod header;
 mod hints;
 mod kinds;
 mod literals;
+// Only the fuzzer needs some of its edits.
+#[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), allow(dead_code))]
 mod parts;
 mod rng;
 mod shrink;

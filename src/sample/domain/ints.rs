@@ -76,6 +76,7 @@ impl Ints {
     }
 
     /// Returns the number that the code under test sees for `int`, such as a code point.
+    #[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), allow(dead_code))]
     pub fn as_seen(&self, int: i128) -> i128 {
         match self.alphabet() {
             Some(alphabet) => u32::from(alphabet.char_at(int as u32)).into(),
@@ -84,6 +85,7 @@ impl Ints {
     }
 
     /// Returns the value in range that is [seen](Self::as_seen) as `wanted`, or nearest to it.
+    #[cfg_attr(not(all(feature = "fuzz", target_os = "linux")), allow(dead_code))]
     pub fn nearest_seen_as(&self, wanted: i128) -> Option<i128> {
         let int = match self.alphabet() {
             Some(alphabet) => alphabet.number_of(char::from_u32(wanted.try_into().ok()?)?)?.into(),
