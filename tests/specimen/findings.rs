@@ -26,7 +26,7 @@ pub fn suite() -> Suite<()> {
         .step("{float} is under {float}", |_: &mut (), a: f64, b: f64| assert!(a < b))
         .step("{word} sorts before {word}", |_: &mut (), a: String, b: String| assert!(a < b))
         .step(
-            "{json} does not start with {word}",
+            "{json} does not start with {string}",
             |_: &mut (), bytes: Json<Vec<u8>>, start: String| {
                 assert!(!bytes.0.starts_with(start.as_bytes()));
             },

@@ -86,6 +86,6 @@ fn a_long_value_is_cut_in_the_table_and_whole_in_the_text_to_paste() {
 
 #[test]
 fn bytes_that_are_text_are_shown_as_text_too() {
-    explained("* <data> does not start with P", "data: list(u8, len=1..=2)")
+    explained(r#"* <data> does not start with "P""#, "data: list(u8, len=1..=2)")
         .shows(r#"As text, data is "P""#);
 }
