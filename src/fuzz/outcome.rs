@@ -61,6 +61,10 @@ impl SearchOutcome {
         has_crashed
     }
 
+    pub fn has_find(&self) -> bool {
+        !self.crashes.is_empty() || self.results.iter().any(is_falsified)
+    }
+
     /// A failure decides before a crash, that before an error, and that before a pass.
     ///
     /// Errors come late, since a worker that was stopped before its first sample has one too.

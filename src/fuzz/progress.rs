@@ -45,6 +45,10 @@ impl<'a> ProgressLine<'a> {
     }
 
     pub fn show(&mut self, workers: &[SearchProgress]) {
+        // No worker has got past its start, which may build fixtures.
+        if workers.iter().all(|worker| worker.runs == 0) {
+            return;
+        }
         self.wait = (2 * self.wait).min(self.max_wait);
         self.last_shown = Instant::now();
         (self.print)(&line(workers));

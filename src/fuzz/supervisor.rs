@@ -95,7 +95,10 @@ impl Supervisor {
             let goes_on = has_crashed && trial.settings.keeps_going && !task.time.is_zero();
             if !goes_on || interrupt::is_requested() {
                 line.show(&round.progress);
-                line.show_least_covered(&round.progress);
+                // After a find, what the search did not get to says nothing about the generators.
+                if task.time.is_zero() || !outcome.has_find() {
+                    line.show_least_covered(&round.progress);
+                }
                 return Ok(outcome.end());
             }
         }
