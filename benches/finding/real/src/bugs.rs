@@ -11,6 +11,9 @@ use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 
 use crate::input::{Bug, bug};
 
+/// Comparing two inputs takes quadratic time, so only this much of each is compared.
+const MAX_COMPARED: usize = 100;
+
 /// Each bug comes with an input that shows it, as JSON, so that none is only hearsay.
 pub fn all() -> Vec<Bug> {
     vec![
@@ -166,10 +169,14 @@ pub fn all() -> Vec<Bug> {
         }),
         // similar 2.2.1 and 2.4.0: LCS panicked when the common start and end overlapped.
         bug("similar_lcs", "[[1],[1]]", |(old, new): (Vec<u8>, Vec<u8>)| {
+            let [old, new] =
+                [old, new].map(|all| Vec::from_iter(all.into_iter().take(MAX_COMPARED)));
             similar_1::capture_diff_slices(similar_1::Algorithm::Lcs, &old, &new);
         }),
         // similar 3.1.0 and 3.1.1: compacting left operations at stale positions.
         bug("similar_positions", "[[0,1],[1,1]]", |(old, new): (Vec<u8>, Vec<u8>)| {
+            let [old, new] =
+                [old, new].map(|all| Vec::from_iter(all.into_iter().take(MAX_COMPARED)));
             let mut position = (0, 0);
             for it in similar_3::capture_diff_slices(similar_3::Algorithm::Myers, &old, &new) {
                 assert_eq!((it.old_range().start, it.new_range().start), position);
@@ -178,23 +185,28 @@ pub fn all() -> Vec<Bug> {
         }),
         // strsim 0.4.1: distances counted bytes.
         bug("strsim_multibyte", r#"["é",""]"#, |(a, b): (String, String)| {
+            let [a, b] = [a, b].map(|text| String::from_iter(text.chars().take(MAX_COMPARED)));
             assert_eq!(strsim_0_4::levenshtein(&a, &b), strsim_0_11::levenshtein(&a, &b));
         }),
         // strsim 0.5.1: Jaro panicked on two texts of one character.
         bug("strsim_jaro_panic", r#"["a","b"]"#, |(a, b): (String, String)| {
+            let [a, b] = [a, b].map(|text| String::from_iter(text.chars().take(MAX_COMPARED)));
             strsim_0_5::jaro(&a, &b);
         }),
         // strsim 0.6.0: Damerau-Levenshtein never edited between two swapped characters.
         bug("strsim_damerau", r#"["ca","abc"]"#, |(a, b): (String, String)| {
+            let [a, b] = [a, b].map(|text| String::from_iter(text.chars().take(MAX_COMPARED)));
             let mended = strsim_0_11::damerau_levenshtein(&a, &b);
             assert_eq!(strsim_0_5::damerau_levenshtein(&a, &b), mended);
         }),
         // strsim 0.9.3: two equal texts of one character were wholly unlike.
         bug("strsim_jaro_equal", r#"["a","a"]"#, |(a, b): (String, String)| {
+            let [a, b] = [a, b].map(|text| String::from_iter(text.chars().take(MAX_COMPARED)));
             assert!(a != b || strsim_0_9::jaro(&a, &b) == 1.0);
         }),
         // strsim 0.11.0: Jaro miscounted transpositions.
         bug("strsim_transpositions", r#"["aaaabca","aaaaacb"]"#, |(a, b): (String, String)| {
+            let [a, b] = [a, b].map(|text| String::from_iter(text.chars().take(MAX_COMPARED)));
             assert!((strsim_0_10::jaro(&a, &b) - strsim_0_11::jaro(&a, &b)).abs() < 1e-9);
         }),
         // textwrap 0.13.3: indenting added a line end.
@@ -216,5 +228,5 @@ pub fn all() -> Vec<Bug> {
 
 /// Returns a file with one line for each byte.
 fn lines(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte}\n")).collect()
+    bytes.iter().take(MAX_COMPARED).map(|byte| format!("{byte}\n")).collect()
 }
