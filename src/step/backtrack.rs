@@ -178,14 +178,11 @@ impl Search<'_> {
             return Err(GaveUp);
         }
         let again = Rest::Repeats { repetition, done: done + 1, then };
-        if done < *min {
-            self.enter(sub, at, &again)
-        } else if Some(done) == *max {
-            self.resume(then, at)
-        } else if *greedy {
-            Ok(self.enter(sub, at, &again)? || self.resume(then, at)?)
-        } else {
-            Ok(self.resume(then, at)? || self.enter(sub, at, &again)?)
+        match greedy {
+            _ if done < *min => self.enter(sub, at, &again),
+            _ if Some(done) == *max => self.resume(then, at),
+            true => Ok(self.enter(sub, at, &again)? || self.resume(then, at)?),
+            false => Ok(self.resume(then, at)? || self.enter(sub, at, &again)?),
         }
     }
 

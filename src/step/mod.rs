@@ -5,6 +5,7 @@ mod argument;
 mod attribute;
 mod backtrack;
 mod binding;
+mod captures;
 mod cell;
 mod compare;
 mod doc_string;

@@ -51,7 +51,7 @@ impl ShownFeature<'_> {
         let body = self.body();
         let markup = html! {
             div.feature.group[id = &id, "data-tags" = tag_data(&feature.tags)] {
-                @link_to(&id)
+                @link_to(id)
                 details[open = self.scale == Scale::Small] {
                     summary { h3 { @titled(feature) small { @self.file } } @counts.badges() }
                     div.head { @about(feature) @background(background_heading, steps) }

@@ -134,9 +134,11 @@ impl Printer<'_> {
             let body = self.body(index)?;
             let uses =
                 self.graph.nodes.iter().flat_map(|it| &it.children).filter(|it| it.node == index);
-            if self.known.contains_key(&index) {
-                // It has become a rule while its own parts were written.
-            } else if body.depth >= MAX_INLINE_DEPTH
+            // It may have become a rule while its own parts were written.
+            if let Some(rule) = self.known.get(&index) {
+                return Ok(rule.clone());
+            }
+            if body.depth >= MAX_INLINE_DEPTH
                 || (uses.count() > 1 && body.text.len() > MAX_REPEATED_BYTES)
             {
                 let rule = self.add_rule(index);
