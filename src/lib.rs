@@ -11,6 +11,7 @@
 //! #       Given a bill of 9 cents\nThen 3 equal shares add up to it").unwrap();
 //! #   let features = package.path();
 //!     Suite::<u32>::new(features)
+//!         .capture_output()
 //!         .given("a bill of {int} cents", |bill: &mut u32, cents: u32| *bill = cents)
 //!         .then("{int} equal shares add up to it", |bill: &mut u32, guests: u32| {
 //!             assert_eq!(*bill / guests * guests, *bill);
@@ -46,8 +47,9 @@
 //!      right: 100
 //! ```
 //!
-//! The manual is the README and the `docs/` folder of the package. No cargo feature is on by
-//! default:
+//! The [manual] teaches all of this, and its [tutorial](manual::tutorial) takes ten minutes.
+//!
+//! No cargo feature is on by default:
 //!
 //! | feature | adds |
 //! |---|---|
@@ -142,16 +144,10 @@ pub mod unstable;
 #[cfg(test)]
 mod testing;
 
-/// Compiles the manual's examples.
+#[cfg(any(doc, doctest))]
+pub mod manual;
+
+/// Compiles the README's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/steps.md")]
-#[doc = include_str!("../docs/properties.md")]
-#[doc = include_str!("../docs/generators.md")]
-#[doc = include_str!("../docs/stateful.md")]
-#[doc = include_str!("../docs/fixtures-and-hooks.md")]
-#[doc = include_str!("../docs/reports.md")]
-#[cfg_attr(feature = "tracing", doc = include_str!("../docs/logs.md"))]
-#[doc = include_str!("../docs/debugging.md")]
-#[doc = include_str!("../docs/ides.md")]
-struct Manual;
+struct Readme;
