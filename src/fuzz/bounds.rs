@@ -1,7 +1,7 @@
-//! Notices when a search presses against the bound of a text or a list that states no length.
+//! Detects when the default length limit of a text or a list keeps the search from reaching code.
 //!
-//! Such a value stops at `maxSize`. If the code compares the length of one that is full with a
-//! greater size of its own, then no sample can get past that comparison.
+//! A generator that states no length stops at `maxSize`. If the code compares the length of such a
+//! value with a larger constant, then no sample can get past that comparison.
 
 use std::collections::BTreeMap;
 
@@ -11,12 +11,12 @@ use crate::diagnostic::Problem;
 use crate::property::{PreparedProperty, column_problem};
 use crate::sample::{Hints, MAX_OPEN_LENGTH, Sample, Space};
 
-/// Has, by the slot of a column, the least size that the code wanted and the column cannot reach.
+/// Maps a column's slot to the least size that the code compared it with and that it cannot reach.
 #[derive(Default)]
 pub(super) struct PressedBounds(BTreeMap<usize, u64>);
 
 impl PressedBounds {
-    /// Looks at what the run of `sample` compared. The source names the sizes in `named`.
+    /// Records the unreachable sizes in `trace`. `named` holds the literals of the source code.
     pub fn note(&mut self, space: &Space, sample: &Sample, trace: &Trace, named: &Hints) {
         for (column, length) in space.full_lengths(sample) {
             let sizes = trace.numbers.iter().filter_map(|it| size_wanted(it, length as u64, named));
@@ -43,7 +43,7 @@ fn size_wanted(comparison: &Comparison, length: u64, named: &Hints) -> Option<u6
     let &Comparison { left, right, bits, is_constant, is_own, .. } = comparison;
     let size = left.max(right);
     let is_of_the_length = bits == usize::BITS && left.min(right) == length;
-    // A library compares lengths with the capacities of its vectors too, which nobody has named.
+    // Libraries also compare lengths with vector capacities, so the size must come from user code.
     let is_of_the_code = (is_own && is_constant) || named.has_int(size.into());
     let is_within_reach = (length + 1..=MAX_OPEN_LENGTH as u64).contains(&size);
     (is_of_the_length && is_of_the_code && is_within_reach).then_some(size)

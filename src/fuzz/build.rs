@@ -1,8 +1,8 @@
 //! Builds an instrumented copy of this test binary.
 //!
 //! A binary does not know its features or its profile, but the cargo that started it does. So that
-//! command is given again, with a wrapper around the compiler for the crates of the workspace.
-//! Cargo keeps what a wrapper builds apart, so both builds share one target folder and every
+//! command is run again, with a wrapper around the compiler for the crates of the workspace. Cargo
+//! stores a wrapper's artifacts separately, so both builds can share one target folder and every
 //! dependency in it.
 
 use std::ffi::OsStr;
@@ -20,14 +20,15 @@ use crate::text::StableHash;
 
 const WRAPPER: &str = include_str!("wrapper.sh");
 const IDLE_CALLBACKS: &str = include_str!("idle_callbacks.txt");
-/// The callbacks run at every comparison, so they are optimised in a profile that is not.
+/// The callbacks run at every comparison, so they are optimised even in the dev profile.
 const CALLBACKS_OPTIMISED: &str = "profile.dev.package.gherkin-trials-coverage.opt-level=3";
 
 pub(super) struct Instrumented {
     pub binary: PathBuf,
     /// The fuzzer's own folder inside the target folder.
     pub folder: PathBuf,
-    /// This is `None` if one is optimised, since its code may then be inlined into a library's.
+    /// These are the names of the user's crates. It is `None` if any of them is optimised, since
+    /// its code may then be inlined into a library's.
     pub own_crates: Option<Vec<String>>,
 }
 
@@ -89,7 +90,7 @@ fn build(cargo: &Cargo, test: &TestTarget) -> io::Result<Instrumented> {
     Ok(Instrumented { binary, folder, own_crates: unoptimised_crates(&built) })
 }
 
-/// Writes the wrapper. It is named by its text, since cargo rebuilds when its path changes.
+/// Writes the wrapper. Its name has a hash of its text, since cargo rebuilds when the path changes.
 fn wrapper(cargo: &Cargo, folder: &Path) -> io::Result<PathBuf> {
     let name = format!("rustc-{}", StableHash::of([WRAPPER, IDLE_CALLBACKS]).hex());
     let wrapper = folder.join(name);
@@ -117,7 +118,7 @@ fn unoptimised_crates(built: &[Artifact]) -> Option<Vec<String>> {
     built.iter().filter(is_own).map(name).collect()
 }
 
-/// Returns the folder above that of this profile, which cargo marks with its lock.
+/// Returns the parent of the profile's folder, which is recognised by its `.cargo-lock` file.
 fn target_folder() -> io::Result<PathBuf> {
     let binary = env::current_exe()?;
     let profile = binary.ancestors().find(|folder| folder.join(".cargo-lock").exists());

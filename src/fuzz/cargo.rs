@@ -1,4 +1,4 @@
-//! The cargo command that started this process, read from `/proc` so that it can be given again.
+//! Reads the cargo command that started this process from `/proc`, so that it can be run again.
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -10,7 +10,7 @@ use std::{env, fs, io};
 
 /// Cargo's own options that may stand before its subcommand, and that take a value.
 const OPTIONS_WITH_A_VALUE: [&str; 4] = ["--config", "--color", "-Z", "-C"];
-/// An alias may name another. Cargo has refused a circle already.
+/// An alias may expand to another alias. Cargo has already rejected any cycle.
 const MAX_ALIASES: usize = 16;
 
 pub(super) struct Cargo {
@@ -25,7 +25,7 @@ impl Cargo {
     pub fn of_this_run() -> Option<Self> {
         let process = PathBuf::from(format!("/proc/{}", parent_id()));
         let program = fs::read_link(process.join("exe")).ok()?;
-        // Cargo tells a test its own path. Behind a wrapper, as under Nix, it may tell the wrapper's.
+        // `CARGO` holds cargo's path. Under Nix it may name a wrapper in the same folder instead.
         let told = env::var_os("CARGO").and_then(|path| fs::canonicalize(path).ok())?;
         if program != told && program.parent() != told.parent() {
             return None;
@@ -88,7 +88,7 @@ fn subcommand(arguments: &[OsString]) -> Option<usize> {
     })
 }
 
-/// Puts the meaning of an alias in its place, since that may hold the `--` before the tests' options.
+/// Expands aliases, since one may contain the `--` that precedes the tests' options.
 fn expanded(mut arguments: Vec<OsString>, aliases: &HashMap<String, String>) -> Vec<OsString> {
     for _ in 0..MAX_ALIASES {
         let Some(at) = subcommand(&arguments) else { break };

@@ -1,4 +1,4 @@
-//! A search's view of its corpus, which other processes may add to.
+//! Tracks one worker's view of the corpus on disk, to which other processes may add files.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -15,13 +15,13 @@ const MAX_FILES: usize = 1_000;
 const BETWEEN_VISITS: Duration = Duration::from_secs(1);
 
 pub(super) struct CorpusView {
-    /// This tells of the first file that could not be written.
+    /// This describes the first write that failed.
     pub warning: Option<Problem>,
     corpus: Corpus,
     seen: HashSet<String>,
-    /// The files that no longer fit the generators, which may be changed back.
+    /// These files no longer fit the generators. They are kept in case the generators change back.
     unfit: Vec<String>,
-    /// The files that did nothing that those before them had not.
+    /// These files added no coverage to those that ran before them.
     redundant: Vec<String>,
     may_prune: bool,
     last_visit: Instant,
@@ -75,8 +75,9 @@ impl CorpusView {
 
     /// Removes the files of the entries that others make redundant.
     ///
-    /// An entry is needed if it holds a record that no other has passed, or if it takes an edge that
-    /// no needed entry takes. Those with the longest paths are asked first, so that few are needed.
+    /// An entry is needed if it has a gain that coverage of edges does not show, such as a hit
+    /// count or the closest operands so far, or if it takes an edge that no needed entry takes.
+    /// This is a greedy set cover, so entries with the longest paths are considered first.
     pub fn prune(&mut self, queue: &mut Queue, feedback: &Feedback) {
         if !self.may_prune {
             return;
@@ -100,7 +101,7 @@ impl CorpusView {
         }
     }
 
-    /// Removes files until few enough are left: unfit and redundant ones first, and at last any.
+    /// Removes files down to [`MAX_FILES`]: unfit and redundant ones first, then low-priority ones.
     pub fn keep_bounded(&mut self, queue: &mut Queue, feedback: &Feedback) {
         let present = self.corpus.files();
         let Some(surplus @ 1..) = present.len().checked_sub(MAX_FILES) else { return };

@@ -1,4 +1,5 @@
-//! Mutations that build a sample from the parts of others, and from the words that the code knows.
+//! Mutates a sample by crossover with another, the *donor*, or with words from a dictionary of
+//! hints.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -13,7 +14,7 @@ pub(super) fn splice(
     donor: &Sample,
     rng: &mut Rng,
 ) -> Option<Sample> {
-    // Go down for as long as both have the same fields.
+    // Descend while both samples have the same fields.
     let mut part = Part::root(space);
     while let (Value::Variant(row, values), Value::Variant(donors_row, _)) =
         (part.value(sample)?, part.value(donor)?)
@@ -28,11 +29,11 @@ pub(super) fn splice(
     let ours = list.items(sample)?.len();
     let theirs = list.items(donor)?;
     let (replaced, inserted) = match rng.below(3) {
-        // The start of ours gets the end of theirs.
+        // The end of the donor's list replaces the end of this one.
         0 => (rng.below(ours + 1)..ours, rng.below(theirs.len())..theirs.len()),
-        // In a nested format a whole input may be a part of another.
+        // The donor's whole list is inserted, since a nested format can contain a complete input.
         1 => (stretch(ours, rng), 0..theirs.len()),
-        // Any stretch of ours gives way to any of theirs.
+        // A random range of the donor's list replaces a random range of this one.
         _ => (stretch(ours, rng), stretch(theirs.len(), rng)),
     };
     space.edited(sample, |copy| {

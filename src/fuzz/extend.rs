@@ -12,7 +12,7 @@ use crate::sample::{Lists, Part, Rng, Sample, Sampler, Space, Value};
 const MAX_STEPS: usize = 8;
 const MAX_TRIES: usize = 8;
 
-/// Where the next item goes.
+/// Marks the position in a list at which the next item is inserted.
 struct Cursor<'a> {
     list: Part<'a, Lists>,
     index: usize,
@@ -62,13 +62,13 @@ impl<'a> Cursor<'a> {
     }
 
     fn item(&self, items: &[Value], sampler: &mut Sampler<'a>) -> Option<Value> {
-        // A command or a row that is there already has values that the code accepts.
+        // A command or a row that is already in the list has values that the code accepts.
         if let Some(known @ Value::Variant(..)) = sampler.rng.choose(items)
             && sampler.rng.one_in(2)
         {
             return Some(known.clone());
         }
-        // A character of a single byte is the same number however the code reads text.
+        // An ASCII character has the same value whether the code reads bytes or characters.
         let printable = char::from(sampler.rng.between(0x21, 0x7e) as u8);
         match self.list.domain.alphabet().and_then(|alphabet| alphabet.number_of(printable)) {
             Some(number) => Some(Value::Int(number.into())),
@@ -116,7 +116,7 @@ pub(super) fn satisfy_new_comparison(
         .collect();
     (0..MAX_TRIES).find_map(|_| {
         let (variable, wanted) = rng.choose(&answers)?;
-        // Now and then it misses by one, since the comparison may be one of order.
+        // The value is sometimes off by one, since the comparison may be `<` or `>`.
         variable.set(&run.sample, wanted + rng.pick(&[0, 0, 0, 0, 0, 0, 1, -1]))
     })
 }

@@ -1,9 +1,9 @@
-//! `--fuzz`: a search for failures that is guided by what the code under test does.
+//! Implements `--fuzz`, a coverage-guided search for failing samples.
 //!
 //! The test binary becomes a [`Supervisor`]. It builds an instrumented copy of itself, and runs
-//! that in worker processes, since coverage belongs to a process and a sample may end its process.
-//! Each worker runs its property as an ordinary trial, with a [`search`] in place of the batch. It
-//! shrinks and stores what it finds, and hands its result over.
+//! that in worker processes, since coverage is per process and a sample may crash its process. Each
+//! worker runs its property as an ordinary trial, with a [`search`] in place of random sampling. It
+//! shrinks and stores the failures that it finds, and reports its result to the supervisor.
 //!
 //! The `search` module explains how samples are chosen.
 

@@ -1,4 +1,4 @@
-//! Joins what the workers of one search came to into one result.
+//! Merges the results of the workers of one search into one result.
 
 use super::pace::SearchProgress;
 use super::terms::SearchEnd;
@@ -9,11 +9,11 @@ use crate::result::{Conclusion, PropertyResult, Status, TrialResult};
 #[derive(Default)]
 pub(super) struct SearchOutcome {
     results: Vec<TrialResult>,
-    /// The verdict on each different sample that ended or hung a worker.
+    /// This holds a verdict for each distinct crash or hang of a worker.
     crashes: Vec<Verdict>,
-    /// What tells those apart.
+    /// These are the signatures of those crashes, by which duplicates are recognised.
     known_crashes: Vec<String>,
-    /// This tells of a worker that ended without a result, and not in a sample.
+    /// This describes a worker that exited without a result and without a sample to blame.
     lost: Option<String>,
     runs: u64,
 }
@@ -65,9 +65,9 @@ impl SearchOutcome {
         !self.crashes.is_empty() || self.results.iter().any(is_falsified)
     }
 
-    /// A failure decides before a crash, that before an error, and that before a pass.
+    /// Returns the result of the search. A failure outranks a crash, then an error, then a pass.
     ///
-    /// Errors come late, since a worker that was stopped before its first sample has one too.
+    /// Errors rank low, since a worker that was stopped before its first sample also reports one.
     pub fn end(self) -> SearchEnd {
         let (failures, mut others): (Vec<_>, Vec<_>) =
             self.results.into_iter().partition(is_falsified);
@@ -111,7 +111,7 @@ fn is_falsified(result: &TrialResult) -> bool {
     result.status.is_failure() && matches!(conclusion, Some(Conclusion::Falsified(_)))
 }
 
-/// Two crashes count as one if they end with the same status in the same step, and so do all hangs.
+/// Returns the key that deduplicates crashes: the exit status and the step. All hangs share a key.
 fn signature(ending: &Ending) -> String {
     let Ending::Died { status, problems, .. } = ending else { return String::new() };
     let step = problems.first().and_then(|problem| problem.excerpt.as_ref());

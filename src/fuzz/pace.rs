@@ -1,6 +1,6 @@
-//! How far a worker's search has come, and when it must stop.
+//! Tracks a worker's progress, and decides when its search must stop.
 //!
-//! The workers of a search and their supervisor tell each other through files in one folder.
+//! The workers of a search and their supervisor communicate through files in one folder.
 
 use std::fs::{self, File};
 use std::io;
@@ -14,12 +14,13 @@ use crate::interrupt;
 use crate::property::Assignment;
 use crate::text::StableHash;
 
-/// While this file exists, no worker goes on.
+/// Every worker stops once this file exists.
 const STOP: &str = "stop";
 /// The one worker that reports a failure creates a file whose name starts with this.
 const CLAIM: &str = "claim";
 const PROGRESS: &str = "progress";
-/// Looking at the folder after every run would cost more than the runs.
+/// The folder is polled at this interval, since polling after every run would cost more than the
+/// run.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 #[derive(Default, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ pub(super) struct SearchProgress {
     pub corpus: u64,
     /// The milliseconds since the search began.
     pub millis: u64,
-    /// What `millis` was when a run last did something new.
+    /// This is the value of `millis` when a run last gained coverage.
     pub last_gain: u64,
     /// Once the search has ended, a line for each of the functions that it covered least.
     pub least_covered: Vec<String>,

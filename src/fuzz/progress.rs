@@ -1,4 +1,4 @@
-//! The lines that show how a search goes, and where it did not get far.
+//! Prints the progress of a search, and the functions that it covered least.
 
 use std::time::{Duration, Instant};
 
@@ -30,7 +30,8 @@ impl<'a> ProgressLine<'a> {
         self.last_shown.elapsed() >= self.wait
     }
 
-    /// Shows what a worker has to tell. It has stopped searching then, so the next line can wait.
+    /// Prints a message from a worker. The worker has paused its search, so the next line is
+    /// delayed.
     pub fn show_news(&mut self, news: &str) {
         self.last_shown = Instant::now();
         (self.print)(news);
@@ -45,7 +46,7 @@ impl<'a> ProgressLine<'a> {
     }
 
     pub fn show(&mut self, workers: &[SearchProgress]) {
-        // No worker has got past its start, which may build fixtures.
+        // No worker has finished starting up, which may include building fixtures.
         if workers.iter().all(|worker| worker.runs == 0) {
             return;
         }
@@ -55,7 +56,7 @@ impl<'a> ProgressLine<'a> {
     }
 }
 
-/// Workers share their corpus, so each soon covers what any does.
+/// Formats the progress. Workers share their corpus, so the highest coverage stands for all.
 fn line(workers: &[SearchProgress]) -> String {
     let most = |of: fn(&SearchProgress) -> u64| workers.iter().map(of).max().unwrap_or(0);
     let runs: u64 = workers.iter().map(|it| it.runs).sum();

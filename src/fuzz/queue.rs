@@ -1,4 +1,4 @@
-//! The samples that a search builds on, and whose turn it is.
+//! Holds the samples that a search mutates, and schedules which one is fuzzed next.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use gherkin_trials_coverage::{Feedback, Priority};
 use super::tester::Discovery;
 use crate::sample::{Hints, Rng};
 
-/// Each priority has a fixed share of the runs, or the many lesser entries would take them all.
+/// Each priority has a fixed share of the runs, or the many low-priority entries would take them
+/// all.
 const SHARES: [(Priority, u64); 3] =
     [(Priority::NewCode, 5), (Priority::Lead, 4), (Priority::Slight, 1)];
 
@@ -15,10 +16,10 @@ pub(super) struct QueueEntry {
     pub discovery: Discovery,
     /// Its file in the corpus, if it has one.
     pub file: Option<String>,
-    /// The operands that it compares, once it has had a turn.
+    /// These are the operands of its comparisons, which are collected on its first turn.
     pub operands: Arc<Hints>,
     pub turns: u32,
-    /// Its priority when it was last due. That falls when later runs pass its gains.
+    /// This is its priority when it was last scheduled. It falls once later runs beat its gains.
     priority: Priority,
 }
 
@@ -55,13 +56,15 @@ impl Queue {
         self.runs[self.entries[index].priority as usize] += runs;
     }
 
-    /// Returns an entry to borrow from, mostly not one of the lowest priority. There must be one.
+    /// Picks an entry for crossover, usually not of the lowest priority. The queue must not be
+    /// empty.
     pub fn donor(&self, rng: &mut Rng) -> &QueueEntry {
         let [first, others @ ..] = [(); 8].map(|()| &self.entries[rng.below(self.entries.len())]);
         others.into_iter().find(|entry| entry.priority != Priority::Slight).unwrap_or(first)
     }
 
-    /// Returns the entry with the fewest turns, and of several the newest, which goes deepest.
+    /// Returns the entry with the fewest turns. The newest wins a tie, since it tends to go
+    /// deepest.
     fn least_used(&mut self, priority: Priority, feedback: &Feedback) -> Option<usize> {
         loop {
             let newest_first = self.entries.iter_mut().enumerate().rev();
@@ -74,7 +77,7 @@ impl Queue {
         }
     }
 
-    /// Returns the entry that goes where the fewest runs have been, for the turns that it has had.
+    /// Returns the entry whose path is rarest, weighted by the number of turns that it has had.
     fn rarest(&self, feedback: &Feedback) -> Option<usize> {
         let commonness = |entry: &QueueEntry| {
             u64::from(feedback.rarity(&entry.discovery.path)) * u64::from(entry.turns + 1)

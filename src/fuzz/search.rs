@@ -1,9 +1,9 @@
-//! The loop of a coverage-guided search.
+//! Runs the main loop of a coverage-guided search.
 //!
-//! A bug behind several conditions is out of the reach of chance, but each condition alone is not.
-//! So the search keeps every sample that *gains*: it takes a new edge in the code, or brings the
-//! operands of a comparison nearer than any run before. A kept sample is trimmed, joins the queue
-//! and the corpus, and becomes the start for the next condition.
+//! Random sampling rarely satisfies several nested conditions at once, but it can satisfy one at a
+//! time. So the search keeps every sample that *gains*: it takes a new edge in the code, or brings
+//! the operands of a comparison closer than any run before. A kept sample is trimmed, joins the
+//! queue and the corpus, and becomes the starting point for the next condition.
 //!
 //! The queue gives its entries turns, and favours those that reached new code. A turn does one of
 //! three things. It runs random mutants of the entry, which may borrow from other entries. It has
@@ -177,7 +177,8 @@ impl<'a, 't> Search<'a, 't> {
             .try_for_each(|_| extend(sample.clone(), &mut self.sampler, self.tester))
     }
 
-    /// In half of the turns, the mutants lean to what the entry compares, and not to the literals.
+    /// Runs mutants of an entry. Half of the turns prefer its comparison operands to source
+    /// literals.
     fn mutate(&mut self, index: usize) -> Searching {
         let of_the_source = self.sampler.guide.clone();
         if self.sampler.rng.one_in(2) {
@@ -214,7 +215,7 @@ impl<'a, 't> Search<'a, 't> {
             Priority::Lead => RUNS_TO_TRIM,
             Priority::Slight => return,
         };
-        // A gain that does not repeat came from an address or a time, and no sample can keep it.
+        // A gain that does not repeat depends on something else, such as an address or the clock.
         if self.tester.run(sample).is_ok() {
             gains.retain(|gain| self.tester.feedback.repeats(&[*gain]));
         }

@@ -1,4 +1,4 @@
-//! Gives each property its share of the time, watches its workers, and takes over their result.
+//! Gives each property its share of the time, watches its workers, and collects their results.
 
 use std::process;
 use std::sync::Mutex;
@@ -19,7 +19,7 @@ use crate::sync::lock;
 /// A sample that runs for longer is a hang, unless its scenario has a timeout of its own.
 const PATIENCE: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(20);
-/// This is less than an interrupted run waits for a trial.
+/// This is shorter than the time for which an interrupted run waits for a trial.
 const MAX_WAIT_AFTER_INTERRUPT: Duration = Duration::from_millis(700);
 
 pub(crate) struct Supervisor {
@@ -35,7 +35,7 @@ struct Budget {
     properties: u32,
 }
 
-/// How some workers that were started together ended. After an interrupt, some may be missing.
+/// Holds the exits of workers that were started together. After an interrupt, some may be missing.
 struct Round {
     exits: Vec<WorkerExit>,
     progress: Vec<SearchProgress>,
@@ -95,7 +95,8 @@ impl Supervisor {
             let goes_on = has_crashed && trial.settings.keeps_going && !task.time.is_zero();
             if !goes_on || interrupt::is_requested() {
                 line.show(&round.progress);
-                // After a find, what the search did not get to says nothing about the generators.
+                // A search that ended early at a failure has too little coverage to judge the
+                // generators by.
                 if task.time.is_zero() || !outcome.has_find() {
                     line.show_least_covered(&round.progress);
                 }

@@ -1,4 +1,4 @@
-//! The plain data that goes into a search, and that comes out of it.
+//! Defines the inputs and the result of a search.
 
 use std::path::PathBuf;
 
@@ -15,7 +15,7 @@ pub(crate) struct TestTarget {
     pub fuzz_command: String,
 }
 
-/// What the search of one property must keep to.
+/// Holds the constraints on the search of one property.
 pub(crate) struct SearchTerms<'a> {
     /// The scenario is `@serial` or `@exclusive`, so it gets one worker.
     pub runs_alone: bool,

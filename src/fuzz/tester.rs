@@ -54,7 +54,7 @@ pub(super) struct Tester<'a> {
     pub pace: &'a mut Pace,
     /// The discoveries that are not yet in the queue.
     pub discoveries: VecDeque<Discovery>,
-    /// Why a generator failed, if one did.
+    /// This holds the error of a generator that failed.
     pub undrawn: Option<Box<Undrawn>>,
     test: &'a mut dyn FnMut(&Sample) -> Outcome,
     has_ended: bool,

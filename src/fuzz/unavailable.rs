@@ -1,4 +1,4 @@
-//! What stands in for the fuzzer without the cargo feature, or on a system other than Linux.
+//! Stubs out the fuzzer when the cargo feature is off, or on a system other than Linux.
 
 #[allow(dead_code)]
 #[path = "terms.rs"]

@@ -105,7 +105,7 @@ fn lengths<'a>(list: Part<'a, Lists>, sample: &Sample) -> Vec<Kind<'a>> {
     let is_beside_separator =
         |at: &usize| items[at.saturating_sub(1)..=*at].iter().any(|it| is_separator(lists, it));
     let field_ends = (0..items.len()).filter(is_beside_separator);
-    // Bytes may end in a checksum of one, two or four.
+    // Binary data may end in a checksum of one, two or four bytes.
     let trailers = if lists.is_text() { &[0][..] } else { &[0, 1, 2, 4] };
     let tails = field_ends.map(|end| items.len() - end).chain(trailers.iter().copied());
     let tails = tails.filter(|tail| *tail <= items.len());

@@ -1,4 +1,4 @@
-//! What a worker process does in place of a batch of samples: it searches, and judges the search.
+//! Runs the search in a worker process, in place of random sampling, and returns its verdict.
 
 use super::corpus_view::CorpusView;
 use super::pace::{Pace, SearchProgress};
@@ -11,7 +11,7 @@ use crate::property::{Findings, SearchTask, Survivor, Tally, Verdict, examine_ne
 use crate::result::Status;
 use crate::sample::{Sample, Sampler};
 
-/// Replays the property's records, and then searches. It drops no record.
+/// Replays the property's stored failures, and then searches. It deletes none of those records.
 pub(crate) fn search(
     driver: &Driver,
     assignment: &'static Assignment,

@@ -64,7 +64,8 @@ fn listed(entry: &TrialEntry) -> events::Listed<'_> {
     }
 }
 
-/// nextest starts no process for an ignored trial, so its listing writes their messages.
+/// Writes the messages of the ignored trials while listing, since nextest starts no process for
+/// them.
 ///
 /// A listing must not fail. If the folder cannot be written, each trial will say so.
 fn write_messages_of_ignored(entries: &[TrialEntry], engine: &Engine, invocation: &Invocation) {

@@ -14,7 +14,7 @@ pub(super) fn apply(options: &Options, of_suite: Option<String>) -> Result<(), P
         let help = format!("give one of {}, or a list as in `warn,shop=debug`", LEVELS.join(", "));
         Problem::new(format!("cannot use `{source}`: {cause}")).help(help)
     };
-    // `RUST_LOG` takes a lone word for a target, and so a mistyped level would keep nothing.
+    // `RUST_LOG` syntax reads a lone word as a target, so a mistyped level would hide every log.
     let strictly = |text: &str| {
         let is_level = |part: &str| LEVELS.iter().any(|it| it.eq_ignore_ascii_case(part));
         match text.split(',').map(str::trim).find(|it| !it.contains('=') && !is_level(it)) {

@@ -32,7 +32,7 @@ pub(crate) struct Settings {
     pub problems: Vec<Problem>,
 }
 
-/// The choices in which another crate's API over the engine differs from a native suite.
+/// Lets another crate's API, such as the cucumber-rs one, change how the engine runs a suite.
 ///
 /// Each method's default is what a native suite does.
 pub(super) trait Adapter {
@@ -79,7 +79,7 @@ pub(crate) fn run(engine: Engine, settings: Settings) -> u8 {
     PendingRun::new(engine, settings, Invocation::new(options), mistake, &Native).finish()
 }
 
-/// A run that has done everything but run its trials, which any thread may do.
+/// Holds a run that is fully prepared. Any thread may then run its trials.
 pub(super) struct PendingRun {
     next: Result<Next, Vec<Problem>>,
     invocation: Arc<Invocation>,

@@ -1,4 +1,4 @@
-//! Warns of what Gherkin allows but is most likely a slip that leaves a test green.
+//! Warns about valid Gherkin that is probably a mistake, and that would not make a test fail.
 
 use std::collections::HashSet;
 
@@ -24,7 +24,7 @@ pub(crate) fn lints(document: &Document, cases: &[Case]) -> Vec<Problem> {
         let help = "put a scenario's heading over its steps";
         lints.push(Lint { line: document.feature.line, cause: cause.into(), help: help.into() });
     }
-    // The rows and variants of one block stand under the same tags and header.
+    // All cases of one block share their tags and header, so only the first is checked.
     for block in cases.chunk_by(|a, b| a.innermost_line() == b.innermost_line()) {
         let case = &block[0];
         let tags = case.headings().flat_map(|heading| &heading.tags);
@@ -47,6 +47,7 @@ impl Case {
     }
 }
 
+/// Warns about a tag that ends in punctuation, or that looks like a misspelt built-in tag.
 fn of_tag(tag: &Tag, case: &Case) -> Option<Lint> {
     let name = tag.name();
     let line = tag.line;

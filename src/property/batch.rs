@@ -16,13 +16,14 @@ use crate::result::Progress;
 use crate::run::FirstAttempt;
 
 pub(super) enum BatchEnd {
-    /// The tally and the findings say what came of it.
+    /// The batch ran to its end. The tally and the findings hold the outcome.
     Complete,
     /// A generator failed, or a thread could not start.
     Error(Problem),
 }
 
-/// It borrows nothing, since a thread that hangs in one of its samples outlives the trial.
+/// Runs the new samples of one property. It borrows nothing, since a thread that hangs in one of
+/// its samples outlives the trial.
 pub(super) struct Batch {
     pub driver: Arc<Driver>,
     pub source: SampleSource,

@@ -21,7 +21,7 @@ pub(super) struct Typed {
     /// This names the type in reports and records.
     pub label: String,
     pub domain: Domain,
-    /// If the generator is derived from `Deserialize`, these cells of a header say the same.
+    /// If the generator is derived from `Deserialize`, these header cells are equivalent to it.
     pub derived: Vec<String>,
 }
 
@@ -116,7 +116,7 @@ impl ColumnTypes<'_> {
     }
 }
 
-/// Finding out runs the type's `FromStr` on an empty text, at which another type may panic.
+/// Returns the `T` of a `Json<T>`. This calls `FromStr` on an empty text, so it catches panics.
 fn inside_json(rust_type: RustType) -> Option<Reflection> {
     catch(false, || Ok(rust_type.inside_json())).ok().flatten()
 }

@@ -15,7 +15,7 @@ pub(crate) struct Column {
     pub field: Field,
     /// This names its generator in reports and records.
     pub label: String,
-    /// If its generator comes from its type, these cells of a header say the same.
+    /// If its generator is derived from its type, these header cells are equivalent to it.
     pub derived: Vec<String>,
     /// These steps hold its placeholder.
     pub steps: Vec<usize>,

@@ -65,10 +65,10 @@ impl Corpus {
     }
 }
 
-/// Warns of each corpus that none of `trials` uses, if one that has no corpus could.
+/// Warns of each corpus that none of `trials` uses, if it could belong to a trial that has none.
 ///
-/// A corpus is known only by the name of its trial. So after a new title or a new name for the test
-/// target, only the names of its columns can still tell whose it may be.
+/// A corpus is identified only by the name of its trial. So after the scenario or the test target
+/// is renamed, only the names of its columns suggest which trial it belongs to.
 pub(super) fn orphans(store: &Store, trials: &[(&str, &Case)]) -> Vec<Problem> {
     let entries = fs::read_dir(store.package.join(FOLDER)).into_iter().flatten().flatten();
     let mut unused: BTreeSet<_> =

@@ -1,4 +1,4 @@
-//! One property from start to end: replay, sample, shrink, store.
+//! Runs one property from start to end: it replays, samples, shrinks and stores.
 
 use std::sync::{Arc, Mutex, Weak};
 
@@ -26,12 +26,14 @@ pub(crate) struct Driver {
     pub guide: Guide,
     pub corpus: Corpus,
     pub(super) journal: Journal,
-    /// The failure that is being shrunk, which a run that is cut short tells of.
+    /// This is the failure that is being shrunk, so that it can be reported if the run is cut
+    /// short.
     pub(super) being_shrunk: Mutex<Option<Lead>>,
 }
 
 impl Driver {
-    /// From now on, a run that is cut short asks this driver for the sample under way.
+    /// Creates the driver, and registers it to be asked for the current sample if the run is cut
+    /// short.
     pub fn new(
         trial: PropertyTrial,
         runner: Runner,
@@ -114,7 +116,7 @@ impl Driver {
         }
     }
 
-    /// Draws again the samples that `entry` knows by their indexes, and returns each with its own.
+    /// Redraws the samples whose indexes `entry` lists, and returns each with its index.
     pub(super) fn redraw(&self, entry: &JournalEntry) -> Vec<(u64, Sample)> {
         let JournalEntry { seed, samples, .. } = *entry;
         if entry.drawn.is_empty() || samples == 0 {

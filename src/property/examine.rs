@@ -1,4 +1,4 @@
-//! Takes a sample that has failed, and makes a finding of it: shrinks it, stores it, explains it.
+//! Turns a failing sample into a finding: it shrinks it, stores it and explains it.
 
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ use crate::sync::lock;
 /// While a failure shrinks, its record is brought up to date at most this often.
 const BETWEEN_SAVES: Duration = Duration::from_secs(1);
 
-/// Where a failing sample comes from, and where it is stored.
+/// Holds a failing sample that is being examined, with the record file that stores it.
 #[derive(Clone)]
 pub(crate) struct Lead {
     pub(super) find: Find,
@@ -51,7 +51,7 @@ impl Lead {
         self.save(trial);
     }
 
-    /// Returns how the report describes it, if there is no shrinking left to do in this run.
+    /// Returns the shrinking status to report, or `None` if this run should shrink the sample.
     pub(super) fn as_it_stands(&self, trial: &PropertyTrial) -> Option<Shrinking> {
         let can_shrink = trial.settings.shrink && self.find.is_editable(&trial.property.space);
         match self.is_replayed {
@@ -61,7 +61,7 @@ impl Lead {
         }
     }
 
-    /// Tells `finding` where it is stored.
+    /// Adds the record's path to `finding`, and whether its shrinking was resumed from that record.
     pub(super) fn annotate(&self, mut finding: Finding) -> Finding {
         if let Conclusion::Falsified(found) = &mut finding.conclusion {
             found.record = self.file.as_ref().map(|file| file.shown.clone());
@@ -97,7 +97,7 @@ pub(super) fn examine(
     let mut shrunk = match lead.as_it_stands(trial) {
         Some(shrinking) => Shrunk::of(failing, shrinking),
         None if matches!(failing.origin, FailureOrigin::Timeout(_)) => {
-            // Each hang in this process could leave a thread behind, with whatever it holds.
+            // A hang can leak a thread and whatever it holds, so it is shrunk in worker processes.
             trial.announce_failure(&failing.sample);
             if let Some(finding) = Isolation::of_this_binary(trial).examine(lead.clone(), None) {
                 return findings.push(finding);

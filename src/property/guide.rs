@@ -1,4 +1,4 @@
-//! Gathers what drawing can learn from: the scenario, its typed rows, and the package's source.
+//! Collects hints for drawing from the scenario, its handwritten rows, and the package's source.
 
 use std::sync::Arc;
 
@@ -8,9 +8,9 @@ use crate::plan::texts_of;
 use crate::sample::{Guide, Hints, Literal, Literals, Value};
 use crate::step::Registry;
 
-/// Rows past these would hardly get a turn.
+/// Later rows are ignored, since a run would hardly ever use them.
 const MAX_ROWS: usize = 200;
-/// The steps, and the typed rows, give at most this many hints, so that the source has room.
+/// The steps and the rows each give a limited number of hints, so as not to crowd out the source's.
 const MAX_OF_THE_SCENARIO: usize = 24;
 
 impl PreparedProperty {
@@ -46,8 +46,8 @@ impl PreparedProperty {
         literals
     }
 
-    /// Returns each typed row after its header: the outline's own rows, and then those of other
-    /// outlines with the same columns.
+    /// Returns each handwritten row with its header: the outline's own rows, and then those of
+    /// other outlines with the same columns.
     fn typed_rows(&self) -> impl Iterator<Item = (&Row, &Row)> {
         let (own, columns) = (self.case.scenario(), &self.case.columns);
         let others = self.case.document.scenarios.iter().filter(|it| !std::ptr::eq(*it, own));

@@ -1,7 +1,7 @@
 //! Shrinks a sample that ends its process or hangs, by running each candidate in a worker process.
 //!
 //! A candidate counts if it ends its worker with the same status, or if it too runs past the
-//! timeout. None of them runs in this process, which so lives to report the minimum.
+//! timeout. No candidate runs in this process, so it survives to report the minimum.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -18,14 +18,14 @@ use crate::result::{Conclusion, Regression, Shrinking, Status};
 use crate::run::Trace;
 use crate::sample::{Sample, shrink};
 
-/// A search waits long before it calls a sample hung. Its candidates get only this long, and the
-/// minimum is then checked with the whole wait.
+/// The fuzzer waits a long time before it declares a hang. Shrinking candidates get only this long,
+/// and the minimum is then confirmed with the full timeout.
 const MAX_WAIT_FOR_A_CANDIDATE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Isolation<'a> {
     trial: &'a PropertyTrial,
     launcher: Launcher,
-    /// Set if this process is ending. It then shrinks for this long, though the run is interrupted.
+    /// This is set if the process is exiting. Shrinking then ignores the interrupt for this long.
     time_left: Option<Duration>,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Isolation<'a> {
         Some(self.shrink_and_report(lead, ending))
     }
 
-    /// Examines the sample that `ending` stopped a fuzzing worker in, after `index` others.
+    /// Examines the sample that crashed or hung a fuzzing worker, after `index` other samples.
     ///
     /// Returns `None` if `sample`, which comes from that worker's journal, cannot be read.
     #[cfg(all(feature = "fuzz", target_os = "linux"))]
@@ -142,7 +142,7 @@ impl<'a> Isolation<'a> {
             budget.spend()?;
             let theirs = self.ending_of(candidate, short_timeout, &|| budget.stop().is_some());
             let Some(theirs) = theirs.filter(|theirs| theirs.is_like(ending)) else {
-                // A candidate that was given up has not passed.
+                // A candidate that was abandoned when the budget ran out must not count as passing.
                 return budget.stop().map_or(ControlFlow::Continue(false), ControlFlow::Break);
             };
             if is_kept {

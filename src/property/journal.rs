@@ -1,12 +1,12 @@
-//! The journal, which knows the sample that is under way, whatever becomes of the process.
+//! Records which sample is running, in a journal that survives a crash of the process.
 //!
 //! Sampling, replaying, shrinking and fuzzing all note a sample here before they run it. It has
 //! three readers: the thread that cuts a run short, the parent of a worker process, and the next
 //! run after this one was killed.
 //!
-//! The journal is a file that is mapped into memory. So a note costs no system call, and still
-//! outlives the process. A drawn sample depends only on the seed and its index, so the index is all
-//! that is noted. Any other sample is written out.
+//! The journal is a memory-mapped file. So a write costs no system call, and still outlives the
+//! process. A *drawn* sample depends only on the seed and its index, so only the index is recorded.
+//! Any other sample is a *given* one, and is written out in full.
 
 #![allow(unsafe_code)]
 
@@ -105,7 +105,7 @@ impl Journal {
     /// Calls `run`, which runs `sample`.
     pub(super) fn while_given<T>(&self, sample: &StoredRow, run: impl FnOnce() -> T) -> T {
         let bytes = serde_json::to_vec(sample).unwrap_or_default();
-        // A full disk costs the note, and not the run.
+        // If the disk is full, the sample goes unrecorded but still runs.
         lock(&self.page).note_given(&bytes).ok();
         let output = run();
         lock(&self.page).set(GIVEN_SIZE, 0);
@@ -170,7 +170,7 @@ impl Page {
 
 /// Writes zeros into `file` from `start` up to `size`, and maps all of it.
 fn map_blank_from(mut file: &File, start: usize, size: usize) -> io::Result<MmapMut> {
-    // Writing takes the space on disk now. A hole would take it later, and crash if there is none.
+    // Writing allocates the disk space now. A sparse file would crash later if the disk were full.
     file.seek(SeekFrom::Start(start as u64))?;
     file.write_all(&vec![0; size - start])?;
     // SAFETY: no other process changes the file while it is mapped. An ordinary run holds its lock,
@@ -184,7 +184,7 @@ fn word_at(bytes: &[u8], word: usize) -> u64 {
 }
 
 impl JournalEntry {
-    /// Reads the journal of another process. A sample is whole only if that has ended or hangs.
+    /// Reads another process's journal. A sample is intact only if that process has ended or hangs.
     pub(super) fn read(path: &Path) -> Option<Self> {
         Self::parse(&fs::read(path).ok()?)
     }

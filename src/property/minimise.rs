@@ -1,4 +1,4 @@
-//! Runs the candidates that shrinking proposes, and keeps apart the failures that they meet.
+//! Runs the candidates that shrinking proposes, and separates the different failures among them.
 //!
 //! A smaller sample may fail for another reason, and to follow it would lose the bug that was
 //! found. So a candidate counts only if it fails at the same origin. Other failures are kept on the
@@ -110,9 +110,9 @@ pub(super) fn minimise(
         let budget = ShrinkBudget::new(&driver.trial);
         let mut minimiser = Minimiser { driver, runner: driver.runner.for_sampling(), budget };
         minimiser.shrink(&mut best, on_smaller);
-        // This run captures the backtrace, which is too dear to capture for every candidate.
+        // This run captures the backtrace, which is too expensive to capture for every candidate.
         repeats = best.confirm(driver, &driver.runner) || best.minimal.script.race.is_some();
-        // Under `--keep-going`, each of the others gets a whole allowance later.
+        // Under `--keep-going`, each of the others is shrunk later with a budget of its own.
         if best.shrinking.is_minimal() && !driver.trial.settings.keeps_going {
             for other in std::mem::take(&mut best.others) {
                 let mut other = Shrunk::of(other, Shrinking::Off);
@@ -134,7 +134,7 @@ pub(super) fn minimise(
 struct Minimiser<'a> {
     driver: &'a Driver,
     runner: Runner,
-    /// A failure shares one budget with the others that it meets.
+    /// The main failure shares this budget with the other failures that its shrinking finds.
     budget: ShrinkBudget<'a>,
 }
 

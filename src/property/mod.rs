@@ -49,7 +49,7 @@ pub(crate) use trial::{Observer, PropertyTrial};
 pub(crate) use verdict::Verdict;
 pub(crate) use worker::{Assignment, SearchTask, Task};
 
-/// What the fuzzer builds on.
+/// These are the internals that the fuzzer uses.
 #[cfg(all(feature = "fuzz", target_os = "linux"))]
 pub(crate) use {
     columns::column_problem,

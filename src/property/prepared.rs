@@ -80,7 +80,7 @@ impl PreparedProperty {
         script
     }
 
-    /// Makes `script` that of `sample`, in the same memory.
+    /// Overwrites `script` with the values of `sample`.
     pub(super) fn load(&self, sample: &Sample, script: &mut Script) {
         let values = sample.values();
         if let Some(machine) = &self.machine {

@@ -1,4 +1,4 @@
-//! Gherkin to paste into a feature file, which fails as a counterexample does.
+//! Renders a counterexample as Gherkin that can be pasted into a feature file as a regression test.
 
 use super::prepared::PreparedProperty;
 use crate::feature::{Keyword, Section, Step, escape_cell};

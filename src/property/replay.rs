@@ -1,4 +1,4 @@
-//! Runs again what earlier runs left: their failure records, and a sample in which one was killed.
+//! Replays what earlier runs left: failure records, and the samples that ran when one was killed.
 
 use std::time::Duration;
 
@@ -13,10 +13,10 @@ use crate::plan::Seed;
 use crate::result::DroppedRecord;
 use crate::run::Run;
 
-/// A bug that shows only now and then must not lose its record to one lucky run.
+/// A flaky failure must not lose its record to one lucky pass.
 const REPLAYS_BEFORE_DROPPING: usize = 10;
-/// A run may have been killed since its sample crashed it, or since that was slow or hung. One that
-/// has not crashed a worker after this long runs in this process, where the user can watch it.
+/// A run may have been killed by a crash, or because its sample was slow or hung. A sample that has
+/// not crashed a worker after this long runs in this process, where the user can watch it.
 const MAX_WAIT_FOR_A_CRASH: Duration = Duration::from_secs(5);
 
 /// What came of running a stored sample.
@@ -25,7 +25,7 @@ enum Replayed {
     /// All of its steps ran and passed, each time.
     Passed,
     Failed,
-    /// It did not fail, but it did not run as it had either. This says what happened instead.
+    /// It did not fail, but the run does not show that the bug is fixed. The text says why.
     Inconclusive(&'static str),
 }
 
@@ -117,7 +117,7 @@ fn run_again(driver: &Driver, mut lead: Lead, replays: usize, findings: &mut Fin
     replayed
 }
 
-/// Returns why a `run` that did not fail does not show that the bug of `find` is mended.
+/// Returns why a `run` that did not fail does not show that the bug of `find` is fixed.
 fn doubt_about(run: &Run, find: &Find) -> Option<&'static str> {
     if run.trace.is_discarded() {
         Some("`assume` now discards")

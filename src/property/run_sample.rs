@@ -1,4 +1,4 @@
-//! Runs one sample and says what it shows.
+//! Runs one sample, and locates its failure if it has one.
 
 use super::commands::serial_orders::SerialOrders;
 use super::prepared::PreparedProperty;
@@ -92,7 +92,7 @@ impl<'a> SampleRunner<'a> {
         self.run_from(FirstAttempt::Ordinary, sample)
     }
 
-    /// A race starts threads anyway, so it makes all of its attempts in the ordinary way.
+    /// Runs `sample`. A race starts its own threads, so it ignores `first`.
     pub(super) fn run_from(&mut self, first: FirstAttempt, sample: &Sample) -> SampleOutcome {
         self.property.load(sample, &mut self.script);
         let script = &self.script;

@@ -1,7 +1,7 @@
-//! Where the samples of a batch come from.
+//! Supplies the samples of a batch.
 //!
-//! Chance would leave out some cases of even a small property. So if a batch has room for all of
-//! them, they come first. Every other sample is drawn.
+//! Random drawing would miss some cases of even a small property. So if a batch has room for all of
+//! them, they are enumerated first. Every other sample is drawn.
 
 use super::driver::Driver;
 use crate::sample::{Guide, Rng, Sample, SampleId, Sampler, Space, Undrawn};

@@ -9,7 +9,8 @@ use crate::plan::PropertySettings;
 use crate::result::{AttemptResult, CommandCount};
 use crate::run::{Run, Stage};
 
-/// A sample that passed or was discarded. Most have nothing more to tell.
+/// Stands for a sample that passed or was discarded. It is `None` for a pass with nothing to
+/// report.
 pub(crate) struct Survivor(Option<Box<Details>>);
 
 struct Details {

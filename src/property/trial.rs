@@ -1,4 +1,4 @@
-//! One run of one property: what it is told, and where it stores its failures.
+//! Holds the settings, the observer and the failure records of one run of one property.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -12,15 +12,15 @@ use crate::sample::Sample;
 use crate::step::Registry;
 use crate::sync::lock;
 
-/// Hears what a property has to say before its verdict.
+/// Receives a property's progress before its verdict.
 pub(crate) trait Observer: Send + Sync {
-    /// Hears the seed before any step runs, in case one ends the process.
+    /// Receives the seed before any step runs, in case one ends the process.
     fn seed(&self, seed: Seed);
 
-    /// Hears news that must be shown at once, since the process may end right after it.
+    /// Receives a message that must be shown at once, since the process may end right after it.
     fn announce(&self, news: &str);
 
-    /// Hears the values of a sample that has failed, before it is shrunk.
+    /// Receives the values of a sample that has failed, before it is shrunk.
     fn falsified(&self, values: &str);
 
     /// Says whether to report every sample to [`progress`](Self::progress), which costs time.
@@ -38,7 +38,7 @@ pub(crate) struct PropertyTrial {
     pub observer: Box<dyn Observer>,
     pub store: Store,
     engine: Arc<Engine>,
-    /// These are opened on first use, so that a supervisor takes no place that a worker has filled.
+    /// These are opened on first use, so that a supervisor does not overwrite a worker's record.
     records: OnceLock<Option<Records>>,
     warnings: Mutex<Vec<Problem>>,
 }

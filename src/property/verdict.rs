@@ -1,4 +1,4 @@
-//! What a property's run comes to, as plain data for its trial.
+//! Holds the outcome of a property's run, as plain data for its trial.
 
 use super::bless::bless;
 use super::tally::Tally;

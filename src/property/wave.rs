@@ -1,8 +1,8 @@
-//! A wave is the samples that run before their results are counted.
+//! Runs samples in *waves*. A wave is a range of samples that run before their results are counted.
 //!
-//! Each of a property's workers takes the next index that no other has taken. Under a timeout, a
-//! worker runs its share of the wave on one watched thread, and only waits. If a sample hangs there,
-//! the worker makes that sample's result itself, and starts another thread for the rest.
+//! Each of a property's worker threads takes the next free index. Under a timeout, a worker runs
+//! its samples on a second, watched thread, and only waits. If a sample hangs there, the worker
+//! records that sample's result itself, and starts another thread for the rest.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -98,7 +98,7 @@ pub(super) struct SharedWave {
     batch: Arc<Batch>,
     wave: Wave,
     next: AtomicU64,
-    /// No index from here on is taken. A failure lowers it to its own.
+    /// No index from here on is started. A failure lowers this to the failing index.
     end: AtomicU64,
     /// The index that each worker took last.
     taken: Vec<AtomicU64>,

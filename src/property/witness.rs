@@ -1,7 +1,7 @@
-//! Tells a run that is cut short which sample was under way, and stores one that crashed it.
+//! Reports which sample was running when a run is cut short, and stores it if it caused a crash.
 //!
-//! This runs on another thread than the property, whose own may have died with any lock held. So
-//! it only tries locks, and waits for a bounded time.
+//! This does not run on the property's thread, which may have died with any lock held. So it only
+//! tries locks, and waits for a bounded time.
 
 use std::sync::Arc;
 use std::thread;
@@ -18,7 +18,7 @@ use super::worker::Assignment;
 use crate::result::PropertyResult;
 use crate::run::{SampleUnderWay, SampleWitness};
 
-/// The other threads get this long to leave their samples, so that only the culprit is left.
+/// The other threads get this long to finish their samples, so that only the culprit is left.
 const MAX_WAIT: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(10);
 

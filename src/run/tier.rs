@@ -1,4 +1,4 @@
-//! The two tiers around a scenario, which are the process and the feature file.
+//! Manages the two scopes, or *tiers*, that outlive a scenario: the process and the feature file.
 //!
 //! Each has hooks and fixtures. The first of its trials to run opens it, and the last closes it.
 //! Closing it inside a trial lets an error in its teardown show in every test runner's results.
@@ -28,7 +28,8 @@ struct Lifetime {
 impl Lifetime {
     /// Runs the before-hooks once, up to one that fails, and says whether all passed.
     ///
-    /// The trial that runs the hooks gets all their results. Every later trial gets only a failure.
+    /// The trial that runs the hooks gets all their results. Later trials get only the result of a
+    /// hook that failed or skipped.
     fn open<Hook>(
         &self,
         before_hooks: &[Hook],

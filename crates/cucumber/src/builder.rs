@@ -51,7 +51,7 @@ pub struct Builder<W, I, Wr: Writer<W> = Summary<W>, Cli: Args = cli::Empty> {
 pub type Cucumber<W, P, I = P, R = runner::Basic<W>, Wr = Summary<W>, Cli = cli::Empty> =
     Builder<W, <(PhantomData<(P, R)>, I) as Pair>::Second, Wr, Cli>;
 
-/// An alias has to use all its parameters, and this lets it drop some.
+/// A type alias must use all its parameters, and this trait lets it ignore some.
 #[doc(hidden)]
 pub trait Pair {
     type Second;
@@ -61,7 +61,7 @@ impl<First, Second> Pair for (First, Second) {
     type Second = Second;
 }
 
-/// What stays as it is when the writer or the options change their type.
+/// Holds the parts of a builder that do not depend on the types of its writer and its options.
 pub(crate) struct Parts<W> {
     pub suite: Suite<Stage<W>>,
     /// Set when the run starts.
@@ -76,7 +76,7 @@ pub(crate) struct Settings {
     pub undefined: Undefined,
     pub repeats_failures: bool,
     pub has_default_options: bool,
-    /// What holds where no flag says otherwise.
+    /// These settings apply unless a flag overrides them.
     pub running: runner::basic::Cli,
     pub language: Option<String>,
     pub which_scenario: Option<Question<ScenarioType>>,
@@ -190,7 +190,7 @@ impl<W: World, I, Wr: Writer<W>, Cli: Args> Builder<W, I, Wr, Cli> {
         self
     }
 
-    /// Runs a scenario that failed again, up to this many times. Its `@retry(n)` wins.
+    /// Retries a failed scenario up to this many times. A scenario's `@retry(n)` tag overrides it.
     pub fn retries(mut self, retries: impl Into<Option<usize>>) -> Self {
         self.parts.settings.running.retry = retries.into();
         self
@@ -326,9 +326,11 @@ impl<W: World, I, Wr: Writer<W>, Cli: Args> Builder<W, I, Wr, Cli> {
         Builder { parts, writer, options: Some(options), input }
     }
 
-    /// Leaves a command line that has cucumber-rs's flags, or unknown ones, to the program.
+    /// Ignores the command line if it has cucumber-rs's flags or unknown ones, so the program can
+    /// read it.
     ///
-    /// One with only those of libtest and the engine is still read, since nextest needs that.
+    /// A command line with only the flags of libtest and the engine is still read, since nextest
+    /// needs that.
     pub fn with_default_cli(mut self) -> Self
     where
         Opts<parser::basic::Cli, runner::basic::Cli, Wr::Cli, Cli>: Default,

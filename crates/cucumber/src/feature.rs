@@ -29,9 +29,9 @@ pub trait Ext: Sized {
 /// A placeholder of an outline names no column.
 #[derive(Clone, Debug)]
 pub struct ExpandExamplesError {
-    /// Where the step or the title stands that has it.
+    /// The position of the step or the title that contains the placeholder.
     pub pos: LineCol,
-    /// What stands between its angle brackets.
+    /// The name between the angle brackets.
     pub name: String,
     /// The feature's file.
     pub path: Option<PathBuf>,

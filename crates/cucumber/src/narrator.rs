@@ -1,4 +1,4 @@
-//! Tells the engine's results as cucumber-rs's events.
+//! Translates the engine's results into cucumber-rs's events.
 
 use std::mem;
 use std::sync::{Arc, LazyLock};
@@ -149,7 +149,8 @@ impl<W> Attempt<'_, W> {
         self.hook(HookType::After, shared.after.is_some(), attempt.after_failure);
     }
 
-    /// Other code than the suite's hook may fail in its place, such as a deferred clean-up.
+    /// Emits a hook's events. Failures of other code, such as a deferred clean-up, count as the
+    /// hook's.
     fn hook(&mut self, hook: HookType, is_set: bool, failure: Option<String>) {
         if is_set || failure.is_some() {
             self.tell(Scenario::Hook(hook, Hook::Started));

@@ -1,4 +1,4 @@
-//! What the settings, the flags, the writer and the tags ask for, in the engine's terms.
+//! Translates the builder's settings, the flags, the writer's needs and the tags for the engine.
 
 use std::cell::LazyCell;
 use std::ffi::OsString;
@@ -24,7 +24,7 @@ pub struct Policy<'a> {
     name: Option<Regex>,
     tags: Option<TagOperation>,
     input: parser::basic::Cli,
-    /// These are the flags, with the settings in their gaps.
+    /// These are the command-line flags, with the builder's settings as their defaults.
     running: runner::basic::Cli,
 }
 

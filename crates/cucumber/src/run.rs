@@ -120,15 +120,15 @@ impl<W: World + Debug, I: AsRef<Path>, Wr: Writer<W>, Cli: Args> Builder<W, I, W
     }
 }
 
-/// Returns the suite's options and the mistake in them. After a mistake they are the defaults, so
-/// that the writer can be told of the failure, unless some flag is required.
+/// Parses the suite's options, and returns any error too. After an error it returns the defaults,
+/// so that the writer can still report the failure, or `None` if some flag is required.
 fn read<Opts: Parser>(line: &CommandLine) -> (Option<Opts>, Option<String>) {
     let parse = |arguments: &[_]| Opts::try_parse_from([&["cucumber".into()], arguments].concat());
     let error = match parse(&line.for_suite) {
         Ok(options) => return (Some(options), None),
         Err(error) => error,
     };
-    // The engine has these arguments too, and knows the flags that may have been meant.
+    // The engine gets these arguments too, and reports them itself.
     let is_for_engine = matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::DisplayHelp);
     let text = error.to_string();
     let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
@@ -141,7 +141,8 @@ fn help<Opts: CommandFactory>() -> String {
     Opts::command().disable_help_flag(true).help_template(template).render_help().to_string()
 }
 
-/// cucumber-rs starts at the working folder, and the engine at the package.
+/// Resolves `input` from the working folder if it exists there, as cucumber-rs does. Otherwise the
+/// engine resolves it from the package.
 fn locate(input: &Path) -> PathBuf {
     path::absolute(input).ok().filter(|path| path.exists()).unwrap_or_else(|| input.to_owned())
 }
@@ -177,7 +178,7 @@ struct Ended<Wr> {
 }
 
 impl<Wr> Ended<Wr> {
-    /// Suites catch this panic, or expect it, by its message.
+    /// Panics if the run failed. The message must not change, since suites match on it.
     fn panic_if_failed<W>(self)
     where
         Wr: Stats<W>,

@@ -1,4 +1,4 @@
-//! The engine's world: the suite's own, inside the runtime that awaits the run.
+//! Wraps the suite's world for the engine, so that its code runs in the caller's tokio runtime.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -66,13 +66,13 @@ impl<W> Shared<W> {
 }
 
 pub struct Stage<W> {
-    /// Taken only to be dropped inside the runtime.
+    /// This is an `Option` only so that it can be dropped inside the runtime.
     world: Option<W>,
     shared: Arc<Shared<W>>,
     progress: Progress,
 }
 
-/// How far a scenario has come, which tells the `after` hook what it was that failed.
+/// Records how far a scenario has come, so that the `after` hook can be told what failed.
 #[derive(Clone, Copy)]
 enum Progress {
     InBeforeHook,
@@ -148,7 +148,7 @@ impl<W: World> Stage<W> {
         self.shared.call_after(branch, ending, self.world.as_mut()).await;
     }
 
-    /// For `-vv`.
+    /// Adds the world of a failed scenario to its report, for `-vv`.
     pub fn show_if_failed(&mut self, _: &gherkin_trials::Scenario, outcome: &Outcome)
     where
         W: Debug,

@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use gherkin::{Feature, Rule, Scenario, Step};
 use gherkin_trials::unstable::{gherkin_feature, gherkin_scenario};
 
-/// Each is made when a hook or a filter first needs it.
+/// Caches the parsed features. Each is built when it is first needed.
 #[derive(Default)]
 pub struct Features(Mutex<HashMap<PathBuf, Arc<Feature>>>);
 
-/// A scenario and what it stands under.
+/// Holds a scenario with its feature and its rule.
 pub struct Branch {
     pub feature: Arc<Feature>,
     rule: Option<usize>,

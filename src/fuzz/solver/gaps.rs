@@ -1,7 +1,7 @@
-//! Closes the gaps of the base's comparisons, one after another.
+//! Makes the operands of the base sample's comparisons equal, one comparison at a time.
 //!
-//! Most gaps follow their variables in a straight line, so the secant method comes first. The
-//! methods of `narrow` are tried only when it leaves a gap open.
+//! The *gap* is the difference between the operands. Most gaps are linear in their variables, so
+//! the secant method comes first. The methods of `narrow` are tried only when it leaves a gap open.
 
 use std::collections::HashMap;
 
@@ -15,12 +15,13 @@ use crate::sample::Rng;
 
 const MAX_VARIABLES_OF_A_GAP: usize = 12;
 const MAX_VARIABLES_OF_A_REMAINDER: usize = 3;
-/// The line of one variable is drawn anew this often, for as long as that comes closer.
+/// The secant method takes at most this many iterations for one variable.
 const MAX_SECANTS: usize = 6;
 /// No further gap of a sample is tried after this many runs.
 const MAX_RUNS: u64 = 400;
 
-/// Counts how often each comparison has been worked on in vain. Such a one is tried more rarely.
+/// Counts the fruitless attempts at each comparison. A higher count makes another attempt less
+/// likely.
 pub(in crate::fuzz) type Setbacks = HashMap<ComparisonId, usize>;
 
 pub(super) fn close_gaps(solver: &mut Solver, setbacks: &mut Setbacks, rng: &mut Rng) -> Searching {
@@ -28,7 +29,7 @@ pub(super) fn close_gaps(solver: &mut Solver, setbacks: &mut Setbacks, rng: &mut
     let is_open = |it: &&Comparison| it.left != it.right && solver.model.can_move(it.id);
     let latest_first = base.trace.numbers.iter().rev();
     let mut gaps: Vec<_> = latest_first.filter(is_open).copied().collect();
-    // A library compares each character in the same way, so its whole site takes the blame.
+    // A library compares each character in the same way, so its failures are counted per site.
     let blamed = |gap: &Comparison| if gap.is_own { gap.id } else { gap.id.of_site() };
     gaps.sort_by_cached_key(|gap| (!gap.is_own, setbacks.get(&blamed(gap)).copied()));
     let last_run = solver.tracer.runs() + MAX_RUNS;
@@ -46,7 +47,7 @@ pub(super) fn close_gaps(solver: &mut Solver, setbacks: &mut Setbacks, rng: &mut
 
 fn close_gap(solver: &mut Solver, start: Point) -> Searching {
     let mut variables = solver.model.variables_of(start.comparison.id);
-    // The steepest variables come near, and the flattest does the rest. Those between can go.
+    // The steepest variables get close and the flattest finishes, so those between are dropped.
     if variables.len() > MAX_VARIABLES_OF_A_GAP {
         variables.drain(MAX_VARIABLES_OF_A_GAP - 1..variables.len() - 1);
     }
@@ -71,7 +72,8 @@ fn close_gap(solver: &mut Solver, start: Point) -> Searching {
     }
     go_beyond(solver, &best, flattest.0)?;
 
-    // The gap is no line. Chance will cover a narrow variable, so only wide ones are worth more.
+    // The gap is not linear. Mutation will cover a variable of small range, so only wide ones
+    // remain.
     let variables = variables.into_iter().map(|(variable, _)| variable);
     let wide: Vec<_> = variables.filter(|it| solver.model.variables[*it].is_wide()).collect();
     let held = wide.iter().find_map(|variable| solver.model.strides.get_key_value(variable));
@@ -84,8 +86,8 @@ fn close_gap(solver: &mut Solver, start: Point) -> Searching {
     wide.last().map_or(Ok(()), |&variable| match_bits(solver, &best, variable))
 }
 
-/// Runs the neighbours of `point`, since its comparison may be one of order. It may also be one of
-/// two lengths, after which two texts are compared, so those are swapped too.
+/// Runs the neighbours of `point`, since its comparison may be `<` or `>`. It may also be a length
+/// check before two texts are compared, so newly compared texts are substituted too.
 fn go_beyond(solver: &mut Solver, point: &Point, variable: usize) -> Searching {
     solver.shift(point, variable, 1)?;
     solver.shift(point, variable, -1)?;

@@ -80,11 +80,11 @@ pub(super) fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
-/// Returns the least `x` for which `factor * x` is `product`, by a `modulus` of up to 2^64.
+/// Returns the least `x` with `factor * x == product` modulo `modulus`, which is at most 2^64.
 pub(super) fn modular_quotient(product: i128, factor: i128, modulus: i128) -> Option<i128> {
     let shared = (2..=1 << 64).contains(&modulus).then(|| gcd(factor, modulus))?;
     let modulus = (product % shared == 0).then_some(modulus / shared)?;
-    // This is Euclid's algorithm. Each remainder is paired with the multiple of the factor that it is.
+    // This is the extended Euclidean algorithm. Each pair is a remainder and its coefficient.
     let mut larger = (modulus, 0);
     let mut smaller = ((factor / shared).rem_euclid(modulus), 1);
     while smaller.0 != 0 {

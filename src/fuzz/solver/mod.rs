@@ -41,7 +41,7 @@ struct Solver<'a> {
     tracer: &'a mut dyn Tracer,
 }
 
-/// A run that came to the comparison that is being worked on.
+/// Holds a run that reached the comparison being solved, with the operands that it had there.
 #[derive(Clone)]
 struct Point {
     run: Traced,
@@ -73,7 +73,7 @@ impl Solver<'_> {
     fn swap_operands(&mut self) -> Searching {
         let Traced { sample, trace } = self.model.base.clone();
         let mut pairs = trace.bytes.clone();
-        // An operand of one byte is in too many places. Its variable finds the right one.
+        // A one-byte operand matches too many places in a text, so it is left to `close_gaps`.
         let is_long = |it: &&Comparison| it.left.max(it.right) > u8::MAX.into();
         for comparison in trace.distinct_inequalities(MAX_OPERANDS).iter().filter(is_long) {
             pairs.extend(strings::spellings(comparison.left, comparison.right, comparison));

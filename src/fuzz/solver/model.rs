@@ -1,4 +1,4 @@
-//! What the solver has measured of one sample: which variable moves which comparison, how steeply.
+//! Measures, for one sample, which variables affect which comparisons and with what slope.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use crate::sample::{Rng, Sample, Space};
 
 const MAX_VARIABLES: usize = 64;
 pub(super) const MAX_OPERANDS: usize = 24;
-/// This step shows through a division or a shift. It is prime, to show through a remainder too.
+/// This step is large enough to survive a division or a shift, and prime to survive a remainder.
 const LONG_STEP: i128 = 100_003;
 
 pub(super) struct Model<'a> {
@@ -24,7 +24,7 @@ pub(super) struct Model<'a> {
     pub variables: Vec<Variable<'a>>,
     /// For each comparison of the base, the variables that move it.
     slopes: BTreeMap<ComparisonId, BTreeMap<usize, Slope>>,
-    /// The least step of a variable that another can make up for, where that is more than 1.
+    /// Holds each variable's least step that another can compensate for, if that is more than 1.
     pub strides: BTreeMap<usize, i128>,
 }
 
@@ -74,7 +74,8 @@ impl<'a> Model<'a> {
         Ok(blocked)
     }
 
-    /// The slopes of a repaired run replace the first ones, since later steps will be repaired too.
+    /// Repairs a blocked run and measures again. These slopes replace the first ones, since later
+    /// steps will be repaired too.
     fn measure_behind_guards(
         &mut self,
         tracer: &mut dyn Tracer,

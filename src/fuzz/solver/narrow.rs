@@ -1,4 +1,4 @@
-//! Methods for a gap that does not follow its variable in a straight line.
+//! Solves comparisons whose gap, the difference between the operands, is not linear in a variable.
 
 use gherkin_trials_coverage::Comparison;
 
@@ -6,12 +6,13 @@ use super::guess::{Slope, gcd, modular_quotient};
 use super::{Point, Solver};
 use crate::fuzz::tester::Searching;
 
-/// The first step gives the slope. The others are primes of all sizes, so that some pass a modulus.
+/// The first step gives the slope. The others are primes of all sizes, so that some exceed the
+/// modulus.
 const STEPS_FOR_A_MODULUS: [i128; 8] =
     [1, 1_009, 100_003, 300_007, 10_000_019, 30_000_001, 1_000_000_007, 3_000_000_019];
 const MAX_STRIDES: usize = 128;
 
-/// Solves a gap that only rises or only falls, and that has opposite signs at `near` and `far`.
+/// Solves a monotonic gap that has opposite signs at `near` and `far`.
 pub(super) fn bisect(
     solver: &mut Solver,
     mut near: Point,
@@ -47,7 +48,7 @@ pub(super) fn share_remainder(
     solver.set(&point, second, root)
 }
 
-/// Tries each value in turn of a variable that an earlier equation holds to steps of `stride`.
+/// Tries successive values of a variable that an earlier equation restricts to steps of `stride`.
 pub(super) fn scan(solver: &mut Solver, from: &Point, variable: usize, stride: i128) -> Searching {
     for stride in [stride, stride.saturating_neg()] {
         let mut last = from.clone();
@@ -93,8 +94,8 @@ pub(super) fn solve_congruence(solver: &mut Solver, from: &Point, variable: usiz
 
 /// Flips each bit of the variable in turn, and keeps the flips that leave the operands more alike.
 ///
-/// The count of unlike bits sees through rotations and masks. The lowest unlike bit sees through
-/// sums and products, in which no bit changes a lower one.
+/// The Hamming distance guides through rotations and masks. The lowest differing bit guides through
+/// sums and products, in which no bit affects a lower one.
 pub(super) fn match_bits(solver: &mut Solver, start: &Point, variable: usize) -> Searching {
     let measures: [fn(u64) -> u32; 2] = [u64::count_zeros, u64::trailing_zeros];
     for measure in measures {

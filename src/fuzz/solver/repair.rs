@@ -1,7 +1,7 @@
 //! Restores the guards that a change broke.
 //!
-//! A guard is an equality that holds in the base and that the code checks before it goes on: a
-//! length, a checksum or a balance. While it is broken, a change can show nothing behind it.
+//! A guard is an equality that holds in the base sample and that the code checks before it goes on,
+//! such as a length or a checksum. While it is broken, no change reaches the code behind it.
 
 use gherkin_trials_coverage::Comparison;
 
@@ -98,7 +98,7 @@ fn first_that(
     repairs: Vec<Sample>,
     is_repaired: impl Fn(&Traced) -> bool,
 ) -> Searching<Option<Traced>> {
-    // To undo the change is no repair.
+    // Undoing the change does not count as a repair.
     for sample in repairs.into_iter().filter(|sample| *sample != model.base.sample) {
         let run = tracer.trace(sample)?;
         if is_repaired(&run) {

@@ -1,4 +1,4 @@
-//! Where each job of a run stands, and the reporters that are told when that changes.
+//! Tracks the state of each job of a run, and notifies the reporters when it changes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use crate::run::Activity;
 
 /// Jobs are known here by their indexes in the order of starting.
 pub(super) struct Board {
-    /// Whoever sets a job's flag reports that job.
+    /// The thread that sets a job's flag reports that job, so that it is reported exactly once.
     is_taken: Vec<bool>,
     /// The jobs that have a thread, with what each is doing.
     running: BTreeMap<usize, Arc<Activity>>,
@@ -21,7 +21,7 @@ pub(super) struct Board {
     clock: Box<dyn Fn() -> Timing + Send>,
 }
 
-/// A job that was taken away from its thread, or that never got one.
+/// Stands for a job that was still running, or had not started, when the run was cut short.
 #[derive(Clone)]
 pub(super) struct Unfinished {
     pub index: usize,

@@ -1,9 +1,10 @@
-//! Ends a run before its trials have ended.
+//! Ends a run before its trials have ended, after a signal, an `exit`, an abort or the like.
 //!
+//! The aim is to tear down and write complete reports, although any step may hang or hold a lock.
 //! By now no new step starts and async steps are cancelled, so most trials end by themselves. The
-//! others get a moment, and are then taken from their threads. Their deferred clean-ups and the
-//! fixtures' teardown run on a thread that may be left behind. Each unfinished trial is reported as
-//! an error that names its step, and the process ends. Every one of these waits is bounded.
+//! others get a grace period, and are then abandoned. Their deferred clean-ups and the fixtures'
+//! teardown run on a separate thread, which can be abandoned too. Each unfinished trial is reported
+//! as an error that names its step, and the process ends. Every one of these waits is bounded.
 
 use std::sync::{Arc, mpsc};
 use std::thread;
@@ -28,16 +29,16 @@ const TIME_FOR_STEPS: Duration = Duration::from_secs(1);
 const TIME_FOR_TEARDOWN: Duration = Duration::from_secs(8);
 /// The aborting thread waits only five seconds, and the reports need some of them.
 const TIME_FOR_TEARDOWN_AFTER_ABORT: Duration = Duration::from_secs(3);
-/// What is left to shrink after this, the next run does.
+/// Shrinking stops after this long, and the next run resumes it from the failure record.
 const TIME_TO_SHRINK_CRASHES: Duration = Duration::from_secs(10);
-/// `timeout` signals both the process and its group, and those two signals are one request.
+/// The `timeout` command signals both the process and its group, which must count as one signal.
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(100);
 /// Further unstarted trials are reported by name alone, so that the reports are written in time.
 const MAX_UNSTARTED_IN_FULL: usize = 500;
 const POLL: Duration = Duration::from_millis(10);
 
-/// Names the scenario and step of an abort. The heap may be corrupt and its lock held for ever, so
-/// this comes before all else, and neither allocates nor waits for a lock.
+/// Prints the scenario and step of an abort. The heap may be corrupt or locked, so this runs first,
+/// does not allocate, and gives up if the board stays locked.
 pub(super) fn name_what_aborted(dispatcher: &Dispatcher, culprit: Option<TrialTag>) {
     let try_board = |_| dispatcher.board.try_lock().inspect_err(|_| thread::sleep(POLL)).ok();
     let Some(board) = (0..100).find_map(try_board) else { return };
@@ -95,7 +96,7 @@ pub(super) fn cut_short(dispatcher: &Arc<Dispatcher>, mut guard: Guard, cause: &
             trial.get_or_insert_with(|| Box::new(result(job).0)).add_teardown(hooks);
         }
     }
-    // This comes after the teardown, since the further processes need fixtures of their own.
+    // This comes after the teardown, since the worker processes set up fixtures of their own.
     let share = TIME_TO_SHRINK_CRASHES / crashes.len().max(1) as u32;
     for (index, shrink) in crashes {
         process::wait_longer(share);
@@ -119,7 +120,7 @@ fn wait_for_running_trials(dispatcher: &Dispatcher, since: Instant, time_for_tea
     }
 }
 
-/// Also returns the means to shrink the trial's sample, if that crashed the process.
+/// Builds the result of an unfinished job, and a closure that shrinks its sample if that crashed.
 fn unfinished_trial(
     dispatcher: &Dispatcher,
     Unfinished { index, activity }: &Unfinished,
@@ -176,7 +177,7 @@ fn tear_down(
             ended.send(hooks).ok();
         }
     };
-    // After a stack overflow the standard library lets no thread start, and the deadline passes.
+    // After a stack overflow no thread can start, so the wait below just runs to its deadline.
     thread_builder().spawn(work).ok();
     let next = || results.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
     std::iter::from_fn(next).collect()
@@ -263,7 +264,7 @@ fn summarise(
     if let Some(time) = teardown_given_up_after {
         summary = summary.help(format!("teardown was given up after {}s", time.as_secs()));
     }
-    // A worker's parent shows the end of its standard error, as the output of the code under test.
+    // A worker prints no summary, since its parent would show that as output of the tested code.
     if invocation.options.host.assignment().is_none() {
         problems.push(summary);
         invocation.terminal.err(&text::errors(&problems));

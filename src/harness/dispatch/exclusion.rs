@@ -15,7 +15,7 @@ use crate::sync::lock;
 /// A step that outlived its timeout may keep other trials waiting this long before they fail.
 const MAX_WAIT_FOR_ABANDONED: Duration = Duration::from_secs(10);
 
-/// What one trial must not run beside.
+/// Describes which other trials may not run at the same time as one trial.
 struct Demand {
     trial: String,
     /// A bare `@serial` is the group with the empty name.

@@ -1,4 +1,4 @@
-//! A selected trial on its way through a run.
+//! Holds the state of one selected trial during a run.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -76,16 +76,17 @@ impl Job {
         } else if case.document.source.conventions.starts_exclusive_first {
             Rank::First
         } else if threads > 1 && directives.serial.is_empty() {
-            // In its place, it would make every thread wait for the slowest trial before it.
+            // In file order, it would make every thread wait for the slowest trial before it.
             Rank::Last
         } else {
             Rank::InPlace
         }
     }
 
-    /// Leaves the feature and the process, and tears down each of which this was the last trial.
+    /// Marks the trial as ended in its feature and in the process, and tears down either if it was
+    /// the last.
     ///
-    /// If the run is cut short, a second thread may call this too. Each tier is still left once.
+    /// If the run is cut short, a second thread may call this too. Each tier still counts it once.
     pub fn leave_tiers(&self, global: &GlobalTier, has_failed: bool) -> Vec<TestStepResult> {
         let mut hooks = Vec::new();
         let Some(tier) = &self.tier else { return hooks };

@@ -20,8 +20,8 @@ pub(super) fn run(dispatcher: &Arc<Dispatcher>) {
         // that we have selected, and use its option that filters out all without the flag.
         ignored: true,
         format: (format != Format::Pretty).then_some(FormatSetting::Terse),
-        // Our reporters write the formats that programs read, which a step's `print!` would
-        // corrupt in libtest-mimic's own.
+        // Our reporters write the machine-readable formats, since a step's `print!` would corrupt
+        // libtest-mimic's.
         logfile: (!format.is_for_people()).then(|| NOWHERE.into()),
         color: Some(match invocation.terminal.colors_stdout() {
             true => ColorSetting::Always,

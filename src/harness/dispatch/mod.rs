@@ -1,10 +1,10 @@
-//! The dispatcher, which owns the jobs of a run and decides how the run ends.
+//! Runs the jobs of a run, and decides how the run ends.
 //!
 //! Three kinds of thread take part. libtest-mimic's threads each take the next trial and run it,
-//! which calls [`Dispatcher::run_trial`]. Their stacks are small and cannot be set, so the trial
-//! borrows a step thread with a large one for the user's code. The thread that started the run
-//! runs none of this. It sits in the loop of [`Dispatcher::run`] and turns all that happens into
-//! an [`Event`], so it is free to act even if every step hangs.
+//! which calls [`Dispatcher::run_trial`]. Their stacks are small and cannot be enlarged, so the
+//! trial borrows a step thread with a large one for the user's code. The thread that started the
+//! run runs none of this. It sits in the loop of [`Dispatcher::run`] and turns all that happens
+//! into an [`Event`], so it is free to act even if every step hangs.
 //!
 //! A run ends in one of two ways. Either libtest-mimic returns, or something requests an early end
 //! with a typed [`Cause`]: a signal, `exit`, an abort or a closed pipe. In the second case the
@@ -46,7 +46,7 @@ use crate::run::{Activity, GlobalTier, PanicHook, Permit, catch_runner, thread_b
 use crate::select::TrialEntry;
 use crate::sync::lock;
 
-/// Signal handlers can only set a flag, so the loop looks this often.
+/// Signal handlers can only set a flag, so the loop polls at this interval.
 const TICK: Duration = Duration::from_millis(25);
 
 /// Waits until a trial may start. The trial holds the permit whenever it is not waiting.
@@ -60,7 +60,7 @@ pub(super) struct Schedule {
     pub handles_signals: bool,
     #[cfg_attr(not(unix), expect(dead_code))]
     pub captures_output: bool,
-    /// The line with the counts is not printed, where we can hold it back.
+    /// The final line with the counts is suppressed, on systems where that is possible.
     #[cfg_attr(not(unix), expect(dead_code))]
     pub omits_total: bool,
     /// Without this, the trials that are under way run in parallel.
@@ -231,7 +231,7 @@ impl Dispatcher {
     fn perform(&self, index: usize, activity: &Activity, blank: TrialResult) -> TrialResult {
         let job = &self.jobs[index];
         let clock = Timing::start();
-        // The trial keeps others out until its teardown has ended, and any step that it abandoned.
+        // The claim lasts until the teardown has ended, and any step that timed out has returned.
         activity.hold(self.exclusions.claim(index));
         let mut trial = blank;
         match self.wait_to_run(index) {

@@ -100,7 +100,7 @@ impl Lines {
             let shortened = |line: &str| self.with_less_padding(line).unwrap_or(line.to_owned());
             bytes = text.split_inclusive('\n').map(shortened).collect::<String>().into();
         }
-        // An error has asked for the end of the run already.
+        // A failed write has already requested the end of the run.
         write_to_stdout(&bytes).ok();
     }
 

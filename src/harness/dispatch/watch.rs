@@ -1,4 +1,4 @@
-//! Looks at the running trials from outside, for what they cannot tell themselves.
+//! Monitors the running trials, to report slow ones and to detect a deadlock on standard output.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::sync::lock;
 /// Every running trial may wait this long for the lock of standard output.
 const MAX_WAIT_FOR_STDOUT: Duration = Duration::from_secs(3);
 
-/// A trial that has run for this long says so, and again each time that its age has doubled.
+/// A notice is printed for a trial that has run this long, and again each time its age doubles.
 const FIRST_NOTICE: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
@@ -49,7 +49,8 @@ impl Watch {
         }
     }
 
-    /// While a step runs, it may yet release the lock. Once none does, nothing will.
+    /// Ends the run if all trials stay blocked on standard output. No step is left to release it
+    /// then.
     fn end_run_if_stdout_stays_locked(&mut self, dispatcher: &Dispatcher) {
         let board = lock(&dispatcher.board);
         let all_wait = board.running().all(|(_, activity)| activity.is_flushing());

@@ -19,7 +19,7 @@ use crate::result::{OriginKind, RunInfo, RunResult, SuiteInfo, Timing, Totals};
 use crate::result::{TrialInfo, TrialResult, Unstarted};
 use crate::sync::lock;
 
-/// The files are written again once the results have grown by this fraction: one in four.
+/// The files are rewritten once the results have grown by a quarter.
 const GROWTH_THAT_IS_WRITTEN: usize = 4;
 
 static COMBINED: Mutex<Option<Combined>> = Mutex::new(None);
@@ -86,7 +86,7 @@ pub(super) fn finish() -> bool {
     if let Err(problem) = &written {
         combined.terminal.err(&text::errors(std::slice::from_ref(problem)));
     }
-    // Only on Unix can a run's own total be held back, so elsewhere one run has shown it already.
+    // Only Unix can suppress a run's own total. Elsewhere a single run has printed it already.
     let is_unshown = combined.ended_runs > usize::from(!cfg!(unix));
     // A run that is cut short prints a summary of its own.
     if combined.shows_total && is_unshown && !interrupt::is_requested() {
@@ -96,7 +96,7 @@ pub(super) fn finish() -> bool {
 }
 
 impl Share {
-    /// Without this, the reports of earlier runs would stay green.
+    /// Records a run that could not start, or the reports would show only the earlier runs' passes.
     pub fn add_failed_start(&self, problems: &[Problem]) {
         let name = format!("[start-up of run {}]", self.run);
         let mut trial = TrialResult::new(TrialInfo { name, ..TrialInfo::new(0) });
@@ -165,7 +165,8 @@ fn add_new<T: Clone, K: Eq + std::hash::Hash>(all: &mut Vec<T>, new: &[T], key: 
 }
 
 impl Combined {
-    /// A report never stays green after a failure, even if the process is killed later.
+    /// Says whether to rewrite the files. The first failure always does, in case the process is
+    /// killed.
     fn is_due(&self) -> bool {
         let count = |totals: Totals| totals.passed + totals.failed + totals.ignored;
         self.written.is_none_or(|written| {

@@ -1,5 +1,7 @@
-//! One trial's result, in the forms that cucumber-rs's writers need: an outline of its steps for
-//! their events, its text for a console, and a part of a whole report.
+//! Converts a finished trial's result into the forms that cucumber-rs's writers need.
+//!
+//! Those are an outline of its steps, from which events are made, its text for the console, and its
+//! entry in a JUnit, Cucumber JSON or libtest report.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -29,7 +31,7 @@ pub enum WriterFormat {
 #[derive(Clone)]
 pub(super) struct RunFacts {
     pub run: Arc<RunInfo>,
-    /// The places of the step definitions, by their texts.
+    /// Maps the location of each step definition, as reports print it, to its structured form.
     pub places: Arc<HashMap<String, Place>>,
     is_under_nextest: bool,
 }
@@ -47,7 +49,7 @@ impl RunFacts {
 #[doc(hidden)]
 pub struct EndedTrial {
     pub(super) result: TrialResult,
-    /// A trial that stands for a file, a folder or the whole run has none.
+    /// This is `None` for a trial that stands for a file, a folder or the whole run.
     pub(super) case: Option<Case>,
     pub(super) facts: RunFacts,
 }
@@ -55,7 +57,7 @@ pub struct EndedTrial {
 #[derive(Default)]
 #[doc(hidden)]
 pub struct AttemptOutline {
-    /// The attempts that could still follow, if the scenario is one to be retried.
+    /// This many attempts could still follow. It is `None` if the scenario is never retried.
     pub retries_left: Option<usize>,
     pub before_failure: Option<String>,
     /// These end with the first step that did not pass.
@@ -131,7 +133,7 @@ impl EndedTrial {
         if is_coloured { report } else { text::plain(&report) }
     }
 
-    /// Returns the attempts as cucumber-rs would have had them. A trial that is left out has none.
+    /// Returns the attempts as cucumber-rs would report them. A deselected trial has none.
     pub fn attempts(&self, has_before_hook: bool) -> Vec<AttemptOutline> {
         let outline = |attempt| self.outline(attempt, has_before_hook);
         let mut attempts: Vec<_> = self.result.attempts.iter().map(outline).collect();
@@ -140,7 +142,8 @@ impl EndedTrial {
             attempts.push(AttemptOutline::default());
         }
         let Some(last) = attempts.last_mut() else { return attempts };
-        // An event of some step has to carry a verdict that no step or hook has caused.
+        // Writers see a verdict only in the events of steps and hooks. If none of those caused it,
+        // it is attributed to a step.
         if is_skipped && last.steps.is_empty() {
             last.steps.extend(self.first_step(StepEnding::Skipped));
         } else if self.has_failed() && !last.has_failure() {
@@ -151,7 +154,8 @@ impl EndedTrial {
             }
             last.before_failure = last.steps.is_empty().then(|| self.cause());
         }
-        // Writers take a failure with retries left for one that is retried.
+        // Writers assume that a failure with retries left will be retried, so the last has none
+        // left.
         let is_undefined = |step: &StepOutline| matches!(step.ending, StepEnding::Undefined);
         if self.has_failed() && !last.steps.iter().any(is_undefined) {
             last.retries_left = last.retries_left.map(|_| 0);
@@ -159,7 +163,7 @@ impl EndedTrial {
         attempts
     }
 
-    /// Says whether it is selected, but has no step or an undefined first one.
+    /// Says whether the trial is selected, but has no steps or is ignored for an undefined step.
     fn has_nothing_to_run(&self) -> bool {
         let is_ignored = |unbound: UnboundStep| unbound.then == WhenUnbound::Ignore;
         let has_nothing =
@@ -286,8 +290,10 @@ impl WriterFormat {
     }
 }
 
-/// Every process of a nextest run writes the same file. So this result has no time of its own,
-/// and the file is whole whichever process wrote last.
+/// Returns the result that replaces the report under nextest.
+///
+/// Every process of a nextest run writes the same file. This result has a fixed time, so all
+/// processes write the same bytes and their order does not matter.
 fn notice_of_nextest() -> TrialResult {
     let Problem { message, help, .. } = no_writers_under_nextest();
     let name = format!("[no report: {}]", help.join(" "));

@@ -12,7 +12,7 @@ use crate::run::Permit;
 use crate::sync::lock;
 
 thread_local! {
-    /// Runs that one thread joins share that thread under cucumber-rs, so they share a lock here.
+    /// Runs that one thread awaits would share that thread under cucumber-rs, so they share a lock.
     static OF_THIS_THREAD: Arc<RunLock> = Arc::default();
 }
 

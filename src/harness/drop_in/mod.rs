@@ -51,11 +51,11 @@ pub struct FrontEnd<'a> {
     pub arguments: Vec<OsString>,
     /// This is the part of the command line that the front end has not taken for itself.
     pub command_line: Vec<OsString>,
-    /// A mistake in it shows that the program has flags of its own, and so is no mistake.
+    /// If the command line is invalid, it is assumed to be meant for the program and is ignored.
     pub forgives_command_line: bool,
-    /// The front end has found such a flag already.
+    /// The command line is ignored, since the front end has found a flag that is not the engine's.
     pub leaves_command_line: bool,
-    /// A mistake in an argument that the front end took for itself.
+    /// This is the error in an argument that the front end parsed itself.
     pub mistake: Option<String>,
     /// Returns what `--help` shows after our own options.
     pub help: &'a dyn Fn() -> String,

@@ -1,7 +1,7 @@
-//! Several runs of a cucumber-rs suite in one `main`.
+//! Numbers the runs of a `main` that runs several cucumber-rs suites.
 //!
 //! nextest merges trials with equal names, so those of each run after the first end in ` [run 2]`
-//! and so on. A whole name thus also tells every other run that it has nothing to do.
+//! and so on. A filter with a trial's full name thus selects one run, and the others do nothing.
 
 use std::sync::Mutex;
 
@@ -16,7 +16,7 @@ use crate::sync::lock;
 
 static RUNS: Mutex<Runs> = Mutex::new(Runs { started: 0, awaited: 0, misses: None });
 
-/// What can be judged only when `main` has ended.
+/// Holds the state for the checks that can be made only when `main` has ended.
 struct Runs {
     started: usize,
     /// The number of the last run that a filter names.
@@ -35,7 +35,7 @@ struct Misses {
 pub(super) struct RunNumber(usize);
 
 impl RunNumber {
-    /// Notes that a run starts. A run inside a `#[test]` has its names to itself, so it is a first.
+    /// Registers a run. A run inside a `#[test]` cannot clash with another's names, so it gets 1.
     pub fn enter(invocation: &Invocation) -> Self {
         let options = &invocation.options;
         if options.host.test_function().is_some() {
@@ -81,7 +81,7 @@ fn split(filter: &str) -> (&str, Option<usize>) {
     parts.filter(|(_, run)| *run > 1).map_or((filter, None), |(name, run)| (name, Some(run)))
 }
 
-/// Takes `misses` to the end of the process, if a later run may still match what this one missed.
+/// Defers the warnings about unmatched filters to the end, since a later run may still match them.
 pub(super) fn put_off(misses: &mut Vec<Problem>, options: &Options) {
     // nextest would hide what is said at the end of a listing.
     if !matches!(options.host, Host::Cargo) || options.mode == Mode::List {

@@ -28,7 +28,7 @@ enum Message {
     RunEnded(u8),
 }
 
-/// How much a run has selected.
+/// Counts the features, rules, scenarios and steps that a run has selected.
 #[derive(Clone, Copy, Default)]
 #[doc(hidden)]
 pub struct Census {

@@ -1,4 +1,4 @@
-//! Puts a front end's terms for each scenario into its entry.
+//! Applies the front end's filters, retries and serial settings to each scenario's entry.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -44,7 +44,7 @@ impl Policy<'_> {
         let mut asked = 0;
         let mut left_out_by_name = 0;
         for entry in entries {
-            // A run of named trials does not pay for the terms of all the others.
+            // When trials are selected by name, the terms of all the others are not computed.
             let is_named = |name: &String| *name == entry.name || entry.stub.is_some();
             let is_a_candidate = |name: &String| is_named(name) || name.contains(".feature");
             if options.names_its_trials() && !query.filters.iter().any(is_a_candidate) {
@@ -80,8 +80,8 @@ impl Policy<'_> {
         })
     }
 
-    /// Under nextest each trial is a process. They keep a limit on concurrency by sharing that many
-    /// `@serial` groups, and this returns the group of this process.
+    /// Returns the `@serial` group of this process under nextest, where each trial is a process.
+    /// The processes obey a concurrency limit by sharing that many groups.
     fn lane(self, Query { options, project, .. }: &Query) -> Option<String> {
         let most = self.most_at_once.filter(|_| options.host.is_nextest())?;
         let slot = variable("NEXTEST_TEST_GLOBAL_SLOT").unwrap_or_default();

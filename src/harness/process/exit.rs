@@ -54,7 +54,7 @@ fn register() {
     atexit(handler);
 }
 
-/// This thread's thread-locals are gone by now, so it leaves all the work to the dispatcher.
+/// Handles `exit`. This thread's thread-locals are gone by now, so the dispatcher does the work.
 fn exiting(status: Option<c_int>) {
     if !PROCESS.is_this_one() {
         return;

@@ -1,8 +1,8 @@
-//! The ways in which a process can end in the middle of a run: a signal, `exit` or an abort.
+//! Intercepts the ways in which a process can end during a run: a signal, `exit` or an abort.
 //!
-//! The handlers here decide nothing. Each tells the dispatcher the cause, and one that runs on a
-//! thread that is about to end the process then holds that thread back for a bounded time. That
-//! gives the dispatcher the time to tear down and write the reports.
+//! The handlers here decide nothing. Each passes the cause to the dispatcher. The handlers for
+//! `exit` and abort then block their thread for a bounded time, since the process ends when they
+//! return. That gives the dispatcher time to tear down and write the reports.
 
 mod exit;
 mod signals;
@@ -20,7 +20,7 @@ use crate::run::TrialTag;
 
 /// A run that is cut short ends the process after this long, whatever is still undone.
 pub(super) const MAX_TIME_TO_END: Duration = Duration::from_secs(30);
-/// After an abort the dead code may hold any lock, the allocator's too, so we wait far less.
+/// After an abort the crashed thread may hold any lock, even the allocator's, so the wait is short.
 const MAX_TIME_AFTER_ABORT: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(5);
 
@@ -35,7 +35,8 @@ static PROCESS: Process = Process {
 };
 
 struct Process {
-    /// A forked child inherits the handlers, and tells by this that the run is not its own.
+    /// A forked child inherits the handlers, and compares this id to see that the run is not its
+    /// own.
     id: AtomicU32,
     /// Counts the runs whose reports are not yet written.
     unfinished_runs: AtomicUsize,
@@ -92,7 +93,7 @@ impl Guard {
         signals::abort().flatten()
     }
 
-    /// Says whether the process is ending by the doing of the code under test.
+    /// Says whether the code under test is ending the process, through `exit` or an abort.
     pub fn has_crashed(&self) -> bool {
         PROCESS.is_ending.load(SeqCst)
     }

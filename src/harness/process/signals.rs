@@ -39,7 +39,7 @@ pub(super) struct Handlers(Vec<c_int>);
 
 impl Handlers {
     pub fn for_termination() -> Self {
-        // Code that calls the handler before its own may have called ours after an earlier run.
+        // A handler that chains to the previous one may have called ours after an earlier run.
         TERMINATED_BY.store(0, SeqCst);
         Self::install(TERMINATION.iter().map(|(signal, _)| *signal).collect())
     }

@@ -1,4 +1,4 @@
-//! The messages of a suite that cannot start. Without them, a merge would not notice its failure.
+//! Writes the messages file of a suite that cannot start, so that a merge notices its failure.
 
 use std::path::PathBuf;
 

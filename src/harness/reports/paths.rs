@@ -1,8 +1,8 @@
-//! The files that reports go to. They are chosen, and cleared of earlier runs, at start-up.
+//! Chooses the report files at start-up, and removes those of earlier runs.
 //!
-//! A typed folder gets a file for each test target. Under nextest every process needs a file of its
-//! own, which is named `STEM.SLUG-HASH.RUN.EXTENSION` after the typed one. A later suite of the
-//! same `main` gets such a name too, without the run.
+//! If the user gives a folder, it gets a file for each test target. Under nextest every process
+//! needs a file of its own, which is named `STEM.SLUG-HASH.RUN.EXTENSION` after the user's path. A
+//! later suite of the same `main` gets such a name too, without the run.
 
 use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
@@ -146,7 +146,7 @@ fn is_to_be_merged(file: &Path, folder: &Path) -> bool {
     is_inside && Stream::read(file).suite.is_some_and(|it| it.origin.kind != OriginKind::Merge)
 }
 
-/// Removes a file. A link stays, and leads to an empty file.
+/// Removes a file. A symbolic link is kept, and its target is emptied.
 fn remove(path: &Path) -> io::Result<()> {
     let removed = if path.is_symlink() { fs::write(path, "") } else { fs::remove_file(path) };
     match removed {
@@ -167,7 +167,7 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     fn clear(&self, project: &Project) -> io::Result<()> {
-        // A marker spares all but the first processes of a nextest run from reading the folder.
+        // A marker file lets the later processes of a nextest run skip reading the folder.
         let marker = project.temporary_file(&["report", &self.file.to_string_lossy()], "run");
         if self.run.is_some() && fs::read_to_string(&marker).ok().as_deref() == self.run {
             return Ok(());

@@ -1,4 +1,4 @@
-//! What a property says while it runs.
+//! Prints the seed and the progress of a property while it runs.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -45,7 +45,7 @@ impl Observer for Commentary {
     }
 
     fn follows_samples(&self) -> bool {
-        // The samples of a pass are no news for a log. Shrinking is, since it follows a failure.
+        // Sampling progress would only clutter a log, so it is shown only at a terminal.
         self.is_at_a_terminal
     }
 

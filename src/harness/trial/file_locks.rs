@@ -28,7 +28,7 @@ impl FileLocks {
         }
         if host.is_nextest() {
             let entered = locks.enter_suite(directives.is_exclusive, project);
-            // A trial that asks for nothing must not need a folder that can be written.
+            // A trial that is not exclusive must run even if the folder cannot be written.
             if directives.is_exclusive {
                 entered?;
             }
@@ -40,7 +40,7 @@ impl FileLocks {
     /// Joins the other processes of this test target, or with `is_exclusive` waits for their end.
     fn enter_suite(&mut self, is_exclusive: bool, project: &Project) -> Result<(), Problem> {
         let suite = format!("{} {}", project.package.display(), project.target);
-        // Whoever waits to be alone holds the door, or a stream of others would starve it.
+        // A waiting exclusive trial holds this second lock, or new shared holders would starve it.
         let _door = locked(&["door", &suite], File::lock, project)?;
         let lock = if is_exclusive { File::lock } else { File::lock_shared };
         self.0.push(locked(&["suite", &suite], lock, project)?);
@@ -74,7 +74,7 @@ fn locked(
     project: &Project,
 ) -> Result<File, Problem> {
     let path = project.temporary_file(key, "lock");
-    // Windows and NFS lock only what is open to read and write. Another user's file can be read.
+    // Windows and NFS need write access to lock a file. Another user's file may be read-only.
     let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
     let file = file.or_else(|error| File::open(&path).map_err(|_| error));
     file.and_then(|file| lock(&file).map(|()| file)).map_err(|error| {

@@ -103,7 +103,7 @@ impl PropertyRun<'_> {
         settings.seed = options.seed.or(settings.seed);
         settings.samples = options.samples.unwrap_or(settings.samples);
         settings.keeps_going = options.keep_going && !self.directives.expects_failure;
-        // A failure that is expected is nothing to come back to.
+        // An expected failure is not worth shrinking or storing.
         settings.shrink &= !self.directives.expects_failure;
         settings.replay &= !self.directives.expects_failure && !options.no_replay;
         settings

@@ -24,7 +24,8 @@ pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invoc
     if let Some(seed) = seed {
         add("--seed", Some(seed.to_owned()));
         add("--samples", options.samples.map(|samples| samples.to_string()));
-        // Only its record repeats what a search found. Without one, the search must be made again.
+        // A fuzzer's failure is reproduced only by its record. Without one, the search must run
+        // again.
         let directives = entry.case().and_then(|case| (*case.directives).as_ref().ok());
         if options.no_replay || directives.is_some_and(|it| !it.property.replay) {
             add("--fuzz", options.fuzz.map(|it| humantime::format_duration(it).to_string()));

@@ -12,7 +12,7 @@ pub(super) fn add_snippets(
     registry: &Registry,
     project: &Project,
 ) {
-    // A cucumber-rs suite skips such a step, and has no problem with it.
+    // A cucumber-rs suite skips an undefined step without reporting an error.
     #[cfg(feature = "__drop-in")]
     let is_skipped = case.unbound_step().is_some();
     #[cfg(not(feature = "__drop-in"))]

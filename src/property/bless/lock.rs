@@ -1,4 +1,4 @@
-//! Lets the threads and processes that edit one feature file take turns.
+//! Serialises the edits that threads and processes make to one feature file.
 //!
 //! The lock is on a hidden file beside it, which every process finds whatever its environment is.
 //! The feature file itself would not do: an edit replaces it, and on Windows a lock stops readers.

@@ -58,7 +58,8 @@ fn write(case: &Case, regression: Option<&Regression>) -> Result<usize, String> 
     Ok(line)
 }
 
-/// Writing replaces the file, which its folder may allow although the file itself does not.
+/// Fails if the file is read-only or hard-linked. An atomic write replaces the file, and so would
+/// bypass both.
 fn check_unprotected(path: &Path) -> Result<(), String> {
     let metadata = File::options().write(true).open(path).and_then(|file| file.metadata());
     let metadata = metadata.map_err(|error| format!("the file is read-only: {error}"))?;

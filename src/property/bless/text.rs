@@ -1,4 +1,6 @@
-//! Puts a counterexample's regression into the text of its feature file, and changes nothing else.
+//! Inserts a counterexample into the text of its feature file, as an Examples row or a scenario.
+//!
+//! The rest of the file keeps its bytes, and the new lines copy its indentation and line endings.
 
 use std::collections::BTreeMap;
 
@@ -8,16 +10,18 @@ use crate::feature::{self, Document, Examples, Heading, Scenario, escape_cell};
 use crate::plan::{Case, texts_of};
 use crate::result::Regression;
 
-/// The depths of a scenario, a step and a table in a [`Regression`]'s text.
+/// A [`Regression`]'s text indents a scenario, a step and a table by this many spaces.
 const DEPTHS: [usize; 3] = [2, 4, 6];
 
 pub(super) struct Blessed {
-    /// The text of the file with the regression, or `None` if it had that already.
+    /// This is the new text of the file, or `None` if the file already has the regression.
     pub text: Option<String>,
     pub line: usize,
 }
 
-/// `file` is the text as it is on disk now, which may have changed since `case` was read.
+/// Adds `regression` to `file`, unless it is already there.
+///
+/// `file` is the text that is on disk now, which may have changed since `case` was read.
 pub(super) fn with_regression(
     file: &str,
     case: &Case,
@@ -26,7 +30,7 @@ pub(super) fn with_regression(
     let before = parse(file, case)?;
     let index = outline(&before, case).ok_or("its outline is gone, or has other steps now")?;
     let own = &before.scenarios[index];
-    // A comment after the outline is about what follows it.
+    // Trailing comments belong to whatever follows the outline, so the insertion goes before them.
     let is_own = |line: &usize| {
         !before.comments.contains(line) && !before.source.line(*line).trim().is_empty()
     };
@@ -89,7 +93,9 @@ fn parse(text: &str, case: &Case) -> Result<Document, String> {
         .map_err(|problem| format!("the file cannot be read: {}", problem.message))
 }
 
-/// Finds the scenario that has the steps of `case`, and of several the one with its title.
+/// Finds the outline of `case` in a file that may have been edited since.
+///
+/// The outline must have the same steps. If several do, the title, rule and order decide.
 fn outline(document: &Document, case: &Case) -> Option<usize> {
     let own = case.scenario();
     let rule = |document: &Document, it: &Scenario| {
@@ -170,7 +176,7 @@ fn row_like(model: &str, cells: &[String]) -> String {
     row
 }
 
-/// Returns `file` with `lines` after its line `number`, each ended as the lines before are.
+/// Returns `file` with `lines` inserted after line `number`, using that line's line ending.
 fn inserted(file: &str, number: usize, lines: impl IntoIterator<Item = String>) -> String {
     let mut end = 0;
     let mut line_end = "\n";

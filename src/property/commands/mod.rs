@@ -23,7 +23,7 @@ pub(crate) struct Command {
     pub fields: Vec<Field>,
 }
 
-/// The outline of a stateful property. Its indexes are into the steps of the bound scenario.
+/// Describes the state machine of a stateful property. Its indexes are into the scenario's steps.
 pub(crate) struct Machine {
     /// The steps of the set-up, followed by the invariants.
     opening: Arc<[usize]>,
@@ -144,7 +144,8 @@ impl Machine {
         let steps = |calls: &Vec<(usize, _)>| {
             calls.iter().map(|(command, _)| self.commands[*command].steps.len()).sum()
         };
-        // Every serial order may have to be tried, so the longest thread loses commands if need be.
+        // Every serial order may have to be tried, so the longest thread loses commands until few
+        // remain.
         while count_orders(sequences.iter().map(steps)) > MAX_ORDERS {
             sequences.iter_mut().max_by_key(|calls| steps(calls)).and_then(Vec::pop);
         }

@@ -1,4 +1,4 @@
-//! Asks whether what concurrent steps observed could have happened on one thread.
+//! Checks whether what concurrent steps observed could have happened in some serial order.
 //!
 //! The system is its own model. The same steps are replayed on fresh worlds, in one serial order
 //! after another, until one order observes the same. If none does, the threads have met a race.
@@ -9,7 +9,7 @@ use crate::run::{Position, Race, Runner, Script, SerialOrder, Stage, Trace};
 /// A sample may have this many serial orders. Its threads lose commands until it has no more.
 pub(crate) const MAX_ORDERS: u64 = 2_000;
 
-/// Returns in how many ways threads with these numbers of steps can take turns.
+/// Counts the interleavings of threads with these numbers of steps. It stops past [`MAX_ORDERS`].
 pub(crate) fn count_orders(steps: impl Iterator<Item = usize>) -> u64 {
     let mut orders = 1_u64;
     let mut total = 0;
@@ -23,7 +23,7 @@ pub(crate) fn count_orders(steps: impl Iterator<Item = usize>) -> u64 {
     orders
 }
 
-/// All that an attempt's steps saw, whichever thread came first.
+/// Holds what an attempt's steps observed, in a form that does not depend on the interleaving.
 #[derive(PartialEq)]
 struct Seen {
     observations: Vec<(Position, String)>,

@@ -5,8 +5,8 @@
 //! tried at its bounds, beside its minimum and at drawn values. Bisection then finds where the
 //! failures around the minimum end. Any other column is only tried at drawn values.
 //!
-//! The result says what was seen, and no more. A value that `assume` discards counts for nothing,
-//! and one that fails in another way counts as not failing.
+//! The result reports only what was observed. A value that `assume` discards is ignored, and one
+//! that fails in another way counts as not failing.
 
 mod scale;
 mod words;
@@ -27,7 +27,7 @@ use crate::sample::{Part, Rng, Sample, SampleId, Sampler};
 const MAX_RUNS: usize = 400;
 const MAX_RUNS_OF_A_COLUMN: usize = 100;
 const MAX_TIME: Duration = Duration::from_secs(10);
-/// A run counts as hung once it has taken that time, and this many times as long as the minimum.
+/// A run counts as hung after the time limit plus this many times the minimal sample's duration.
 const MAX_SLOWDOWN: u32 = 10;
 /// This many samples are drawn, spread over a batch, and each column is tried with their values.
 const DRAWS: u64 = 20;
@@ -76,7 +76,7 @@ pub(super) fn what_matters(
             has_timed_out: false,
         };
         effects.insert(field.slot, column.run(&drawn, &mut Rng::new(seed.bits(), 0), &field.name));
-        // A failure that comes and goes would make any value seem to matter.
+        // A flaky failure would make any value seem to matter.
         if column.has_timed_out || !column.fails_alike(&minimal.sample)? {
             return None;
         }
@@ -93,7 +93,7 @@ struct Experiment<'a> {
     part: Part<'a>,
     /// The column's place among the values of a sample.
     index: usize,
-    /// What came of each other value, by its text. A discarded value has no observation.
+    /// This holds the outcome of each other value, by its text. A discarded value has none.
     seen: BTreeMap<String, Option<Observation>>,
     runs_left: usize,
     deadline: Instant,
@@ -173,12 +173,13 @@ impl Experiment<'_> {
     fn bisect(&mut self, scale: &Scale, start: i128, side: Side) {
         while let Edge { last_failing, first_passing: Some(passing) } = self.edge(start, side) {
             let [near, far] = [last_failing, passing].map(|at| at.abs_diff(start));
-            // A range is mostly far shorter than its column, so first halve the number of digits.
+            // The failing range is usually far smaller than the column's, so the geometric mean
+            // comes first.
             let middle = match far / 4 > near {
                 true => (near + 1).isqrt().saturating_mul(far.isqrt()),
                 false => near.midpoint(far),
             };
-            // A discarded value tells nothing, so its neighbours are asked too.
+            // A discarded value tells nothing, so its neighbours are tried too.
             let between = (middle.max(near + 1)..far).take(3);
             let mut positions = between.map(|distance| side.step(start, distance));
             if !positions.any(|position| self.try_position(scale, position)) {

@@ -6,7 +6,7 @@ pub(super) struct Scale<'a> {
     /// The positions of the column's first and last value.
     pub min: i128,
     pub max: i128,
-    /// A reader would put the values in this order too, which is not so for words.
+    /// This says whether the order is meaningful to a reader. It is false for words.
     pub is_ordered: bool,
     column: Column<'a>,
 }

@@ -1,8 +1,8 @@
-//! Puts what varying the columns showed into a table's cells, and into one plain sentence.
+//! Describes which values of a counterexample matter, as table cells and as one sentence.
 
 use crate::result::{WhatMatters, shown_in_a_cell as shown};
 
-/// A longer value is no part of the sentence.
+/// A longer value is left out of the sentence.
 const MAX_LENGTH_IN_A_SENTENCE: usize = 40;
 
 pub(super) struct ColumnEffect {
@@ -111,7 +111,7 @@ impl ColumnEffect {
             Effect::Any | Effect::Only | Effect::Some(_) => in_words(&self.minimal),
             Effect::Also(others) => listed(self.with(others), "or"),
             Effect::Range { from, to, is_open_below, is_open_above, .. } => {
-                // What has an order and is no number is a date or a time.
+                // An ordered value that is not a number is a date or a time.
                 let is_number = from.parse::<f64>().is_ok();
                 match (is_open_below, is_open_above) {
                     (_, true) => format!("{from} or {}", if is_number { "more" } else { "later" }),

@@ -36,7 +36,7 @@ pub(super) struct FiledRecord {
     pub name: StoredName,
     /// It was stored by another target, and no manifest says whether that still exists.
     pub is_of_unknown_target: bool,
-    /// Whether the property that it was stored for is still in its place, once that is known.
+    /// This caches whether the property that it was stored for still has the same file and title.
     pub has_owner_in_place: OnceLock<bool>,
 }
 
@@ -98,7 +98,8 @@ impl Folder {
         if self.records.is_empty() || !matches!(case.shape, Shape::Property { .. }) {
             return Vec::new();
         }
-        // The hash covers the generators that the header does not state, which only records name.
+        // The hash also covers generators that the header does not state, so their labels come from
+        // records.
         let columns = BTreeSet::from_iter(case.columns.iter().cloned());
         let labels = self.labels.get(&Vec::from_iter(columns)).into_iter().flatten();
         let states_all = (0..case.columns.len()).all(|column| stated(case, column).is_some());

@@ -37,7 +37,8 @@ pub(super) struct Record {
     /// With `@commands`, these are the serial commands, and then each thread's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     sequences: Vec<Vec<Call>>,
-    /// The choices that led to the values, where their texts do not tell. Shrinking needs them.
+    /// These are the choices behind values that cannot be parsed back from text. Shrinking needs
+    /// them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     choices: Option<StoredRow>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -56,7 +57,7 @@ struct Call {
     values: StoredRow,
 }
 
-/// A sample that failed, and where in which run it was found.
+/// Holds a failing sample, with the seed and the index at which it was found.
 #[derive(Clone)]
 pub(crate) struct Find {
     pub sample: Sample,
@@ -66,7 +67,7 @@ pub(crate) struct Find {
     pub ends_process: bool,
     /// Shrinking has run to its end.
     pub is_minimal: bool,
-    /// It hung, so it gets this long in a scenario without a timeout.
+    /// If the sample hung, this is its time limit in a scenario that has no timeout.
     pub timeout: Option<Duration>,
 }
 
@@ -81,7 +82,7 @@ impl Find {
         Self { ends_process: true, ..Self::new(sample, seed, index) }
     }
 
-    /// Says whether it can be shrunk and varied, which a record's bare texts cannot.
+    /// Says whether it can be shrunk and varied. Values that are stored only as text cannot.
     pub fn is_editable(&self, space: &Space) -> bool {
         space.fit(&mut self.sample.clone())
     }
@@ -131,7 +132,7 @@ impl Record {
         self.body_hash == body_hash(case, &self.generator_labels)
     }
 
-    /// Fails with the cause if it is of the property's body, and still does not fit.
+    /// Returns the stored sample for `property`, or the reason why it no longer fits.
     pub fn find(&self, property: &PreparedProperty) -> Result<Find, String> {
         for column in &property.columns {
             let label = self.generator_labels.get(&column.field.name).map(|it| squeezed(it));
@@ -233,7 +234,8 @@ fn oldest_format_for(cell: &Stored) -> u64 {
     }
 }
 
-/// Returns a hash that changes with the steps and the generators, but not with comments, spacing or line numbers.
+/// Returns a hash that changes with the steps and the generators, but not with comments, spacing or
+/// line numbers.
 ///
 /// `labels` name the generators that the header does not state. Stored records hold the hash, so
 /// it must never be computed differently.

@@ -35,7 +35,7 @@ pub(crate) struct Store {
     pub targets_of: fn(&Path) -> Option<Vec<String>>,
 }
 
-/// The place of one record of one trial.
+/// Names the file of one failure record of one trial.
 #[derive(Clone)]
 pub(crate) struct RecordFile {
     package: PathBuf,
@@ -55,17 +55,17 @@ pub(crate) struct StoredFind {
 /// What a trial has in the store.
 pub(super) struct Records {
     pub stored: Vec<StoredFind>,
-    /// The trial's places are numbered from 1, and this is the first.
+    /// The trial's record files are numbered from 1, and this is the first.
     first: RecordFile,
-    /// The first place that was free when the trial started.
+    /// This is the first number that was free when the trial started.
     first_free: usize,
     next: AtomicUsize,
 }
 
 impl Records {
-    /// Returns a place for a new record, and another one at each call.
+    /// Returns a file for a new record, and a different one at each call.
     ///
-    /// Processes that run one trial at the same time get the same first place, so that they leave
+    /// Processes that run one trial at the same time get the same first file, so that they leave
     /// one record of a bug and not one each.
     pub fn new_file(&self) -> RecordFile {
         loop {
@@ -111,7 +111,7 @@ impl Store {
             let find = file.read().and_then(|record| record.find(property).ok());
             stored.extend(find.map(|find| StoredFind { find, file, is_shared: true }));
         }
-        // Crashes come first, since going on to shrink another failure may lead to them again.
+        // Crashes come first, since shrinking another failure could trigger them again.
         stored.sort_by_key(|stored| !stored.find.ends_process);
         (Records { stored, first, first_free, next: AtomicUsize::new(first_free) }, warnings)
     }
@@ -121,7 +121,7 @@ impl Store {
         let folder = Folder::of(self);
         let mut warnings = Vec::new();
         for (shown, cause) in &folder.unreadable {
-            // A trial itself tells of the record that has its name.
+            // A trial warns of its own unreadable record when it runs.
             if !trials.iter().any(|(trial, _)| path_of(&self.id(trial)) == *shown) {
                 warnings.push(unusable(shown, cause));
             }
@@ -172,7 +172,7 @@ impl Store {
 }
 
 impl RecordFile {
-    /// The workers of one search may each store another failure, so each has places of its own.
+    /// Returns the file with this number. Each fuzzing worker has its own series, so none collide.
     fn numbered(&self, number: usize) -> Self {
         let id = &self.owner.scenario_id;
         let name = match Assignment::of_this_process().map_or(0, |worker| worker.number) {

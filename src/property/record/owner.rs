@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::plan::Case;
 use crate::text::one_line;
 
-/// The trial that a record was stored for. Release 0.1 wrote only the first of these.
+/// Identifies the trial that a record was stored for. Records of release 0.1 have only
+/// `scenario_id`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Owner {
@@ -35,7 +36,7 @@ struct NameParts {
 pub(super) struct StoredName {
     pub target: String,
     pub trial: String,
-    /// This counts from 1 the runs of a `main` that has several.
+    /// If `main` runs several suites, this is the number of the run, from 1.
     pub run: usize,
     /// The trial's local name, which in an older record still has the file's prefix.
     local_name: String,
@@ -87,7 +88,7 @@ fn flags(case: &Case) -> String {
     one_line(&pairs.join(", "))
 }
 
-/// Returns which run of its `main` a property's trial is of, counted from 1.
+/// Returns the number of the run that a property's trial belongs to, if `main` has several, or 1.
 ///
 /// The name of a later run's trial ends in ` [run 2]`, where no title or flag can stand.
 pub(super) fn run_of(trial: &str) -> usize {

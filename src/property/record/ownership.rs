@@ -27,7 +27,7 @@ pub(super) enum Ownership {
 /// A property of a feature file, with its trial's name after the file's prefix.
 type NamedCase = (String, Case);
 
-/// Returns `None` if the record, which fits the steps and the header of `case`, is another's.
+/// Returns `None` if the record belongs to another property with the same steps and header.
 pub(super) fn ownership(
     filed: &FiledRecord,
     trial: &str,
@@ -41,7 +41,7 @@ pub(super) fn ownership(
     Some(if is_sure { Ownership::Own } else { Ownership::Shared })
 }
 
-/// Returns `None` if the record is surely a lookalike's.
+/// Says whether the record is certainly that of `case`. Returns `None` if it certainly is not.
 fn is_surely_of(filed: &FiledRecord, case: &Case, store: &Store) -> Option<bool> {
     let FiledRecord { record, name, .. } = filed;
     let own_file = &case.document.source.path;
@@ -64,7 +64,7 @@ fn is_surely_of(filed: &FiledRecord, case: &Case, store: &Store) -> Option<bool>
 
     let here = properties_in(own_file, case);
     if has_its_tags(case) {
-        // After a new title, nothing tells its property from a lookalike with the same tags.
+        // After a rename, the owner cannot be told from a lookalike with the same tags.
         let there = other_file.map(|file| properties_in(&file, case)).unwrap_or_default();
         let all = here.iter().chain(there.iter());
         return Some(

@@ -1,4 +1,5 @@
-//! What a parent asks of a worker process, and how the worker answers.
+//! Defines the task that a parent gives a worker process, and the files in which the worker
+//! answers.
 
 use std::fs::File;
 use std::io::Write;
@@ -18,7 +19,7 @@ use crate::sample::StoredRow;
 /// This variable names the file of a worker's assignment.
 pub(super) const VARIABLE: &str = "GHERKIN_TRIALS_ASSIGNMENT";
 
-/// A worker whose parent has gone gets this long to leave its sample, and then to tear down.
+/// An orphaned worker gets this long to finish its sample, and then to tear down.
 const MAX_SAMPLE_TIME_ALONE: Duration = Duration::from_millis(300);
 const MAX_TEARDOWN_TIME_ALONE: Duration = Duration::from_secs(8);
 const POLL: Duration = Duration::from_millis(100);
@@ -118,7 +119,7 @@ impl Assignment {
         if self.is_abandoned() {
             self.clean_up();
         }
-        // The parent reports a result that does not arrive.
+        // If the result cannot be written, the parent reports that it is missing.
         if let Ok(json) = serde_json::to_vec(result) {
             write_atomically(&self.file("result"), &json).ok();
         }

@@ -1,4 +1,4 @@
-//! Worker processes as their parent sees them: it starts them, follows them and ends them.
+//! Starts, monitors and kills worker processes, on the parent's side.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -42,7 +42,7 @@ pub(crate) struct WorkerProcess {
     /// Its standard error goes to a file, since a process that is ending may start no thread to
     /// empty a pipe.
     output: File,
-    /// How many bytes of its news have been handed on.
+    /// This many bytes of its messages for the user have been read.
     news_told: usize,
 }
 
@@ -60,13 +60,13 @@ pub(crate) enum WorkerExit {
     },
 }
 
-/// How a sample kept its process from going on.
+/// Describes how a sample crashed or hung its process.
 pub(crate) enum Ending {
-    /// The process ended. If it had the time, it said in `problems` at which step.
+    /// The process ended. If it had time to write a result, `problems` names the step.
     Died { status: ExitStatus, output: String, problems: Vec<Problem> },
     /// The sample was still running after this long.
     Hung(Duration),
-    /// A step ran past the timeout, and the worker lived to tell.
+    /// A step ran past the timeout, and the worker survived to report it.
     TimedOut { attempts: Vec<AttemptResult>, regression: Option<Regression> },
 }
 
@@ -80,8 +80,8 @@ impl Ending {
         }
     }
 
-    /// Becomes the ending of a smaller sample. A worker that runs one sample dies without saying
-    /// at which step, so what the first worker said of that stays.
+    /// Replaces this with the ending of a smaller sample, but keeps its `problems`. A worker that
+    /// runs a single sample dies without naming the step.
     pub fn replace_with(&mut self, mut smaller: Self) {
         if let (Self::Died { problems, .. }, Self::Died { problems: theirs, .. }) =
             (&mut *self, &mut smaller)
@@ -227,7 +227,7 @@ impl WorkerProcess {
     }
 }
 
-/// A worker that is tearing down ends by itself, with its group. One in a sample may never end.
+/// Kills the worker, since it may hang in a sample. One that is tearing down is left to end itself.
 impl Drop for WorkerProcess {
     fn drop(&mut self) {
         let is_running = matches!(self.child.try_wait(), Ok(None));

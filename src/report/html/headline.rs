@@ -1,4 +1,4 @@
-//! A failure in the fewest words: the step that failed, and the telling line of its error.
+//! Summarises a failure as the step that failed and the most informative line of its error.
 
 use super::structured::step_text_in_brief;
 use crate::diagnostic::Problem;
@@ -17,14 +17,14 @@ const PREAMBLES: [&str; 3] = [
 
 #[derive(Default)]
 pub(super) struct Headline {
-    /// The feature's title, or nothing for a trial that is no scenario.
+    /// This is the feature's title. It is empty for a trial that is not a scenario.
     pub feature: String,
     /// The step or hook that failed, if one did.
     pub step: Option<String>,
     pub error: String,
     /// The place in the code at which the error was raised.
     pub place: Option<String>,
-    /// For a property, the sentence on which values matter.
+    /// For a property, this sentence says which values of the counterexample cause the failure.
     pub what_matters: Option<String>,
     /// How many other failures `--keep-going` found.
     pub further_failures: usize,
@@ -86,7 +86,8 @@ fn step_line(step: &StepInfo, text: &str) -> String {
     one_line(&shorten(&format!("{}{text}", step.keyword), MAX_LENGTH))
 }
 
-/// Returns the first line that says something, with the lines that it announces.
+/// Returns the first informative line of `message`. It appends the values of a failed assertion, or
+/// the next line if the first ends in a colon.
 fn telling_line(message: &str) -> String {
     let message = text::plain(message);
     let rest = PREAMBLES.iter().find_map(|preamble| message.strip_prefix(preamble));

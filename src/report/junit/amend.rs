@@ -10,12 +10,13 @@ use quick_xml::events::{BytesEnd, BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer};
 
 pub(super) struct CaseExtras {
-    /// Names with their values.
+    /// Each pair is the name and the value of a `<property>` element.
     pub properties: Vec<(String, String)>,
     pub earlier_attempts: Vec<EarlierAttempt>,
 }
 
 pub(super) struct EarlierAttempt {
+    /// This is the name of the XML element, such as `flakyFailure`.
     pub element: &'static str,
     pub kind: &'static str,
     pub message: String,
@@ -45,7 +46,7 @@ impl<'a> SuiteWriter<'a> {
         let skipped = suite.testcases.iter().filter(|case| is_skip(&case.result)).count();
         let plain = plain_xml(suite)?;
         let mut reader = Reader::from_reader(&plain[..]);
-        // Every case then has a start and an end, between which more can go.
+        // With this, every case has a start tag and an end tag, so elements can be added inside it.
         reader.config_mut().expand_empty_elements = true;
         let mut earlier_attempts: &[EarlierAttempt] = &[];
         loop {
@@ -87,7 +88,7 @@ impl<'a> SuiteWriter<'a> {
         self.xml.write_event(Event::End(BytesEnd::new("testsuites")))
     }
 
-    /// Returns a suite's or a case's start tag with its time rounded, and a suite's with its id.
+    /// Copies the start tag of a suite or a case. It rounds the time and renumbers a suite's id.
     fn amended<'x>(&self, start: &'x BytesStart) -> io::Result<BytesStart<'x>> {
         let mut amended = start.borrow();
         amended.clear_attributes();

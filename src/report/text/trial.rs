@@ -1,4 +1,4 @@
-//! The text of one trial's result.
+//! Renders one trial's result as text, and the summary lines of a run.
 
 use super::page::{BOLD, GREEN, Page, RED, paint, plain, visible};
 use super::problem::warning;
@@ -14,7 +14,7 @@ pub(crate) fn report(trial: &TrialResult, is_verbose: bool) -> String {
     report_of(trial, &Tree { shows_notes, shows_times, ..Tree::of(trial) }).finish()
 }
 
-/// Returns the report as a file keeps it, with the notes of a pass and with the warnings.
+/// Returns the report for a report file. It includes warnings, and notes even if the trial passed.
 pub(crate) fn report_with_all_evidence(trial: &TrialResult) -> String {
     let mut page = report_of(trial, &Tree::of(trial));
     for problem in &trial.warnings {
@@ -55,7 +55,8 @@ pub(crate) fn merged_failure(trial: &TrialResult, file: Option<&str>, is_verbose
     format!("---- {} ----\n{report}\n{}", visible(&trial.info.name), from.unwrap_or_default())
 }
 
-/// `left_out` counts some of the ignored trials, and `flaky` some of those that passed.
+/// Returns the summary line of a merged run. `left_out` is a subset of the ignored trials, and
+/// `flaky` is a subset of the passed ones.
 pub(crate) fn merged_totals(totals: Totals, left_out: usize, flaky: usize) -> String {
     let Totals { passed, failed, ignored, .. } = totals;
     let verdict = if failed == 0 { paint(GREEN, "ok") } else { paint(RED, "FAILED") };
@@ -101,7 +102,7 @@ pub(crate) fn property_summary(trial: &TrialResult) -> String {
     page.finish()
 }
 
-/// Returns what is worth telling of a trial that did not fail, if anything is.
+/// Returns the text to print for a trial that did not fail, or `None` if there is nothing to add.
 pub(crate) fn remark(trial: &TrialResult, is_verbose: bool) -> Option<String> {
     if let (Status::Skipped, Some(reason)) = (trial.status, trial.skip_at_run_time()) {
         // nextest shows such a trial as a pass, so under nextest only this line tells of the skip.

@@ -1,8 +1,8 @@
-//! Learns the graph of a type by probing one place of it at a time.
+//! Learns the structure of a type by calling its `Deserialize` with a probe for one path at a time.
 //!
 //! A field or a variant can be reached directly. An item of a tuple can be reached only after
 //! values for the items before it, and a map's value only after a key. So each node gets an
-//! *example* as soon as its children allow, and exploring goes round until nothing is added.
+//! *example* value as soon as its children allow, and exploration repeats until nothing is added.
 
 use super::formats::{self, Format};
 use super::graph::{Child, Graph, Node};
@@ -15,7 +15,7 @@ use crate::text::json::is_json;
 
 /// A user's generator is tried on this many seeds.
 const SAMPLES_OF_A_GENERATOR: u64 = 10;
-/// A list that takes this many items is taken to have no limit.
+/// A list that accepts this many items is assumed to have no length limit.
 const ITEMS_OF_A_LONG_LIST: usize = 101;
 
 pub(super) fn explore(reflection: Reflection, users: &Generators) -> Result<Graph, Remark> {
@@ -71,7 +71,7 @@ impl Explorer<'_> {
         let next = match node.request {
             _ if node.generator.is_some() => None,
             Request::Optional if count == 0 => Some((vec![Hop::Inner], "", String::new())),
-            // As a sequence, a newtype shows the type that it wraps.
+            // Offering a sequence to a newtype reveals the type that it wraps.
             Request::Newtype if count == 0 => Some((vec![first_item, Hop::Inner], "", ".0".into())),
             Request::Sequence if count == 0 => Some((vec![first_item], "", "[]".into())),
             Request::Tuple(len) if count < len => {
@@ -157,7 +157,7 @@ impl Explorer<'_> {
         node.children.clear();
     }
 
-    /// Gives a node the plain format of what it asks for, or else a known one that it takes.
+    /// Gives a node the `plain` format if it accepts that, or else a known format that it accepts.
     fn adopt_if_taken(&mut self, index: usize, plain: &Format) -> Result<(), Remark> {
         let refused = |json: &&'static str| Some((*json, self.graph.refusal(index, json)?));
         match plain.taken.iter().find_map(refused) {
@@ -259,7 +259,7 @@ impl Explorer<'_> {
             _ => None,
         };
         let Some(example) = example else { return Ok(false) };
-        // A time as a tuple takes the example of all zeros, although it refuses much else.
+        // A time that is stored as a tuple accepts all zeros but rejects most other values.
         let is_tuple = matches!(self.graph.nodes[index].request, Request::Tuple(_));
         match (
             self.graph.refusal(index, &example),
@@ -272,7 +272,8 @@ impl Explorer<'_> {
         Ok(true)
     }
 
-    /// serde lists a field's aliases among the fields. A field that is given twice tells its name.
+    /// Removes aliases, which serde lists among the fields. Giving a field twice reveals its real
+    /// name in the `duplicate_field` error.
     fn without_aliases(&self, node: &Node) -> Vec<Child> {
         let is_alias = |child: &Child| {
             let twice = Hop::FieldTwice(child.name, self.example_of(child).unwrap_or_default());

@@ -1,8 +1,8 @@
-//! The generators of types that have no parts to explore.
+//! Lists the generators for types that have no parts to explore.
 //!
-//! A date or a UUID only asks for a string, so we know it by what it does: it takes good values
-//! of its format, and refuses ones that are nearly good. A name that is merely checked for its
-//! length takes both, and so is not mistaken for one. This needs none of their crates.
+//! A date or a UUID only asks for a string, so it is recognised by its behaviour: it accepts valid
+//! values of its format, and rejects ones that are nearly valid. A name that is merely checked for
+//! its length accepts both, and so is not mistaken for one. This needs none of their crates.
 
 use std::any::type_name;
 use std::num::NonZero;
@@ -75,7 +75,7 @@ pub(super) fn of_the_standard_library(name: &str) -> Option<Format> {
     all.into_iter().find(|(own, _)| *own == name).map(|(_, format)| format)
 }
 
-/// The first of these that fits is taken, so a format comes before those that say less.
+/// The first format that fits is used, so specific formats come before general ones.
 pub(super) const KNOWN: &[Format] = &[
     Format {
         generator: "Uuid",
@@ -124,7 +124,8 @@ pub(super) const KNOWN: &[Format] = &[
         taken: &[r#""23:59:59.0""#],
         refused: &[r#""25:61:00.0""#],
     },
-    // Without that feature it has a year and a day of it, a time to the nanosecond, and an offset.
+    // Without that feature it uses a tuple: year, day of the year, time to the nanosecond, and
+    // offset.
     Format {
         generator: "tuple(1900..=2100, 1..=365, 0..=23, 0..=59, 0..=59, 0, -12..=14, 0, 0)",
         taken: &["[2024,366,23,59,59,0,-12,0,0]"],

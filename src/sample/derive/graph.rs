@@ -1,4 +1,4 @@
-//! What is known of a type: a node for each type inside it, which may lead back to an earlier one.
+//! Represents a type as a graph, with a node for each type inside it. Recursive types form cycles.
 
 use crate::sample::generator::Generators;
 use crate::sample::header::Remark;
@@ -21,15 +21,15 @@ pub(super) struct Node {
     pub path: Vec<Hop>,
     /// This is that place as a person would write it, such as `Order.lines[].sku`.
     pub place: String,
-    /// This is the full name of the type. What a variant holds in braces or parentheses has none.
+    /// This is the full name of the type. The payload of a struct or tuple variant has none.
     pub type_name: Option<&'static str>,
     pub visited: &'static str,
     pub request: Request,
     /// These are its fields, items or variants, as far as they are explored.
     pub children: Vec<Child>,
-    /// It has no children to explore, since this generator gives its values.
+    /// If this is set, it generates the node's values, and the node has no children to explore.
     pub generator: Option<String>,
-    /// This is some JSON that it takes.
+    /// This is JSON that the type accepts.
     pub example: Option<String>,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Child {
 }
 
 impl Graph {
-    /// Probes the type, and takes a panic in its code for a refusal.
+    /// Probes the type. A panic in its code counts as a refusal.
     pub fn probe(&self, path: &[Hop], json: Option<&str>) -> Answer {
         guarded(|| Ok(self.reflection.probe(path, json))).unwrap_or_else(Answer::Refuses)
     }
@@ -65,7 +65,8 @@ impl Graph {
         node
     }
 
-    /// A table's row is drawn as an object even if the type is a tuple. Returns it as that reads it.
+    /// Converts a table's row, which is always drawn as an object, to an array if the type is a
+    /// tuple.
     pub fn as_its_json(&self, is_row: bool, json: String) -> String {
         let is_tuple = is_row && matches!(self.unwrapped(ROOT).request, Request::Tuple(_));
         let Some(cells) = json::entries(&json).filter(|_| is_tuple) else { return json };

@@ -26,8 +26,8 @@ use crate::step::{Reflection, Request};
 /// This many samples are offered to the type, in case it validates what it reads.
 const CHECKED_SAMPLES: u64 = 100;
 const SIZE_OF_CHECKED_SAMPLES: usize = 6;
-/// A type whose lists nest too deep for the limit of a column gets the first of these that fits
-/// as their greatest length.
+/// If a type's nested lists could exceed the size limit of a column, their length is capped by the
+/// first of these that fits.
 const NESTED_LENGTHS: [Option<usize>; 4] = [None, Some(6), Some(2), Some(1)];
 
 /// A type that is to be the generator of a column.
@@ -40,11 +40,12 @@ pub(crate) struct Deserialized {
 
 pub(crate) struct Derived {
     pub domain: Domain,
-    /// These cells of a header mean the same: the column's own, and one for each of its rules.
+    /// These header cells are equivalent to the domain: the column's own, and one for each rule.
     pub cells: Vec<String>,
 }
 
-/// Derives the generator of the column `name`. The cause of an error follows "since".
+/// Derives the generator of the column `name`. An error's cause is a clause for the caller to
+/// embed.
 pub(crate) fn derive(
     of: Deserialized,
     name: &str,
@@ -69,7 +70,7 @@ pub(crate) fn derive(
 
 fn build(Printed { columns }: &Printed, graph: &Graph, max_size: usize) -> Result<Domain, Remark> {
     let names: Vec<_> = columns.iter().map(|(name, _)| name.clone()).collect();
-    // Only the user's generators of types are in sight, so a named one cannot hide `text`.
+    // Only the generators of types are in scope, so a user's named generator cannot shadow `text`.
     let mut builder = Builder::new(&graph.generators, &names, max_size);
     for (column, (_, text)) in columns.iter().enumerate() {
         let built = builder.build(text).map_err(|unbuilt| match unbuilt {

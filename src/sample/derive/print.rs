@@ -84,7 +84,7 @@ struct Printer<'a> {
     /// If this is set, it is the option that bounds each list and text inside the type.
     length: Option<String>,
     columns: Vec<(String, String)>,
-    /// This has what stands for each node that is written already, or that is a rule.
+    /// This maps each node that is already printed to its generator, or to the name of its rule.
     known: HashMap<usize, Text>,
     /// These nodes are being written, the outermost first.
     open: Vec<usize>,
@@ -120,7 +120,7 @@ impl Printer<'_> {
             return Ok(known.clone());
         }
         let node = &self.graph.nodes[index];
-        // A circle is cut at a type with a name of its own, if it has one.
+        // A cycle is broken at a named type, if it has one.
         let is_named = matches!(
             node.request,
             Request::Struct(_) | Request::Enum(_) | Request::Newtype | Request::Tuple(_)

@@ -1,12 +1,12 @@
-//! Draws what a list of bytes holds. It is seldom a list of numbers, and mostly a text or a file.
+//! Draws the content of a list of bytes, which programs mostly read as text or as a file format.
 
 use super::chooser::Chooser;
 use super::{Theme, texts};
 use crate::sample::domain::Value;
 use crate::sample::rng::{Rng, Weighted};
 
-/// These are no UTF-8: a stray continuation, cut characters, overlong forms, a surrogate, a code
-/// point past the last, and bytes that never occur.
+/// These are invalid UTF-8: a stray continuation byte, truncated characters, overlong forms, a
+/// surrogate, a code point past the last, and bytes that never occur.
 const BROKEN_UTF8: [&[u8]; 10] = [
     b"\x80",
     b"\xc3",
@@ -31,7 +31,8 @@ pub(super) fn values(bytes: &[u8]) -> Vec<Value> {
     bytes.iter().map(|byte| Value::Int((*byte).into())).collect()
 }
 
-/// Mostly replaces `items`, which were drawn as numbers, with as many bytes of other content.
+/// Usually replaces `items`, which were drawn as numbers, with as many bytes of text or special
+/// bytes.
 pub(super) fn perhaps_refill(chooser: &mut Chooser, items: &mut Vec<Value>) {
     let keeps_numbers = matches!(chooser.theme, Theme::Plain | Theme::Least | Theme::Greatest);
     if !keeps_numbers && !chooser.rng.one_in(3) {
@@ -71,7 +72,7 @@ fn overwrite(bytes: &mut [u8], at: usize, piece: &[u8]) {
     bytes.iter_mut().skip(at).zip(piece).for_each(|(byte, new)| *byte = *new);
 }
 
-/// Now and then makes the bytes of a long text binary, or puts a binary piece on its first seam.
+/// Sometimes makes a long text binary, or puts a binary piece across the buffer boundary at `seam`.
 pub(super) fn perhaps_spoil(chooser: &mut Chooser, bytes: &mut [u8], seam: usize) {
     if chooser.rng.one_in(6) {
         bytes.fill(chooser.rng.pick(&SPECIAL_BYTES));
@@ -136,7 +137,7 @@ type DrawPiece = fn(&mut Chooser) -> Option<Vec<u8>>;
 const PIECES: Weighted<DrawPiece> =
     &[(3, byte_literal), (3, encoded_number), (1, broken_sequence), (1, run_of_one_byte)];
 
-/// Draws a piece that no text could hold.
+/// Draws a binary piece, such as a magic number or invalid UTF-8.
 pub(super) fn piece(chooser: &mut Chooser) -> Vec<u8> {
     let piece = chooser.rng.weighted(PIECES)(chooser);
     piece.unwrap_or_else(|| vec![chooser.rng.pick(&SPECIAL_BYTES)])
@@ -152,7 +153,7 @@ fn encoded_number(chooser: &mut Chooser) -> Option<Vec<u8>> {
     encoded(chooser.rng, number, width)
 }
 
-/// Writes `number` with either end first, in at least `width` bytes.
+/// Encodes `number` as big-endian or little-endian, in at least `width` bytes.
 fn encoded(rng: &mut Rng, number: i128, width: usize) -> Option<Vec<u8>> {
     let number = u64::try_from(number).ok()?;
     let needed = (u64::BITS - number.leading_zeros()).div_ceil(8).next_power_of_two() as usize;
@@ -167,7 +168,7 @@ fn broken_sequence(chooser: &mut Chooser) -> Option<Vec<u8>> {
     Some(chooser.rng.pick(&BROKEN_UTF8).to_vec())
 }
 
-/// Draws a run that is about as long as an integer, or as one of variable length can be.
+/// Draws a run of one byte that is about as long as a fixed-width integer or a varint.
 fn run_of_one_byte(chooser: &mut Chooser) -> Option<Vec<u8>> {
     Some(vec![chooser.rng.pick(&[0, 0x80, 0xff, 0xff]); chooser.rng.pick(&[2, 4, 5, 8, 9, 10, 11])])
 }

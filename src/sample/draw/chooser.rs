@@ -1,4 +1,4 @@
-//! The source of the random choices of one sample, with the biases that its values share.
+//! Makes the random choices of one sample, with the biases that its values share.
 
 use super::tour::Tour;
 use super::{Guide, Theme};
@@ -15,7 +15,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    /// Here everything has grown to its full size.
+    /// At this point of a run, every value may have its full size.
     pub const END: Self = Self { done: u64::MAX, all: u64::MAX };
 
     pub fn is_first_sample(self) -> bool {
@@ -44,16 +44,17 @@ pub(super) struct Chooser<'s> {
     pub rank: Option<usize>,
     /// With [`Theme::Special`], this says which special values are next.
     pub tour: Option<Tour>,
-    /// This is the last integer that was drawn with a leaning.
+    /// This is the last integer that was drawn with a bias.
     pub last_int: Option<i128>,
     /// With [`Theme::Long`], this many values have been long so far.
     pub long_values: usize,
-    /// Of four values of a command or of a table's row, this many repeat an earlier one.
+    /// A value of a command or of a table's row repeats an earlier one with probability
+    /// `reuse / 4`.
     pub reuse: usize,
     /// These bits say which alternatives, commands and classes of characters the sample uses.
     ///
-    /// This is swarm testing: leaving some features out lets the others pile up, as many pushes
-    /// do only in a sequence without pops.
+    /// This is swarm testing: omitting some features lets the others accumulate. For example, a
+    /// stack grows deep only in a sequence without pops.
     pub swarm: u64,
 }
 
@@ -105,7 +106,7 @@ impl<'s> Chooser<'s> {
             _ if is_weighted && (self.theme == Theme::Plain || self.rng.one_in(2)) => {
                 self.rng.index_by_weight(&variants.weights, |weight| *weight)
             }
-            // An optional value is mostly there.
+            // An optional value is usually present.
             _ if variants.is_optional() => usize::from(self.in_swarm(4) > 0),
             count => self.in_swarm(count),
         }

@@ -4,7 +4,7 @@ use super::composer::Composer;
 use super::{Drawing, Obstacle, Theme, bytes, commands, lists, long, trees};
 use crate::sample::domain::{Domain, ListForm, Lists, Taken, Value};
 
-/// A long list ends early once its column weighs this much.
+/// A long list ends early once its column holds this many values and characters.
 const MAX_WEIGHT_OF_A_LONG_LIST: usize = 100_000;
 /// The items of a long list have this size.
 const SIZE_IN_A_LONG_LIST: usize = 4;
@@ -74,12 +74,12 @@ fn items<'a>(
         let draw = |it: &mut Composer<'_, 'a>| commands::sequence(it, operations, wanted.length);
         return composer.inside(wanted.size, composer.chooser.theme, draw);
     }
-    // A shape should also be seen with nothing else that is special.
+    // Items are sometimes uniform, so that a shape such as sorted order is also tested on its own.
     let may_be_plain = is_leaning && chooser.theme != Theme::Special && !lists.is_text();
     let theme = if may_be_plain && chooser.rng.one_in(2) { Theme::Plain } else { chooser.theme };
     let mut items = composer.inside(wanted.size, theme, |it| each_item(it, lists, wanted))?;
     let odds_of_a_shape = if lists.is_text() { 5 } else { 2 };
-    // A shape copies items, and so would make a tree outgrow its fuel.
+    // A shape copies items, which would make a tree exceed its size budget.
     let may_have_a_shape = is_leaning && items.len() > 1 && composer.fuel.is_none();
     if may_have_a_shape && composer.chooser.rng.one_in(odds_of_a_shape) {
         let unshaped = Taken::of(lists).map(|taken| (taken, items.clone()));
@@ -109,7 +109,7 @@ fn each_item<'a>(
         let later = if has_nodes { wanted.length - items.len() - 1 } else { 0 };
         let item = trees::with_a_share(composer, later, |composer| match &mut taken {
             None => composer.value(&lists.item).map(Some),
-            // The last free value among n takes about n tries to meet.
+            // Finding the last unused value among n takes about n tries.
             Some(taken) if is_needed => distinct(composer, lists, taken, 30 + 10 * items.len()),
             Some(taken) => distinct(composer, lists, taken, 8),
         })?;

@@ -36,7 +36,7 @@ fn steady(_: &mut Rng, _: usize) -> Rhythm {
     Rhythm { burst: 1, phases: 1 }
 }
 
-/// Draws a length near the greatest so far, since a longer sequence holds the shorter ones.
+/// Draws a length near the current maximum, since a long sequence also tests its prefixes.
 pub(super) fn length(chooser: &mut Chooser, max_len: usize) -> usize {
     let longest = chooser.progress.grown(max_len);
     longest - chooser.rng.below(longest.div_ceil(2)) * chooser.rng.pick(&[0, 1, 1])
@@ -69,7 +69,7 @@ pub(super) fn sequence<'a>(
     Ok(sequence)
 }
 
-/// Puts in one command as many times in a row as a hint says, since code counts tries and slots.
+/// Repeats one command as many times as a hint says, to reach limits such as a count of retries.
 fn add_streak<'a>(
     composer: &mut Composer<'_, 'a>,
     commands: &'a Variants,

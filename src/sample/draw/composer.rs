@@ -1,4 +1,4 @@
-//! Walks a domain and puts one sample together, from the choices that the leanings make.
+//! Builds one sample by walking the domains of its columns and drawing a value for each part.
 
 use super::chooser::Chooser;
 use super::{Drawing, Obstacle, Theme, Undrawn, collections, floats, ints, splices, trees};
@@ -190,8 +190,8 @@ impl<'s, 'a> Composer<'s, 'a> {
             }
             tried += 1;
             (self.weight, self.fuel) = (weight, fuel);
-            // The sample's leanings have just given a wrong value, and may give it again. What is
-            // left may be anywhere, or may be only an edge.
+            // The sample's biases have just given a rejected value and may do so again, so most
+            // retries are uniform. Some stay biased, in case only a boundary value is acceptable.
             let theme = if tried % 4 == 0 { Theme::Mixed } else { Theme::Plain };
             let swarm = std::mem::replace(&mut self.chooser.swarm, u64::MAX);
             let reuse = std::mem::take(&mut self.chooser.reuse);

@@ -7,7 +7,7 @@ use crate::sample::domain::{Floats, Ints, rounded};
 use crate::sample::hints::Hints;
 use crate::sample::rng::Rng;
 
-/// Past this size, a float has no fraction to speak of.
+/// Above this magnitude, a float has no fractional part.
 const WIDE: f64 = 1e18;
 const FRACTIONS: [f64; 10] = [0.0, 0.0, 0.0, 0.5, 0.5, 0.25, 0.75, 0.125, 0.1, 0.005];
 
@@ -104,7 +104,8 @@ fn wholes(floats: &Floats) -> Ints {
     Ints::between(floats.min.clamp(-WIDE, WIDE) as i128, floats.max.clamp(-WIDE, WIDE) as i128)
 }
 
-/// Returns the value of a rank: each hint that fits, the float after each, and the one before.
+/// Returns the candidate at index `rank`. The order is each hint in range, then the next float
+/// above each, then the next below.
 fn ranked(hints: &Hints, floats: &Floats, rank: usize) -> Option<f64> {
     let all = hints.floats.iter().copied().chain(hints.ints.iter().map(|int| *int as f64));
     let fitting: Vec<_> = all.filter(|float| floats.contains(*float)).collect();
@@ -113,7 +114,8 @@ fn ranked(hints: &Hints, floats: &Floats, rank: usize) -> Option<f64> {
     passes.get(rank / fitting.len()).copied()
 }
 
-/// Mostly keeps between 1 and 2^60 in size, where everyday numbers are.
+/// Draws a float of random magnitude, usually within 2^60 of the origin, where everyday numbers
+/// are.
 fn of_any_exponent(rng: &mut Rng, floats: &Floats) -> f64 {
     let width = (floats.max - floats.min).clamp(1.0, f64::MAX).to_bits() >> 52;
     let max = (width as i128 - 1022).min(if rng.one_in(10) { 1000 } else { 60 });

@@ -7,9 +7,9 @@ use crate::sample::domain::{Ints, Spelling};
 use crate::sample::hints::Hints;
 use crate::sample::rng::{Rng, Weighted};
 
-/// Chance covers a range of this width quickly, with no leaning.
+/// Uniform sampling covers a range of this width quickly, so it needs no bias.
 const NARROW: u128 = 16;
-/// These are the bits of the narrower types, and of the whole numbers that a float holds.
+/// These are the bit widths of the narrower integer types, and of the mantissas of floats.
 const BITS_OF_TYPES: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
 pub(super) fn is_narrow(ints: &Ints) -> bool {
     ints.max.abs_diff(ints.min) <= NARROW
@@ -47,7 +47,8 @@ fn is_written_as_counted(ints: &Ints) -> bool {
 }
 
 fn leaning(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
-    // A `u128` does not count from zero, so its round numbers are found as those of an `i128`.
+    // A `u128` is stored with an offset, so its special values are drawn as written and then
+    // shifted.
     let zero = ints.notation().zero();
     if zero != 0 && ints.min < 0 && chooser.rng.one_in(2) {
         let as_written = Ints::between(ints.min.min(-1) - zero, ints.max.min(-1) - zero);
@@ -82,7 +83,7 @@ pub(super) fn edge(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
 pub(super) fn special(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
     let &Ints { min, max, origin, .. } = ints;
     let (above, half) = (origin.saturating_add(1), origin.midpoint(max));
-    // A range with nothing below its origin has what a signed type takes for those bits.
+    // A range with nothing below its origin uses the unsigned counterparts of negative values.
     let [below, least] = if origin > min {
         [origin - 1, min]
     } else {
@@ -122,7 +123,7 @@ pub(super) fn near_the_last(chooser: &mut Chooser, _: &Ints) -> Option<i128> {
     chooser.last_int?.checked_add(chooser.rng.pick(&[0, 0, 0, 0, 1, -1, 2, -2]))
 }
 
-/// Mostly returns `int` itself. A mistake of one is the next likeliest.
+/// Usually returns `int` itself, and otherwise a neighbour, to catch off-by-one errors.
 fn or_neighbour(rng: &mut Rng, int: i128) -> i128 {
     int.saturating_add(rng.pick(&[0, 0, 0, 0, 1, -1]))
 }
@@ -157,7 +158,7 @@ pub(super) fn round(rng: &mut Rng, ints: &Ints) -> Option<i128> {
     Some(or_neighbour(rng, round))
 }
 
-/// Rounds the size of `near`, which is at least 1, and puts its sign back.
+/// Rounds the magnitude of `near`, taken as at least 1, and restores its sign.
 fn by_size(near: i128, round: impl FnOnce(i128) -> Option<i128>) -> Option<i128> {
     Some(round(near.checked_abs()?.max(1))? * if near < 0 { -1 } else { 1 })
 }
@@ -236,10 +237,10 @@ fn negated_hint(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
     Some(-chooser.hints().int_between(0, ints.min.saturating_neg())?)
 }
 
-/// Returns the value of a rank: each hint that fits, then each plus one and less one, and then
-/// the limits of the narrower types.
+/// Returns the candidate at index `rank`. The order is each hint in range, then each plus one, each
+/// minus one, and then the limits of the narrower types.
 pub(super) fn ranked(hints: &Hints, ints: &Ints, rank: usize) -> Option<i128> {
-    /// Limits and landmarks take no more ranks than this.
+    /// The limits of types and the notable dates take no more ranks than this.
     const MAX_RANKS_WITHOUT_HINTS: usize = 45;
     let hinted = 2 * hints.ints.len() + hints.floats.len() + hints.texts.len();
     if rank > MAX_RANKS_WITHOUT_HINTS + 3 * hinted {

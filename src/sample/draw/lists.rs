@@ -1,4 +1,5 @@
-//! Draws the length of a list, and gives its items a shape that chance would hardly give them.
+//! Draws the length of a list, and gives its items a *shape* that is rare by chance, such as
+//! sorted.
 
 use std::cmp::Ordering;
 
@@ -15,7 +16,7 @@ const LENGTHS: Weighted<Length> =
 
 pub(super) fn length(chooser: &mut Chooser, lists: &Lists, min: usize, max: usize) -> usize {
     let lengths = Ints::between(min as i128, max as i128);
-    // A text, or a list of bytes, has its own hints to go through first.
+    // For a text or a list of bytes, the first ranks select hints for its content, not its length.
     let has_pieces = lists.is_text() || lists.is_bytes();
     let skipped = if has_pieces { splices::ranks(chooser, lists.is_text()) } else { 0 };
     let rank = chooser.rank.and_then(|rank| rank.checked_sub(skipped));
@@ -28,7 +29,7 @@ pub(super) fn length(chooser: &mut Chooser, lists: &Lists, min: usize, max: usiz
         Theme::Plain => None,
         Theme::Least => shortest(chooser, &lengths),
         Theme::Greatest => longest_so_far(chooser, &lengths),
-        // Special numbers meet each other best in a short list.
+        // A short list is likelier to hold a particular combination of special numbers.
         Theme::Special => short(chooser, &lengths),
         _ => leaning(chooser, &lengths),
     };

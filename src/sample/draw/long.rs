@@ -1,8 +1,9 @@
-//! Draws the few long values of an open length.
+//! Draws the occasional long value of a text or a list whose length has no stated upper bound.
 //!
-//! Code that works in chunks or buffers goes wrong at their *seams*: when the input ends exactly
-//! at one, or when something of several bytes lies across one. So a long value is built around a
-//! size that a buffer might have, from a dull filler with awkward pieces on the multiples of that.
+//! Code that works in chunks or buffers goes wrong at the boundaries between them, the *seams*:
+//! when the input ends exactly at one, or when a multi-byte sequence straddles one. So a long value
+//! is built around a likely buffer size, from a repeated filler with awkward pieces at the
+//! multiples of that size.
 
 use super::chooser::Chooser;
 use super::{Theme, bytes, texts};
@@ -14,7 +15,7 @@ const MAX_LENGTH: usize = 10_000;
 /// A smaller buffer is filled by ordinary values.
 const MIN_SEAM: usize = 101;
 
-/// Says whether the next list that may be long is so. One sample has at most two long values.
+/// Decides whether the next list that may be long will be. A sample has at most two long values.
 pub(super) fn has_its_turn(chooser: &mut Chooser) -> bool {
     let has_turn =
         chooser.theme == Theme::Long && chooser.long_values < 2 && !chooser.rng.one_in(6);
@@ -106,8 +107,8 @@ fn one_piece(chooser: &mut Chooser) -> String {
     texts::piece(chooser) + chooser.rng.pick(&["", "", "a", "1"])
 }
 
-/// Its length has no factor in common with the size of most buffers. So the piece lies across
-/// some seam, even if that size was not guessed.
+/// Draws an awkward piece as the filler. Its length is coprime to most buffer sizes, so some repeat
+/// of it straddles a seam even if the size was guessed wrongly.
 fn awkward_throughout(chooser: &mut Chooser) -> String {
     let mut piece = chooser.rng.weighted(AWKWARD_PIECES)(chooser);
     while piece.len().is_multiple_of(2) || piece.len().is_multiple_of(5) {
@@ -121,7 +122,7 @@ fn words(chooser: &mut Chooser) -> String {
     word + chooser.rng.pick(&[" ", " ", "\n", "\r\n", ","])
 }
 
-/// Its length is a prime, so that its repeats meet each seam at another place.
+/// Draws a varied filler. Its length is prime, so that each seam cuts it at a different place.
 fn varied(chooser: &mut Chooser) -> String {
     texts::characters(chooser, 251)
 }

@@ -1,10 +1,10 @@
-//! Draws samples: a third of them uniform, and the rest leaning to where bugs are.
+//! Draws samples. A third of them are uniform, and the rest are biased toward likely bugs.
 //!
-//! Uniform values almost never hit a bound, a constant of the source, or two equal columns, and
-//! those are where programs go wrong. A *leaning* is a small function that draws one such kind of
-//! value, and each file here lists its leanings in weighted tables. A bug often needs several
-//! special values at once, so the leanings are not chosen independently: the index of a sample
-//! gives it a [`Theme`], which all of its values share. Themes take turns, so that even a short
+//! Uniform values almost never hit a bound, a constant of the source code (a *hint*), or two equal
+//! columns, and those are where programs go wrong. A *leaning* is a small function that draws one
+//! such kind of value, and each file here lists its leanings in weighted tables. A bug often needs
+//! several special values at once, so the leanings are not chosen independently: the index of a
+//! sample gives it a [`Theme`], which all of its values share. Themes rotate, so that even a short
 //! run has each, and sizes grow over the run, so that the first failure tends to be small.
 //!
 //! A sample depends only on its [`SampleId`] and on the [`Guide`]. All that changes while it is
@@ -70,25 +70,25 @@ impl SampleId {
     }
 }
 
-/// What drawing knows beyond the generators.
+/// Holds what biases the drawing apart from the generators: hints, example rows and the corpus.
 #[derive(Clone, Default)]
 pub(crate) struct Guide {
     /// These hints come from the scenario itself, its steps, and the code that those call.
     pub near: Arc<Hints>,
     /// These hints come from the rest of the source.
     pub far: Arc<Hints>,
-    /// These typed rows are tried as they are, and changed a little. A missing value is drawn.
+    /// These handwritten rows are tried as they are, and then mutated. A missing value is drawn.
     pub starts: Vec<Vec<Option<Value>>>,
-    /// This is some of what fuzzing has kept.
+    /// These are some of the samples that fuzzing has kept.
     pub corpus: Arc<[Sample]>,
 }
 
 impl Guide {
-    /// A run has one turn for an entry of the corpus in this many samples.
+    /// One sample in this many comes from the corpus.
     pub const SAMPLES_FOR_AN_ENTRY: usize = themes::samples_for_a_turn(Theme::Corpus);
 }
 
-/// Why a column gave no value.
+/// Describes why no value could be drawn for a column.
 #[derive(Debug)]
 pub(crate) struct Undrawn {
     pub column: usize,
@@ -140,7 +140,8 @@ impl<'a> Sampler<'a> {
     pub fn draw(&mut self, id: SampleId) -> Drawing<Sample> {
         self.rng = Rng::new(id.seed, id.index);
         self.redraws = (0, 0);
-        // After discards the sizes start over, in case the assumptions hold only for small ones.
+        // Discards push the index past `samples`. Sizes then restart, in case only small ones are
+        // valid.
         let mut progress = Progress { done: id.index % id.samples + 1, all: id.samples };
         let mut turn = self.schedule.turn(id.index);
         if turn.theme == Theme::Corpus {
@@ -203,7 +204,7 @@ impl<'a> Sampler<'a> {
         Composer::new(self.space, chooser, &mut self.strategies)
     }
 
-    /// Each entry runs once as it is. Later turns change one.
+    /// Returns each corpus entry once unchanged, and mutants of them after that.
     fn of_corpus(&mut self, ordinal: usize) -> Sample {
         let corpus = Arc::clone(&self.guide.corpus);
         match corpus.get(ordinal) {
@@ -212,8 +213,8 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Each typed row runs once as it is, with `drawn` values for the cells that it lacks. The
-    /// turns between and after those change one.
+    /// Returns a handwritten row, with `drawn` values for the cells that it lacks. Each row is
+    /// returned once unchanged, on an even turn. All other turns return a mutant of one.
     fn started(&mut self, ordinal: usize, drawn: Sample) -> Sample {
         let count = self.guide.starts.len();
         let is_unchanged = ordinal.is_multiple_of(2) && ordinal / 2 < count;
@@ -232,7 +233,8 @@ impl<'a> Sampler<'a> {
     ///
     /// `sample` must fit the space, and so does the result.
     pub fn mutate(&mut self, sample: &Sample) -> Sample {
-        /// An edit may leave a dependent column with no value. After this many, the sample stays.
+        /// An edit may leave a dependent column with no value. After this many, the sample is
+        /// unchanged.
         const MAX_TRIES: usize = 8;
         let space = self.space;
         let mutant = |_| {

@@ -84,7 +84,7 @@ fn add_a_few(chooser: &mut Chooser, _: &Ints, int: i128) -> Option<i128> {
     int.checked_add(chooser.rng.sign() * chooser.rng.between(1, 16))
 }
 
-/// Adds a whole one to a decimal, a day to an instant, and ten to anything else.
+/// Adds or subtracts one unit: 1 for a decimal, a day for an instant, and ten for anything else.
 fn add_a_whole(chooser: &mut Chooser, ints: &Ints, int: i128) -> Option<i128> {
     int.checked_add(chooser.rng.sign() * ints.notation().unit().max(10))
 }
@@ -169,7 +169,7 @@ fn repeat_a_stretch(composer: &mut Composer, list: EditedList) -> Option<()> {
     (copy.len() <= list.room).then(|| drop(list.items.splice(there..there, copy)))
 }
 
-/// Repeats an item until the rest of a list lies at the end of a buffer.
+/// Repeats an item until the rest of the list starts at a likely buffer boundary.
 fn grow_to_a_seam(composer: &mut Composer, list: EditedList) -> Option<()> {
     // Long samples run slowly, so few are made.
     let is_wanted = list.lists.may_be_long() && composer.chooser.rng.one_in(4);

@@ -1,4 +1,4 @@
-//! The leanings that integers and floats have in common, and which of them a theme prefers.
+//! Lists the biases, or *leanings*, that integers and floats share, and picks one for a theme.
 
 use super::chooser::Chooser;
 use super::{Theme, floats, ints};

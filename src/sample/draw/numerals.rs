@@ -1,4 +1,4 @@
-//! Draws text that is shaped like what parsers read: numbers, alone or with marks and units.
+//! Draws numeric text for parsers: numbers, alone or with separators and units.
 
 use std::sync::LazyLock;
 
@@ -118,7 +118,7 @@ pub(super) fn numeral(rng: &mut Rng) -> String {
     format!("{sign}{}", rng.weighted(FORMS)(rng))
 }
 
-/// Draws what follows a number.
+/// Draws the separator or the unit that follows a number.
 type Glue = fn(&mut Rng) -> &'static str;
 
 const GLUES: Weighted<Glue> = &[(3, mark), (2, unit)];
@@ -151,7 +151,8 @@ pub(super) fn phrase(chooser: &mut Chooser) -> String {
     let has_units = between.starts_with(char::is_alphabetic) != chooser.rng.one_in(8);
     let count =
         chooser.rng.pick(if has_units { &[1, 1, 2, 2, 3] } else { &[1, 2, 2, 3, 3, 4][..] });
-    // A parser gives up at the first field that it refuses, so the others are plain, or the same.
+    // A parser stops at the first invalid field, so the other fields are small numbers or copies of
+    // it.
     let (odd, odd_place) = (numeral(chooser.rng), chooser.rng.below(count));
     let are_all_odd = chooser.rng.one_in(3);
     let has_one_glue = chooser.rng.one_in(8) == has_units;

@@ -37,7 +37,7 @@ enum Spot {
 
 const SPOTS: [Spot; 4] = [Spot::Alone, Spot::Start, Spot::End, Spot::Inside];
 
-/// Returns the near hints that a text, or else a list of bytes, goes through in their order.
+/// Returns the near hints in the order in which `Theme::Ranked` splices them into a text or bytes.
 fn ranked_pieces<'s>(
     chooser: &Chooser<'s>,
     is_text: bool,
@@ -61,13 +61,14 @@ pub(super) fn perhaps_spliced(chooser: &mut Chooser, target: Target, value: Valu
         return splice(chooser, target, &value, pieces[rank % pieces.len()], spot).unwrap_or(value);
     }
     let is_spliced = match chooser.theme {
-        // Anything that is put into a long value would move its seams.
+        // A splice would move a long value's pieces off the buffer boundaries that they were put
+        // on.
         Theme::Plain | Theme::Least | Theme::Greatest | Theme::Long => false,
         Theme::Special if !is_text && !chooser.rng.one_in(4) => {
             let record = bytes::record(chooser);
             return padded(target, record, &value).unwrap_or(value);
         }
-        // These themes are about numbers, so a text is one too.
+        // These themes are about numbers, so a text becomes a numeral.
         Theme::Round | Theme::Special if is_text || chooser.rng.one_in(2) => {
             return as_a_phrase(chooser, target).unwrap_or(value);
         }
@@ -77,7 +78,8 @@ pub(super) fn perhaps_spliced(chooser: &mut Chooser, target: Target, value: Valu
     if is_spliced { spliced(chooser, target, value) } else { value }
 }
 
-/// Returns `bytes` as a value, or else gives them the length of `drawn`, which is allowed.
+/// Returns `bytes` as a value. If the domain rejects them, they are resized to the length of
+/// `drawn`.
 fn padded(Target { domain, size }: Target, mut bytes: Vec<u8>, drawn: &Value) -> Option<Value> {
     domain.of_bytes(&bytes, size).or_else(|| {
         bytes.resize(drawn.children().len(), 0);
@@ -107,7 +109,7 @@ pub(super) fn spliced(chooser: &mut Chooser, target: Target, mut value: Value) -
     value
 }
 
-/// Puts `piece` into the value, or else over a part of it, as a fixed length needs.
+/// Inserts `piece` into the value. If the domain rejects that, the piece overwrites a part instead.
 fn splice(
     chooser: &mut Chooser,
     target: Target,

@@ -33,7 +33,7 @@ const FRAGMENTS: [&str; 24] = [
     " ", "  ", "\r\n", "\n\n", "\"\"", "\\\\", "\\n", "..", "//", "--", "{}", "[]", "%s", "%20",
     "&amp;", "<a>", "null", "true", "NaN", "0", "-1", "007", "1e3", "0.5",
 ];
-/// An alphabet up to this size has no corners that uniform drawing would miss.
+/// Uniform drawing covers an alphabet of up to this size.
 const SMALL_ALPHABET: u32 = 16;
 /// There are this many printable ASCII characters, and they come first in a large alphabet.
 const PRINTABLE: u32 = 95;
@@ -49,7 +49,8 @@ pub(super) fn char(chooser: &mut Chooser, alphabet: &Alphabet) -> u32 {
         _ => of_the_swarms_classes(chooser, alphabet),
     };
     leaning.unwrap_or_else(|| {
-        // Most of Unicode is unassigned, and all alike to a program.
+        // Most of Unicode is unassigned and exercises the same code, so printable ASCII is
+        // preferred.
         let reach = if len > 1_000 && !chooser.rng.one_in(8) { PRINTABLE } else { len };
         chooser.rng.below(reach as usize) as u32
     })
@@ -91,7 +92,7 @@ fn hinted_text(chooser: &mut Chooser) -> Option<String> {
     chooser.hints().text().map(str::to_owned)
 }
 
-/// These are what a check for a piece might wrongly let through, or wrongly stop.
+/// These variations of a piece test whether a check for it is too strict or too lax.
 const NEAR_MISSES: Weighted<fn(&str) -> String> = &[
     (2, str::to_uppercase),
     (1, str::to_lowercase),

@@ -3,7 +3,7 @@
 use super::Guide;
 use crate::sample::space::Space;
 
-/// The leaning that the values of one sample share.
+/// Names the bias, or *leaning*, that the values of one sample share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Theme {
     /// Values are uniform, with no leaning at all.
@@ -16,21 +16,22 @@ pub(super) enum Theme {
     Least,
     /// Every value is at its upper bound.
     Greatest,
-    /// Every number is one of a few special ones, a text is a numeral, and bytes are a record.
+    /// Every number is one of a few special ones, a text is a numeral, and bytes are a binary
+    /// header.
     Special,
     /// A text or a list of open length is long.
     Long,
-    /// Numbers are powers of two and ten, or their kin.
+    /// Numbers are round, such as powers of two or ten.
     Round,
     /// Values are hints or their neighbours.
     Hinted,
-    /// Numbers are near hints just as they are, for a bug that needs several at once.
+    /// Numbers are exact hints from nearby code, for a bug that needs several at once.
     Literal,
-    /// One column goes through the near hints in their order, so that none is left to chance.
+    /// One column enumerates the hints from nearby code in order, so that none is missed.
     Ranked,
     /// Values are of any size, and some are then made to depend on others.
     Related,
-    /// The sample is a typed row, as it is or changed a little.
+    /// The sample is a handwritten Examples row, unchanged or mutated.
     Start,
     /// The sample is an entry of the corpus, as it is or changed a little.
     Corpus,
@@ -45,7 +46,8 @@ const ROUND: &[Theme] = {
     ]
 };
 
-/// The turns of `Edges` go through these. There are few samples with every value at one bound.
+/// The turns of `Edges` cycle through these. `Least` and `Greatest` are rare, since they vary
+/// little.
 const TURNS_OF_EDGES: [Theme; 10] = {
     use Theme::*;
     [Least, Greatest, Edges, Edges, Edges, Edges, Edges, Edges, Edges, Edges]
@@ -58,7 +60,7 @@ pub(super) struct Turn {
     pub ordinal: usize,
 }
 
-/// The themes of one run. It has two rounds, so that two themes can share a place.
+/// Holds the cycle of themes of one run. It spans two rounds, so that two themes can alternate.
 pub(super) struct Schedule {
     /// Each place has its turn in the first two rounds, and the number of places of its theme.
     places: Vec<(Turn, usize)>,
@@ -92,8 +94,8 @@ impl Schedule {
 }
 
 impl Turn {
-    /// Gives the turn to another theme if `guide` lacks what its own needs, or if `space` has more
-    /// use for that. Long values get a tenth of the turns.
+    /// Substitutes another theme if `guide` lacks what this one needs, or if another suits `space`
+    /// better. Long values get a tenth of the turns.
     fn suited_to(self, space: &Space, guide: &Guide) -> Theme {
         let is_odd = self.ordinal % 2 == 1;
         // One text or one list of bytes has nothing to be related to.
@@ -114,7 +116,7 @@ impl Turn {
 }
 
 impl Theme {
-    /// Returns the indexes of the samples that have this theme, unless they give it up.
+    /// Returns the indexes of the samples that have this theme before any substitution.
     pub fn indexes(self) -> impl Iterator<Item = u64> {
         let schedule = Schedule::of(|turn| turn.theme);
         (0..).filter(move |index| schedule.turn(*index).theme == self)

@@ -1,10 +1,9 @@
-//! Leads the samples of [`Theme::Special`] through special values in order, so that none is left
-//! to chance.
+//! Enumerates combinations of special values for the samples of [`Theme::Special`].
 //!
 //! A number has five special values, and a bug may need a certain one in each of three columns.
-//! Chance would need about 400 samples to meet nearly all of those 125 combinations. The tour is an
-//! *orthogonal array*: in 125 samples, any three of six numbers meet in every combination. A text
-//! goes through a list of numerals in the same samples.
+//! Random choice would need about 400 samples to hit nearly all of those 125 combinations. The
+//! *tour* is an orthogonal array of strength three: in 125 samples, any three of six numbers take
+//! every combination. A text goes through a list of numerals in the same samples.
 
 use super::Theme;
 use super::chooser::Chooser;
@@ -24,7 +23,8 @@ const STRIDE: usize = 38;
 pub(super) struct Tour {
     /// This many samples of the run have been on the tour before.
     step: usize,
-    /// Each seed starts at another place, so that short runs add up.
+    /// Each seed starts at a different place, so that several short runs cover different
+    /// combinations.
     start: usize,
     /// After this many steps, the numbers have had each combination.
     length: usize,
@@ -40,8 +40,9 @@ impl Tour {
     }
 }
 
-/// Off the tour, all numbers of a sample choose among the same few levels. That is how four or
-/// more meet. For integers the levels are zero, the greatest, one, the least and minus one.
+/// Outside the tour, all numbers of a sample choose among the same few levels, which makes
+/// combinations of four or more likely. For integers the levels are zero, the greatest, one, the
+/// least and minus one.
 const PALETTES: [&[usize]; 8] =
     [&[0, 1], &[0, 1], &[1, 2], &[1, 3], &[3, 4], &[0, 1, 2], &[0, 3, 4], &[0, 1, 2, 3, 4]];
 

@@ -79,7 +79,7 @@ pub(super) fn alternative(chooser: &mut Chooser, variants: &Variants, fuel: usiz
         let weight = |row: &usize| variants.weights.get(*row).copied().unwrap_or(1);
         return rows[chooser.rng.index_by_weight(&rows, weight)];
     }
-    // Left to chance, most trees would be a single leaf.
+    // Without a preference for recursive rows, most trees would be a single leaf.
     let tries = if chooser.theme == Theme::Plain || chooser.rng.one_in(8) { 0 } else { 6 };
     let mut row = chooser.alternative(variants);
     for _ in 0..tries {
@@ -128,8 +128,8 @@ fn swap(composer: &mut Composer, node: &Part, kin: &[Part], sample: &mut Sample)
     node.swap(composer.chooser.rng.choose(kin)?, sample)
 }
 
-/// Replaces the node with another. One from inside it prunes the tree, and one from around it
-/// repeats a pattern.
+/// Replaces the node with a copy of another. A descendant prunes the tree, and an ancestor repeats
+/// a pattern.
 fn copy_another(
     composer: &mut Composer,
     node: &Part,

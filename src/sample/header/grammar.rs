@@ -1,8 +1,8 @@
-//! Ties the columns of a header together once each is built.
+//! Links the columns of a header into a grammar once each is built.
 //!
 //! A column's bare name in a generator is a [`Rule`]: a fresh draw of that column's generator.
-//! Rules may name each other in circles, so only now can we tell whether they come to an end, how
-//! large their values can be, and which columns must be drawn before which.
+//! Rules may be mutually recursive, so only now can we tell whether they terminate, how large their
+//! values can be, and which columns must be drawn before which.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
@@ -28,7 +28,7 @@ pub(crate) struct TiedColumn {
     pub is_rule: bool,
 }
 
-/// `defined` has each column with those that its own generator refers to, and after them.
+/// Links the columns. `defined` lists each column with its dependencies, in dependency order.
 pub(super) fn tie(
     slots: &Slots,
     rules: &[Option<Rule>],
@@ -103,7 +103,8 @@ fn check(field: &Field, slots: &Slots) -> Result<(), (usize, Remark)> {
     Err((field.slot, Remark { cause, help: None }))
 }
 
-/// Weighs rules. Inside itself a rule counts as one, since the size bounds its recursion.
+/// Computes the largest size, or *weight*, of each rule. A recursive reference counts as one, since
+/// drawing bounds the recursion.
 struct Scale<'a> {
     slots: &'a Slots<'a>,
     /// This has the weight of each rule at each size.
@@ -118,7 +119,7 @@ impl Weights for Scale<'_> {
     }
 
     fn of_rule(&self, rule: &Rule, size: usize) -> usize {
-        // Drawing keeps a tree within the limit, unless the lengths that it states are too much.
+        // Drawing keeps a tree within the limit, so only its stated lengths can make it too large.
         let size = if rule.is_recursive() { 1 } else { size };
         if let Some(weight) = self.known.borrow().get(&(rule.id(), size)) {
             return *weight;

@@ -19,7 +19,7 @@ use super::kinds;
 use crate::diagnostic::nearest;
 use crate::text::json::is_json;
 
-/// What a step reads a column's floats as, which decides the last value below an open end.
+/// Names the float type that a step reads a column as. It decides the last value of `a..b`.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Precision {
     Single,
@@ -28,7 +28,7 @@ pub(crate) enum Precision {
     Unknown,
 }
 
-/// Why a generator has no domain.
+/// Describes why a generator could not be built.
 #[derive(Debug)]
 pub(crate) enum Unbuilt {
     Mistake(Remark),
@@ -36,7 +36,7 @@ pub(crate) enum Unbuilt {
     Needs(usize),
 }
 
-/// The words of an error or of a warning about a generator.
+/// Holds the text of an error or of a warning about a generator.
 #[derive(Debug)]
 pub(crate) struct Remark {
     pub cause: String,
@@ -139,7 +139,8 @@ impl<'a> Builder<'a> {
         Built { domain, needs, warnings: std::mem::take(&mut self.warnings) }
     }
 
-    /// Without its bound a range is empty, so every sample that lacks one is drawn again.
+    /// Warns of a range that is bounded by an optional column. The range is empty whenever that
+    /// column is absent, so all such samples are redrawn.
     fn warn_of_optional_bounds(&mut self, range: &str) {
         for field in self.slots.needs.iter().filter_map(|column| self.slots.field(*column)) {
             let name = &field.name;
@@ -154,7 +155,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Makes `built` that of a column, for others to refer to. Returns its warnings.
+    /// Defines `column` as `built`, so that other columns can refer to it. Returns its warnings.
     pub fn define(&mut self, column: usize, built: Built) -> Vec<Remark> {
         self.slots.define_column(column, built.domain);
         self.defined.push((column, built.needs));

@@ -1,4 +1,4 @@
-//! What a generator can refer to: the columns, and the earlier fields of an object that it is in.
+//! Resolves the names that a generator can refer to: columns, and earlier fields of its object.
 //!
 //! Each of those has a *slot*, which is the number under which a sample's value for it is looked
 //! up. The columns have the first slots, in the order of the header.
@@ -13,7 +13,7 @@ pub(in crate::sample) struct Slots<'a> {
     pub(super) max_size: usize,
     /// A column has `None` until it is built.
     all: Vec<Option<Slot>>,
-    /// These are the slots of the fields that are in sight, for each object that is open.
+    /// These are the slots of the fields that are in scope, for each enclosing object.
     open_objects: Vec<Vec<usize>>,
     /// The generator that is being built refers to these columns.
     pub(super) needs: Vec<usize>,
@@ -30,7 +30,7 @@ impl<'a> Slots<'a> {
         Self { columns, max_size, all, open_objects: Vec::new(), needs: Vec::new() }
     }
 
-    /// Forgets what was in sight of the last generator.
+    /// Clears the scope and the dependencies of the previous column.
     pub(super) fn start_column(&mut self) {
         self.open_objects.clear();
         self.needs.clear();
@@ -96,7 +96,7 @@ impl<'a> Slots<'a> {
         field.map(|field| field.slot).or_else(|| self.column_named(name))
     }
 
-    /// Says whether `<name>` is in sight, is nearly the name of what is, or is a field of that.
+    /// Says whether `<name>` is in scope, is close to a name that is, or is a field of one.
     pub fn may_name(&self, name: &str) -> bool {
         self.nearest_name(name).is_some() || self.owner_of(name).is_some()
     }

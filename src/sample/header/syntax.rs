@@ -85,7 +85,7 @@ impl<'a> Call<'a> {
 
 pub(super) fn parse(text: &str) -> Result<Node<'_>, String> {
     let text = text.trim();
-    // On its own, a regular expression or a list of words needs no balance inside it.
+    // A regular expression or a word list that is the whole text may have unbalanced brackets.
     if let Some(regex) = text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
         return Ok(Node { text, syntax: Syntax::Regex(regex) });
     }

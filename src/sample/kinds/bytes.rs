@@ -1,6 +1,8 @@
-//! Bytes, as a JSON list for `Json<Vec<u8>>`: `bytes` and `bytes(len=0..=64)`.
+//! Defines the generators `bytes` and `bytes(len=0..=64)`, which give a JSON list for
+//! `Json<Vec<u8>>`.
 //!
-//! This is `list(u8)` with an open length. Drawing treats any list of `u8` as encoded text.
+//! Without `len`, this is `list(u8)` with an open length, so some samples are far longer than
+//! `maxSize`. Any list of `u8` is often filled with encoded text when it is drawn.
 
 use super::{Function, Kind, Name, lists};
 use crate::sample::domain::{Domain, Ints, ListForm, Lists};

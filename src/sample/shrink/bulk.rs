@@ -1,8 +1,9 @@
 //! Passes for long lists and texts, which have too many items to try each.
 //!
-//! A long failure mostly needs its length, and a few of its items at their places. So these passes
-//! find the length by bisection, and then make all other items the same. Later passes skip the
-//! inside of a run of equal items, so a long sample then costs them little more than a short one.
+//! A failure on a long input usually depends on the length and on a few items at fixed offsets,
+//! such as a *seam*, the boundary between two buffers. So these passes find the length by
+//! bisection, and then make all other items the same. Later passes skip the inside of a run of
+//! equal items, so a long sample then costs them little more than a short one.
 
 use std::ops::Range;
 
@@ -37,7 +38,8 @@ pub(super) fn cut_ends(shrinker: &mut Shrinker) {
 /// Proposes a simpler run, and says whether the run is that simple now.
 type Simplifier = fn(&mut Shrinker, &Part, Range<usize>) -> bool;
 
-/// Makes as many items their simplest as it can, in runs that it halves where they fail to.
+/// Replaces ranges of items with the simplest item, and halves a range where that loses the
+/// failure.
 pub(super) fn simplify_runs(shrinker: &mut Shrinker) {
     for part in &shrinker.parts() {
         if let Some(bytes) = shrinker.value(part).and_then(|it| long_text_bytes(part.domain, it)) {
@@ -50,8 +52,8 @@ pub(super) fn simplify_runs(shrinker: &mut Shrinker) {
     }
 }
 
-/// Halving goes on while the failure needs something in each half, this many times in a row. Past
-/// that it needs most of the items, and the halves would cost a run for each.
+/// Halving stops once both halves have been rejected more than this many times on the way down. The
+/// failure then needs most of the items, and halving further would cost a run for each.
 const MAX_MISSES: usize = 3;
 
 fn simplify(shrinker: &mut Shrinker, part: &Part, run: Range<usize>, simplifier: Simplifier) {
@@ -111,9 +113,9 @@ fn letter_for_each_byte(shrinker: &mut Shrinker, part: &Part, bytes: Range<usize
     items == value.children() || shrinker.replace(part, Value::List(items))
 }
 
-/// Moves the last wide character of each long text on, as it becomes narrower.
+/// Replaces the last wide character of each long text with letters and a two-byte character.
 ///
-/// It then ends where it did, or a little sooner, and so still lies across the same seam.
+/// The new character ends at or just before the same offset, so it can straddle the same seam.
 pub(super) fn narrow_on_a_seam(shrinker: &mut Shrinker) {
     for part in &shrinker.parts() {
         let value = shrinker.value(part).filter(|it| long_text_bytes(part.domain, it).is_some());
@@ -129,8 +131,8 @@ pub(super) fn narrow_on_a_seam(shrinker: &mut Shrinker) {
     }
 }
 
-/// Makes a list shorter by making all its items as large as they can be, for a failure that needs
-/// a total which no few of its own items reach.
+/// Shortens a list while it makes all its items as large as possible. This suits a failure that
+/// needs a total which a few of the original items cannot reach.
 pub(super) fn concentrate(shrinker: &mut Shrinker) {
     for list in &shrinker.lists() {
         let length = shrinker.items(list).len();

@@ -1,4 +1,4 @@
-//! Passes that choose otherwise: another alternative, word, character or element.
+//! These passes try a different choice: another alternative, word, character or element.
 
 use super::Shrinker;
 use super::ints::Int;
@@ -7,7 +7,7 @@ use crate::sample::parts::Part;
 
 /// A search ends after this many runs without a gain.
 const PATIENCE: u64 = 150;
-/// Failures need not be a range of choices, so this many of the earliest are each tried.
+/// The failing choices need not be contiguous, so this many of the earliest are each tried.
 const EARLIEST: usize = 96;
 const DRAWS_OF_A_ROW: usize = 20;
 /// A longer match of a regular expression is not edited as text.
@@ -104,7 +104,8 @@ pub(super) fn shorten_matches(shrinker: &mut Shrinker) {
     }
 }
 
-/// Puts an earlier character into a match, which another part of its expression may have to take.
+/// Replaces a character of a match with an earlier one, and parses the text again, since another
+/// part of the regular expression may now match it.
 pub(super) fn earlier_matches(shrinker: &mut Shrinker) {
     let last_run = shrinker.runs() + PATIENCE;
     let ascii = Alphabet::of_class(&[' '..='~']);

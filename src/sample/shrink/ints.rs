@@ -54,7 +54,8 @@ pub(super) fn largest_amount(max: u128, mut is_kept: impl FnMut(u128) -> bool) {
     if max == 0 || is_kept(max) {
         return;
     }
-    // These bound what is left of `max`. Minima are mostly small, so its digits are halved first.
+    // These bound the remaining distance. Minima are usually small, so a wide interval is split at
+    // its geometric mean.
     let (mut passes, mut fails) = (0_u128, max);
     while fails - passes > 1 {
         let is_wide = fails / 4 > passes + 1;
@@ -71,7 +72,7 @@ pub(super) fn largest_amount(max: u128, mut is_kept: impl FnMut(u128) -> bool) {
     }
 }
 
-/// Does what [`largest_amount`] does, but gives up unless the whole or the least amount is kept.
+/// Does what [`largest_amount`] does, but bisects only if `max` is rejected and 1 is kept.
 pub(super) fn largest_amount_if_any(max: u128, mut is_kept: impl FnMut(u128) -> bool) {
     if max > 0 && !is_kept(max) && is_kept(1) {
         largest_amount(max - 1, |more| is_kept(1 + more));
@@ -113,8 +114,8 @@ pub(super) fn lower_in_strides(shrinker: &mut Shrinker) {
     });
 }
 
-/// Tries the same day or time in an earlier year, month or day, for a failure that comes round
-/// with the calendar.
+/// Tries the same day or time in an earlier year, month or day, for a failure that recurs with the
+/// calendar.
 pub(super) fn earlier_in_the_cycle(shrinker: &mut Shrinker) {
     for_each(shrinker, |shrinker, int| {
         let Some(cycles) = int.part.domain.notation().cycles() else { return };

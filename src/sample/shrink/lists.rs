@@ -34,7 +34,7 @@ fn edit_items(
 /// Deletes halves, quarters and eighths of each long list.
 pub(super) fn delete_long_runs(shrinker: &mut Shrinker) {
     for list in &shrinker.lists() {
-        // Widths that are powers of two leave what lies on a seam on a seam.
+        // Deleting a power of two tends to keep later items aligned with buffer boundaries.
         let mut width = shrinker.items(list).len().next_power_of_two() / 2;
         while shrinker.items(list).len() > LONG && width >= shrinker.items(list).len() / 8 {
             delete_each_run(shrinker, list, width);

@@ -1,12 +1,12 @@
 //! Shrinks a failing sample to one that fails in the same way and is as simple as we can find.
 //!
 //! Samples have a total [`order`]: fewer items first, then values nearer to their origins. A *pass*
-//! proposes edits of one kind, such as deleting a run of items or lowering two numbers together.
-//! It only proposes. [`Shrinker::check`] alone decides whether a proposal lies in the space, is
+//! proposes edits of one kind, such as deleting a run of items or lowering two numbers together. It
+//! only proposes. [`Shrinker::check`] alone decides whether a proposal lies in the space, is
 //! simpler, and still fails. So a pass may propose anything, it cannot make the sample worse, and
-//! shrinking ends, since the order has no endless descent.
+//! shrinking terminates, since the order is well-founded.
 //!
-//! Runs of the steps are the cost. Passes that gain much for few runs come first, and a later
+//! Running the steps is the main cost. Passes that gain much for few runs come first, and a later
 //! [stage](STAGES) runs only when all before it are stuck. Shrinking has finished when no stage
 //! gains anything, which makes the result a local minimum under every pass.
 
@@ -70,7 +70,7 @@ const STAGES: [&[Pass]; 6] = [
         trees::swap_nodes,
         lists::sort_neighbours,
     ],
-    // These are for failures that are no range of values, which bisection misses.
+    // These find failing values that do not form a contiguous range, which bisection misses.
     &[
         ints::try_the_smallest,
         ints::lower_in_strides,
@@ -82,7 +82,8 @@ const STAGES: [&[Pass]; 6] = [
         choices::earlier_rows,
         trees::hoist_descendants,
     ],
-    // These search, so running out of runs in one of them is not reported as the cap.
+    // These are speculative, so using up the budget in one of them is not reported as hitting the
+    // cap.
     &[
         ints::earlier_in_the_cycle,
         choices::earlier_choices,
@@ -104,7 +105,8 @@ pub(crate) fn shrink(space: &Space, sample: Sample, max_runs: u64, test: &mut Te
     strategies::walk_columns(&mut shrinker);
     let mut previous = None;
     while let Some(stage) = STAGES.iter().position(|passes| shrinker.improves(passes)) {
-        // Two numbers that must stay close can creep down in turns for ever in one stage.
+        // Two numbers that must stay close can take tiny steps in turn, so the next stage gets a
+        // try.
         if previous == Some(stage)
             && let Some(next) = STAGES.get(stage + 1)
         {

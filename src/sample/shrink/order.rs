@@ -65,7 +65,7 @@ pub(super) fn complexity(value: &Value, domain: &Domain) -> Complexity {
 
 /// Returns the length in bytes of a long text, which counts in place of its characters.
 ///
-/// Such a text fails for its bytes, and a thousand letters read more simply than 250 emoji.
+/// Such a failure usually depends on the byte length, and 1,000 letters are simpler than 250 emoji.
 pub(super) fn long_text_bytes(domain: &Domain, value: &Value) -> Option<usize> {
     let Domain::List(lists) = domain else { return None };
     let alphabet = lists.alphabet().filter(|_| lists.form == ListForm::Text)?;
@@ -98,8 +98,7 @@ fn rank(value: &Value, domain: &Domain) -> Rank {
     }
 }
 
-/// Counts the decimals of `value`. Few of them read more simply than a small size does, so
-/// 101.0 is simpler than 100.50001.
+/// Counts the decimals of `value`. They rank before magnitude, so 101.0 is simpler than 100.50001.
 pub(super) fn decimals(value: f64, floats: &Floats) -> u32 {
     let is_exact = |&decimals: &u32| floats.narrow(rounded(value, decimals, f64::round)) == value;
     (0..=MAX_DECIMALS).find(is_exact).filter(|_| value.is_finite()).unwrap_or(MAX_DECIMALS + 1)

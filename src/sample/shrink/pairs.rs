@@ -25,7 +25,7 @@ fn for_each(shrinker: &mut Shrinker, mut pass: impl FnMut(&mut Shrinker, Int, In
     }
 }
 
-/// Takes two distances from their origins some steps down together. It returns the new distances.
+/// Lowers two distances from their origins together by some steps, and returns the new distances.
 type Descent = fn((u128, u128), u128) -> Option<(u128, u128)>;
 
 const DESCENTS: [Descent; 4] =
@@ -91,7 +91,7 @@ pub(super) fn move_amounts(shrinker: &mut Shrinker) {
 pub(super) fn merge_items(shrinker: &mut Shrinker) {
     let is_item = |part: &Part<Ints>| part.is_item(shrinker.best());
     let items: Vec<_> = numbers(shrinker).filter(is_item).take(MAX_COMPARED).collect();
-    // It goes from the back, so that a deletion leaves the paths still to come as they are.
+    // Going backwards keeps the remaining paths valid after a deletion.
     for (index, gone) in items.iter().enumerate().rev() {
         items[..index].iter().rev().take(SHORT).any(|kept| {
             shrinker.attempt(|sample| {

@@ -23,7 +23,7 @@ pub(super) fn delete_a_producer(shrinker: &mut Shrinker) {
                     && pick.path[list.path.len()] > index
             };
             let picks: Vec<_> = shrinker.ints().into_iter().filter(is_later_pick).collect();
-            // Its value may have had any of the first places in its pool.
+            // The deleted command's value may have had any of the first three indexes in its pool.
             (0..3).any(|place| {
                 shrinker.attempt(|sample| {
                     let mut is_renumbered = false;

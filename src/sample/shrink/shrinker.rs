@@ -12,31 +12,33 @@ use crate::sample::draw::{Guide, Sampler};
 use crate::sample::parts::Part;
 use crate::sample::space::Space;
 
-/// For each run that is allowed, proposals may hold this many values in all. That bounds the time
-/// of proposals that never run.
+/// Proposals may hold this many values in total for each allowed run. That bounds the time spent on
+/// proposals that are rejected without being run.
 const EFFORT_FOR_A_RUN: u64 = 20_000;
 
-/// When a proposal is run, and when one that fails becomes the best.
+/// Decides when a proposal is run, and when one that fails becomes the best sample.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Policy {
     OnlyIfSimpler,
-    /// It may be on the way to simpler ones, so it is run, but kept only if it is simpler.
+    /// The proposal may lead to simpler ones, so it is always run, but kept only if it is simpler.
     Explore,
-    /// A strategy's own tree says that it is simpler.
+    /// The proposal is kept if it fails, since the strategy's own `ValueTree` says that it is
+    /// simpler.
     Trust,
 }
 
 pub(super) struct Shrinker<'a, 't> {
     pub space: &'a Space,
     pub sampler: Sampler<'a>,
-    /// While this has parts, passes see only the first of them, and the others copy it.
+    /// These parts hold equal values. Passes then see only the first, and the others copy its
+    /// edits.
     pub twins: Vec<Part<'a>>,
     /// The strategies' trees were last walked after this many improvements.
     pub walked_at: Option<u64>,
     best: Sample,
     complexity: Complexity,
     test: &'a mut Test<'t>,
-    /// This says, by its identity, whether each candidate that has run failed.
+    /// This caches, by the hash of each candidate that has run, whether it failed.
     known: HashMap<u64, bool>,
     runs: u64,
     max_runs: u64,
@@ -99,8 +101,8 @@ impl<'a, 't> Shrinker<'a, 't> {
 
     /// Returns every part that passes may change, outermost first.
     ///
-    /// Of a long run of equal items it has only the first and the last, since what fails for one
-    /// of the others mostly fails for those too.
+    /// A long run of equal items contributes only its first and last, since an edit to any other
+    /// item usually has the same effect as an edit to those.
     pub fn parts(&self) -> Vec<Part<'a>> {
         let is_inside_a_run = |items: &[Value], index: usize| {
             let around = items.get(index.wrapping_sub(1)..index + 2);

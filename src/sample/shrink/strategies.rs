@@ -17,7 +17,7 @@ use crate::sample::strategies::guarded;
 const MAX_REDRAWS: usize = 3_000;
 /// Redrawing ends after this many runs without a gain.
 const PATIENCE: u64 = 300;
-/// A tree's moves that run nothing are not counted by `maxShrinks`, so they need a bound too.
+/// `maxShrinks` does not count a tree's moves that run no steps, so they need their own bound.
 const MAX_MOVES: usize = 100_000;
 
 /// Shrinks each column that is one integer or one strategy's value by its own tree.
@@ -42,7 +42,7 @@ fn is_column(part: &Part) -> bool {
     part.path.len() == 1
 }
 
-/// Walks every strategy's tree again, since what else has shrunk may now let it go further.
+/// Walks every strategy's tree again, since it may shrink further now that other values have.
 pub(super) fn walk_again(shrinker: &mut Shrinker) {
     if shrinker.walked_at != Some(shrinker.improvements()) {
         on_twins(shrinker, &[|shrinker| walk_strategies(shrinker, |_| true)]);
@@ -70,7 +70,7 @@ fn walk_strategies(shrinker: &mut Shrinker, is_wanted: fn(&Part) -> bool) {
 
 /// Draws smaller values of a strategy afresh, and walks the tree of each that fails.
 ///
-/// A tree never leaves the shape that it started with, so a recursive value gets stuck in it.
+/// A `ValueTree` keeps its initial shape, so a recursive value gets stuck at a local minimum.
 pub(super) fn redraw(shrinker: &mut Shrinker) {
     let last_run = shrinker.runs() + PATIENCE;
     let before = shrinker.improvements();

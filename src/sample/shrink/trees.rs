@@ -23,7 +23,7 @@ pub(super) fn hoist_children(shrinker: &mut Shrinker) {
     hoist(shrinker, false);
 }
 
-/// Replaces a node with any node below it, since those between may be what hides the failure.
+/// Replaces a node with any descendant, since the nodes between them may pass on their own.
 pub(super) fn hoist_descendants(shrinker: &mut Shrinker) {
     if nodes(shrinker).len() <= 4 * MAX_COMPARED {
         hoist(shrinker, true);

@@ -1,4 +1,4 @@
-//! Shrinks equal values as one, for a failure that needs `a == b` and is cured by changing either.
+//! Shrinks equal values together, for a failure that needs `a == b` and so survives no single edit.
 
 use super::{MAX_COMPARED, Pass, Shrinker, choices, floats, ints, lists};
 use crate::sample::domain::Domain;

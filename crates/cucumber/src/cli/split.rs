@@ -1,4 +1,4 @@
-//! Divides one command line between its two readers.
+//! Divides one command line between two parsers, the suite's and the engine's.
 //!
 //! The suite's flags, which are cucumber-rs's and the user's own, are read by clap. libtest's flags
 //! and ours are read by the engine. Each reader refuses what it does not know, so each gets only
@@ -16,7 +16,7 @@ use gherkin_trials::unstable::engine_flag;
 pub struct CommandLine {
     pub for_suite: Vec<OsString>,
     pub for_engine: Vec<OsString>,
-    /// Some argument is for the suite alone.
+    /// At least one argument is for the suite alone.
     pub has_own: bool,
 }
 
@@ -94,7 +94,7 @@ impl CommandLine {
 }
 
 struct Flag<'a> {
-    /// This has its dashes.
+    /// The name includes its dashes.
     name: String,
     /// The value is attached, as in `--retry=2` or `-c1`.
     has_value: bool,

@@ -1,4 +1,4 @@
-//! What events are wrapped in: their time, and a shared part of a feature file.
+//! Defines the wrappers of events: [`Event`] adds a time, and [`Source`] shares a Gherkin node.
 
 use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
@@ -83,8 +83,8 @@ impl<T: ?Sized> AsRef<T> for Event<T> {
 /// A part of a feature file that events share. Two are equal only if one is the other's clone.
 pub struct Source<T: ?Sized> {
     value: Arc<T>,
-    /// A scenario carries its whole result, which is what the writers of reports read. So it
-    /// reaches them through any writer that passes events on.
+    /// A scenario carries its whole result, so that the report writers receive it through any
+    /// writer that forwards events.
     pub(crate) trial: Option<Arc<EndedTrial>>,
 }
 

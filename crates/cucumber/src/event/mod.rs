@@ -1,5 +1,5 @@
-//! What a [`Writer`](crate::Writer) is told of a run, and the
-//! [`after`](crate::Builder::after) hook of its scenario.
+//! Defines the events that a [`Writer`](crate::Writer) receives, and the outcome that the
+//! [`after`](crate::Builder::after) hook receives.
 //!
 //! # The order of events
 //!

@@ -1,4 +1,4 @@
-//! Text for people.
+//! Writes human-readable text.
 
 use std::io::{self, Stdout, Write};
 use std::ops::{Deref, DerefMut};
@@ -67,7 +67,7 @@ pub struct Basic<Out: Write = Stdout> {
     verbosity: Verbosity,
     /// The scenario that was written last. Its text has all its attempts.
     latest: Option<Source<gherkin::Scenario>>,
-    /// Later events are repeated ones.
+    /// The run has finished, so any further event is a repeat.
     is_finished: bool,
 }
 
@@ -88,7 +88,7 @@ impl<Out: Write> Basic<Out> {
         Normalize::new(Self::raw(output, coloring, verbosity))
     }
 
-    /// The same, with no wrapper.
+    /// Does what [`new`](Self::new) does, without the [`Normalize`] wrapper.
     pub fn raw(output: Out, coloring: Coloring, verbosity: impl Into<Verbosity>) -> Self {
         Self { output, coloring, verbosity: verbosity.into(), latest: None, is_finished: false }
     }

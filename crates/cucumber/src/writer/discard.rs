@@ -1,4 +1,4 @@
-//! Wrappers that give a writer a trait which the other side of a [`Tee`](super::Tee) has.
+//! Wrappers that add a no-op trait to a writer, since both sides of a [`Tee`](super::Tee) need it.
 
 use std::ops::DerefMut;
 

@@ -1,4 +1,4 @@
-//! Makes a failure of an undefined step.
+//! Turns an undefined step into a failure.
 
 use gherkin::{Feature, Rule, Scenario};
 
@@ -9,7 +9,7 @@ use crate::event::{self, Step, StepError};
 /// A function that says whether a skipped step fails its scenario.
 pub type SkipFn = fn(&Feature, Option<&Rule>, &Scenario) -> bool;
 
-/// Fails the scenarios that have an undefined step, for a writer and as tests.
+/// Fails the scenarios that have an undefined step, in the writer's events and in the test results.
 #[derive(Clone, Copy, Debug)]
 pub struct FailOnSkipped<Wr, F = SkipFn> {
     writer: Wr,
@@ -49,7 +49,8 @@ where
 {
     type Cli = Wr::Cli;
 
-    /// The engine has failed the step already, unless a user's writer hides this one from it.
+    /// The engine has usually failed the step already. It has not if a user's writer wraps this
+    /// one.
     async fn handle_event(&mut self, event: Told<W>, cli: &Self::Cli) {
         let change = |event| as_failure(&event, &self.fails).unwrap_or(event);
         self.writer.handle_event(event.map(|event| event.map(change)), cli).await;

@@ -18,12 +18,12 @@ impl<Out: Write> Json<Out> {
         Normalize::new(Self::raw(output))
     }
 
-    /// The same, for the side of a [`Tee`](super::Tee) that has no counts.
+    /// Writes to `output`, with the no-op traits that one side of a [`Tee`](super::Tee) needs.
     pub fn for_tee(output: Out) -> discard::Arbitrary<discard::Stats<Self>> {
         discard::Arbitrary::wrap(discard::Stats::wrap(Self::raw(output)))
     }
 
-    /// The same, with no wrapper.
+    /// Writes to `output`, without any wrapper.
     pub const fn raw(output: Out) -> Self {
         Self(Report::new(WriterFormat::CucumberJson, output))
     }

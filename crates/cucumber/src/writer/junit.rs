@@ -34,7 +34,7 @@ impl<W, Out: Write> JUnit<W, Out> {
         Normalize::new(Self::raw(output, verbosity))
     }
 
-    /// The same, for the side of a [`Tee`](super::Tee) that has no counts.
+    /// Writes to `output`, with the no-op traits that one side of a [`Tee`](super::Tee) needs.
     pub fn for_tee(
         output: Out,
         verbosity: impl Into<Verbosity>,
@@ -42,7 +42,7 @@ impl<W, Out: Write> JUnit<W, Out> {
         discard::Arbitrary::wrap(discard::Stats::wrap(Self::raw(output, verbosity)))
     }
 
-    /// The same, with no wrapper.
+    /// Writes to `output`, without any wrapper.
     pub fn raw(output: Out, verbosity: impl Into<Verbosity>) -> Self {
         let report = Report::new(WriterFormat::Junit, output);
         Self { report, verbosity: verbosity.into(), world: PhantomData }

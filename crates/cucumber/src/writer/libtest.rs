@@ -92,7 +92,7 @@ impl<W, Out: Write> Libtest<W, Out> {
         Normalize::new(Self::raw(output))
     }
 
-    /// The same, with no wrapper.
+    /// Writes to `output`, without any wrapper.
     pub fn raw(output: Out) -> Self {
         let report = Report::new(WriterFormat::Libtest, output);
         Self { report, tally: Tally::default(), world: PhantomData }

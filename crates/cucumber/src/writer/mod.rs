@@ -66,7 +66,7 @@ pub trait Writer<W> {
         cli: &Self::Cli,
     ) -> impl Future<Output = ()>;
 
-    /// Says what the engine must know before the run. A user's writer may read everything.
+    /// Tells the engine what this writer needs. By default, a user's writer needs every event.
     #[doc(hidden)]
     fn add_needs<'a>(&'a self, _: &Self::Cli, needs: &mut Needs<'a>) {
         needs.has_own_text = true;
@@ -112,7 +112,7 @@ pub enum Verbosity {
     Default = 0,
     /// Its world too.
     ShowWorld = 1,
-    /// The same here, since doc strings are always shown.
+    /// This equals `ShowWorld`, since doc strings are always shown.
     ShowWorldAndDocString = 2,
 }
 

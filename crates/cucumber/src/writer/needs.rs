@@ -28,7 +28,7 @@ pub struct Needs<'a> {
 
 /// Whether a writer's output is the stream that the engine prints to.
 pub(super) fn is_stdout<Out>() -> bool {
-    // An output may be borrowed, and the standard `TypeId` knows no such type.
+    // The output type may borrow, and the standard `TypeId` requires `'static`.
     let streams = [typeid::of::<std::io::Stdout>(), typeid::of::<std::io::StdoutLock>()];
     streams.contains(&typeid::of::<Out>())
 }

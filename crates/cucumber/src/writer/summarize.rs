@@ -87,7 +87,7 @@ impl<W, Wr: Arbitrary<W, String>> Writer<W> for Summarize<Wr> {
         self.unread.0.store(self.tally.has_failed(), Relaxed);
         let mut needs = Needs::default();
         self.writer.add_needs(cli, &mut needs);
-        // The console has the engine's own total.
+        // The engine prints its own total on the console, so only other outputs get this summary.
         if needs.has_own_text {
             self.writer.write(self.tally.summary()).await;
         }
@@ -155,7 +155,7 @@ pub(super) struct Tally {
     pub unreadable: usize,
     /// How the attempt under way has gone so far.
     attempt: Verdict,
-    /// Later events are repeated ones.
+    /// The run has finished, so any further event is a repeat.
     is_finished: bool,
 }
 
@@ -233,8 +233,8 @@ impl Verdict {
     }
 }
 
-/// Warns if it is dropped while it is set. A `Drop` of the whole writer would keep a borrowed
-/// output borrowed for longer than under cucumber-rs.
+/// Warns when dropped if the run failed and nothing read the counts. This is a separate type, since
+/// a `Drop` on the writer would keep its output borrowed for longer than under cucumber-rs.
 #[derive(Debug, Default)]
 struct UnreadFailure(AtomicBool);
 

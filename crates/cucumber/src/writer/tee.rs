@@ -1,4 +1,4 @@
-//! Two writers at once.
+//! Sends the events of a run to two writers.
 
 use super::{Arbitrary, Needs, NonTransforming, Normalized, Stats, Told, Writer, stats_of};
 use crate::cli::Compose;

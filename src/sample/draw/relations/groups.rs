@@ -58,7 +58,7 @@ type Total = fn(&mut Chooser, &Ints, &Ints) -> Option<i128>;
 
 const TOTALS: Weighted<Total> = &[(2, upper_bound), (1, zero_or_round), (3, hinted)];
 
-/// Draws what `count` numbers might be wrong to add up to.
+/// Draws a sum for `count` numbers that is likely to expose a bug, such as a bound or a hint.
 pub(super) fn total(chooser: &mut Chooser, each: &Ints, count: i128) -> Option<i128> {
     let (min, max) = (each.min.min(0), each.max.saturating_mul(count).max(0));
     let sums = Ints::spelled(each.spelling.clone(), min, max);

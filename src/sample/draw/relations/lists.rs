@@ -3,7 +3,7 @@
 use crate::sample::domain::{Domain, Value};
 use crate::sample::rng::{Rng, Weighted};
 
-/// Returns a number that says something about a list. The last argument is a slip of up to one.
+/// Derives a number from a list, such as its length. The last argument is an offset of -1, 0 or 1.
 type Measure = fn(&mut Rng, &[Value], i128) -> Option<i128>;
 
 const MEASURES: Weighted<Measure> = &[(1, sum), (1, any_index), (2, length)];

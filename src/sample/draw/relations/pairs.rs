@@ -44,7 +44,7 @@ fn related_float(chooser: &mut Chooser, a: f64, floats: &Floats) -> f64 {
 /// The first number of a pair, and the range of the second.
 struct Pair<'a> {
     first: i128,
-    /// This is the first number in the steps of the second, such as days in seconds.
+    /// This is the first number converted to the unit of the second, such as days to seconds.
     same: i128,
     /// This is 1 or -1, for a relation that can go either way.
     sign: i128,
