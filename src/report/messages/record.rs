@@ -139,7 +139,8 @@ mod tests {
             let trial = TrialResult::new(TrialInfo { name, ..TrialInfo::default() });
             let line = MergeRecord::ended(&trial).line();
             let read = MergeRecord::read(&ReadAttachment::parse(&line.0).unwrap().body);
-            prop_assert!(matches!(read, Ok(Some(MergeRecord::Ended { trial: it, .. })) if *it == trial));
+            let is_same = matches!(read, Ok(Some(MergeRecord::Ended { trial: it, .. })) if *it == trial);
+            prop_assert!(is_same);
         }
     }
 }

@@ -183,7 +183,7 @@ pub async fn check() -> Result<(), Box<dyn std::error::Error>> {
 
     let run = spelled().retry_options(|feature, rule, scenario, flags| {
         let of_tags = RetryOptions::parse_from_tags(feature, rule, scenario, flags);
-        of_tags.map(|RetryOptions { retries, after }| RetryOptions { retries, after })
+        of_tags.map(|RetryOptions { retries, after: _ }| RetryOptions { retries, after: None })
     });
     let run = run.with_writer(Own::default().summarized()).repeat_skipped().repeat_if(|_| false);
     let writer = run.with_cli(cli::Opts::<_, _, _, Empty>::parsed()).run(FEATURES.into()).await;
