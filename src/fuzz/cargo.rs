@@ -12,6 +12,8 @@ use std::{env, fs, io};
 const OPTIONS_WITH_A_VALUE: [&str; 4] = ["--config", "--color", "-Z", "-C"];
 /// An alias may expand to another alias. Cargo has already rejected any cycle.
 const MAX_ALIASES: usize = 16;
+/// Nix installs a script as `cargo`, and the real program under this name.
+const WRAPPED_BY_NIX: &str = ".cargo-wrapped";
 
 pub(super) struct Cargo {
     program: PathBuf,
@@ -25,9 +27,9 @@ impl Cargo {
     pub fn of_this_run() -> Option<Self> {
         let process = PathBuf::from(format!("/proc/{}", parent_id()));
         let program = fs::read_link(process.join("exe")).ok()?;
-        // `CARGO` holds cargo's path. Under Nix it may name a wrapper in the same folder instead.
+        // `CARGO` holds cargo's path, but a cargo of another name passes on what it was given.
         let told = env::var_os("CARGO").and_then(|path| fs::canonicalize(path).ok())?;
-        if program != told && program.parent() != told.parent() {
+        if program != told && !program.ends_with(WRAPPED_BY_NIX) {
             return None;
         }
         let words = fs::read(process.join("cmdline")).ok()?;

@@ -164,9 +164,9 @@ fn a_search_shares_its_time_ends_on_ctrl_c_and_is_resumed() {
 #[ignore = "builds a package outside the checkout"]
 fn a_search_runs_under_an_alias_and_a_wrapped_cargo_and_names_what_it_covered_least() {
     let package = Needles::new("aliased");
-    let alias = "[alias]\nsearch = 'test --test bdd -- computed --seed=1 --no-replay --fuzz 10m'\n";
+    let alias = "[alias]\nhunt = 'test --test bdd -- computed --seed=1 --no-replay --fuzz 10m'\n";
     package.write(".cargo/config.toml", alias);
-    let ran = Ran::from(package.cargo().arg("search").output().unwrap()).fails();
+    let ran = Ran::from(package.cargo().arg("hunt").output().unwrap()).fails();
     ran.shows(KEY).shows("--fuzz 10m");
 
     // Nix has a script named `cargo` start the real one, which lies beside it under another name.
@@ -180,7 +180,7 @@ fn a_search_runs_under_an_alias_and_a_wrapped_cargo_and_names_what_it_covered_le
             None => cargo.env_remove(name),
         };
     }
-    let ran = cargo.current_dir(package.path("")).arg("search").output().unwrap();
+    let ran = cargo.current_dir(package.path("")).arg("hunt").output().unwrap();
     Ran::from(ran).fails().shows(KEY);
 
     let steps = r#"Then "<text>" is parsed"#;
