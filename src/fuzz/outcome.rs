@@ -72,8 +72,10 @@ impl SearchOutcome {
         let (failures, mut others): (Vec<_>, Vec<_>) =
             self.results.into_iter().partition(is_falsified);
         let mut failures = failures.into_iter();
-        let mut crashes = self.crashes.into_iter();
         if let Some(mut first) = failures.next() {
+            // Only the worker that crashed could name the step in which it did.
+            first.problems.extend(self.crashes.iter().flat_map(|it| it.problems.clone()));
+            let crashes = self.crashes.into_iter();
             let of_failures = failures.filter_map(|it| Some((it.property?, it.attempts)));
             let further = of_failures.chain(crashes.map(|it| (it.result, it.attempts)));
             if let Some(property) = &mut first.property {
@@ -81,6 +83,7 @@ impl SearchOutcome {
             }
             return SearchEnd::Reported(Box::new(first));
         }
+        let mut crashes = self.crashes.into_iter();
         if let Some(mut first) = crashes.next() {
             crashes.for_each(|it| {
                 first.result.conclusion.add_failures(it.result.conclusion, &it.attempts)

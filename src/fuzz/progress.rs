@@ -1,5 +1,6 @@
 //! Prints the progress of a search, and the functions that it covered least.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use gherkin_trials_coverage::Feedback;
@@ -17,24 +18,34 @@ pub(super) struct ProgressLine<'a> {
     max_wait: Duration,
     wait: Duration,
     last_shown: Instant,
+    shown_news: HashSet<String>,
 }
 
 impl<'a> ProgressLine<'a> {
     pub fn new(print: &'a dyn Fn(&str)) -> Self {
         let is_watched = std::io::IsTerminal::is_terminal(&std::io::stderr());
         let max_wait = if is_watched { MAX_WAIT_AT_A_TERMINAL } else { MAX_WAIT };
-        Self { print, max_wait, wait: FIRST_WAIT, last_shown: Instant::now() }
+        Self {
+            print,
+            max_wait,
+            wait: FIRST_WAIT,
+            last_shown: Instant::now(),
+            shown_news: HashSet::new(),
+        }
     }
 
     pub fn is_due(&self) -> bool {
         self.last_shown.elapsed() >= self.wait
     }
 
-    /// Prints a message from a worker. The worker has paused its search, so the next line is
-    /// delayed.
+    /// Prints a message from a worker, and delays the next line since that worker has paused.
+    ///
+    /// Every worker replays the same records, so a message is printed only the first time.
     pub fn show_news(&mut self, news: &str) {
-        self.last_shown = Instant::now();
-        (self.print)(news);
+        if self.shown_news.insert(news.to_owned()) {
+            self.last_shown = Instant::now();
+            (self.print)(news);
+        }
     }
 
     /// Workers share their corpus, so the first one's list stands for all.

@@ -61,10 +61,10 @@ impl<'a, 't> Search<'a, 't> {
         tester: &'a mut Tester<'t>,
         corpus: &'a mut CorpusView,
         seed: u64,
+        setbacks: Setbacks,
     ) -> Self {
         let next_draw = SampleId { seed, index: 0, samples: FIRST_DRAWS };
         let queue = Queue::default();
-        let setbacks = Setbacks::new();
         let pressed = PressedBounds::default();
         let has_text = space.has(&Domain::is_text);
         let has_list = space.has(&|domain| matches!(domain, Domain::List(_)));

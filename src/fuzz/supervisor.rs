@@ -71,6 +71,9 @@ impl Supervisor {
     }
 
     /// A crash ends a round. Under `--keep-going`, the next starts from the corpus with new workers.
+    ///
+    /// A worker that crashes cannot report the failures that it has stored. The next round replays
+    /// them, so one more round follows a crash even if the time is up.
     fn search_in_rounds(
         &self,
         trial: &PropertyTrial,
@@ -87,12 +90,14 @@ impl Supervisor {
         let deadline = Instant::now() + time;
         let mut line = ProgressLine::new(terms.print);
         let mut outcome = SearchOutcome::default();
-        let mut task = SearchTask { time, own_crates: self.copy.own_crates.clone() };
+        let mut task = SearchTask { time, round: 0, own_crates: self.copy.own_crates.clone() };
         loop {
+            let is_last = task.time.is_zero();
             let round = watch(&launcher(), workers, &task, &mut line)?;
             let has_crashed = outcome.add(round.exits, &round.progress, trial, &launcher);
             task.time = deadline.saturating_duration_since(Instant::now());
-            let goes_on = has_crashed && trial.settings.keeps_going && !task.time.is_zero();
+            task.round += 1;
+            let goes_on = has_crashed && trial.settings.keeps_going && !is_last;
             if !goes_on || interrupt::is_requested() {
                 line.show(&round.progress);
                 // A search that ended early at a failure has too little coverage to judge the

@@ -4,6 +4,7 @@ use super::corpus_view::CorpusView;
 use super::pace::{Pace, SearchProgress};
 use super::progress::least_covered;
 use super::search::Search;
+use super::solver::Setbacks;
 use super::tester::{Outcome, Tester};
 use crate::diagnostic::Problem;
 use crate::property::{Assignment, Driver, FailingSample, PreparedProperty, SampleRunner};
@@ -25,8 +26,8 @@ pub(crate) fn search(
     replay(driver, &mut runs.findings);
     let mut pace = Pace::new(assignment, task.time);
     let mut undrawn = None;
-    while !runs.findings.are_enough(trial) {
-        undrawn = search_until_a_failure(&mut runs, &mut pace, assignment.number);
+    while !task.time.is_zero() && !runs.findings.are_enough(trial) {
+        undrawn = search_until_a_failure(&mut runs, &mut pace, assignment.number, task.round);
         pace.publish();
         let Some(failing) = runs.failure.take() else { break };
         // Several workers may find one bug, and only the first reports it.
@@ -53,16 +54,20 @@ fn search_until_a_failure(
     runs: &mut SearchRuns,
     pace: &mut Pace,
     worker: usize,
+    round: u64,
 ) -> Option<Problem> {
     let Driver { trial, guide, corpus, .. } = runs.driver;
     let space = &trial.property.space;
-    let seed = trial.seed.bits().wrapping_add(worker as u64).wrapping_add(pace.progress.runs << 8);
+    // Each worker, each restart after a failure and each round must take a way of its own.
+    let offsets = [worker as u64, pace.progress.runs << 8, round << 44];
+    let seed = offsets.into_iter().fold(trial.seed.bits(), u64::wrapping_add);
+    let setbacks = if round == 0 { Setbacks::default() } else { Setbacks::after_a_crash() };
     let mut test = |sample: &Sample| runs.run(sample);
     let mut tester = Tester::new(pace, &mut test);
     // Two workers could each take the other's entry for the redundant one, so only one prunes.
     let mut corpus = CorpusView::new(corpus, worker == 0);
     let sampler = Sampler::new(space, guide.clone());
-    let pressed = Search::new(space, sampler, &mut tester, &mut corpus, seed).run();
+    let pressed = Search::new(space, sampler, &mut tester, &mut corpus, seed, setbacks).run();
     pressed.warnings(&trial.property).into_iter().for_each(|warning| trial.warn(warning));
     tester.pace.progress.least_covered = least_covered(&tester.feedback);
     corpus.warning.into_iter().for_each(|warning| trial.warn(warning));

@@ -56,7 +56,7 @@ impl Lead {
         let can_shrink = trial.settings.shrink && self.find.is_editable(&trial.property.space);
         match self.is_replayed {
             true if self.find.is_minimal => Some(Shrinking::Replayed),
-            true if !can_shrink => Some(Shrinking::ReplayedUnshrunk),
+            true if !can_shrink || !trial.reexamines_records => Some(Shrinking::ReplayedUnshrunk),
             _ => (!can_shrink).then_some(Shrinking::Off),
         }
     }
@@ -113,6 +113,7 @@ pub(super) fn examine(
     if let Conclusion::Falsified(found) = &mut finding.conclusion
         && findings.is_empty()
         && trial.settings.explains
+        && (trial.reexamines_records || !lead.is_replayed)
         && shrunk.shrinking.is_minimal()
         && lead.find.is_editable(&trial.property.space)
     {

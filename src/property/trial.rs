@@ -37,6 +37,8 @@ pub(crate) struct PropertyTrial {
     pub seed: Seed,
     pub observer: Box<dyn Observer>,
     pub store: Store,
+    /// If this is false, a replayed failure is reported as it is, without shrinking or explaining.
+    pub reexamines_records: bool,
     engine: Arc<Engine>,
     /// These are opened on first use, so that a supervisor does not overwrite a worker's record.
     records: OnceLock<Option<Records>>,
@@ -59,6 +61,7 @@ impl PropertyTrial {
             settings,
             observer,
             store,
+            reexamines_records: true,
             engine,
             records: OnceLock::new(),
             warnings: Mutex::default(),

@@ -22,7 +22,19 @@ const MAX_RUNS: u64 = 400;
 
 /// Counts the fruitless attempts at each comparison. A higher count makes another attempt less
 /// likely.
-pub(in crate::fuzz) type Setbacks = HashMap<ComparisonId, usize>;
+#[derive(Default)]
+pub(in crate::fuzz) struct Setbacks {
+    counts: HashMap<ComparisonId, usize>,
+    initial: usize,
+}
+
+impl Setbacks {
+    /// Makes every attempt a matter of chance. Solving some comparison may have crashed the last
+    /// worker, and a worker that always tried that one first would never reach the others.
+    pub fn after_a_crash() -> Self {
+        Self { initial: 1, ..Self::default() }
+    }
+}
 
 pub(super) fn close_gaps(solver: &mut Solver, setbacks: &mut Setbacks, rng: &mut Rng) -> Searching {
     let base = solver.model.base.clone();
@@ -31,10 +43,10 @@ pub(super) fn close_gaps(solver: &mut Solver, setbacks: &mut Setbacks, rng: &mut
     let mut gaps: Vec<_> = latest_first.filter(is_open).copied().collect();
     // A library compares each character in the same way, so its failures are counted per site.
     let blamed = |gap: &Comparison| if gap.is_own { gap.id } else { gap.id.of_site() };
-    gaps.sort_by_cached_key(|gap| (!gap.is_own, setbacks.get(&blamed(gap)).copied()));
+    gaps.sort_by_cached_key(|gap| (!gap.is_own, setbacks.counts.get(&blamed(gap)).copied()));
     let last_run = solver.tracer.runs() + MAX_RUNS;
     for comparison in gaps {
-        let setbacks = setbacks.entry(blamed(&comparison)).or_default();
+        let setbacks = setbacks.counts.entry(blamed(&comparison)).or_insert(setbacks.initial);
         if solver.tracer.runs() < last_run && rng.one_in(1 + *setbacks) {
             let known = solver.tracer.discoveries();
             close_gap(solver, Point { run: base.clone(), comparison })?;

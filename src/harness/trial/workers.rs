@@ -52,10 +52,12 @@ pub(in crate::harness) fn prepare_worker(options: &Options, reporters: &mut Repo
 /// Does what a worker process is asked to do in place of sampling.
 pub(super) fn work(
     assignment: &'static Assignment,
-    trial: PropertyTrial,
+    mut trial: PropertyTrial,
     runner: Runner,
     literals: Option<&Literals>,
 ) -> io::Result<Verdict> {
+    // Shrinking or explaining a record may be what crashed the last round, and would do so again.
+    trial.reexamines_records = !matches!(&assignment.task, Task::Search(task) if task.round > 0);
     let driver = Driver::new(trial, runner, assignment.begin()?, literals);
     Ok(match &assignment.task {
         Task::Search(task) => fuzz::search(&driver, assignment, task),

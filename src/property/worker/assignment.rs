@@ -53,7 +53,10 @@ pub(crate) struct SampleTask {
 /// One worker's part of a coverage-guided search.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SearchTask {
+    /// With no time at all, the worker only replays the stored failures.
     pub time: Duration,
+    /// How many earlier rounds of this search were ended by a crash.
+    pub round: u64,
     /// The crates of the workspace, or `None` if optimisation has mixed their code with others'.
     pub own_crates: Option<Vec<String>>,
 }
