@@ -12,8 +12,8 @@ const ORDERS_MINIMUM: &str = "(regression)
 #[test]
 fn the_shop_passes_and_shows_the_readmes_counterexample_on_request() {
     let package = Package::of_example("shop");
-    package.run(&[]).passes().shows("20 passed; 0 failed; 6 ignored");
-    let ran = package.run(&["--ignored", "till::"]).fails();
+    package.run(&[]).passes().shows("20 passed; 0 failed; 7 ignored");
+    let ran = package.run(&["--ignored", "till::Nobody"]).fails();
     let report = ran.stdout.split(" ----\n").nth(1).unwrap().split("\n\n\n").next().unwrap();
     assert!(include_str!("../../README.md").contains(report), "the README lacks:\n{report}");
 }

@@ -18,6 +18,7 @@ struct Shop {
     refusal: Option<String>,
     bill: u64,
     shares: Vec<u64>,
+    years_a_member: u32,
     office: Office,
     lines: Vec<Line>,
     payment: (Decimal, Decimal),
@@ -100,5 +101,13 @@ fn till_steps() -> Steps<Shop> {
         .then("the shares add up to the bill", |shop: &mut Shop| {
             let paid: u64 = shop.shares.iter().sum();
             assert!(paid == shop.bill, "the guests paid {paid} of {} cents", shop.bill);
+        })
+        .given("a member of {int} years", |shop: &mut Shop, years: u32| shop.years_a_member = years)
+        .when("she buys {int} books for {int} cents", |shop: &mut Shop, _: u32, cents: u64| {
+            shop.bill = cents;
+        })
+        .then("she pays at least half", |shop: &mut Shop| {
+            let paid = till::members_price(shop.bill, shop.years_a_member);
+            assert!(2 * paid >= shop.bill, "she paid {paid} of {} cents", shop.bill);
         })
 }

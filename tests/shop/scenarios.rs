@@ -73,4 +73,6 @@ mod till {
     #[test] fn a_refund_never_leaves_the_till_short_property() {}
     /// A split bill adds up [property] (fixtures/shop/till.feature:19)
     #[test] fn a_split_bill_adds_up_property() {}
+    /// Nobody gets more than half off [property] (fixtures/shop/till.feature:30)
+    #[test] fn nobody_gets_more_than_half_off_property() {}
 }

@@ -57,3 +57,10 @@ impl Till {
 pub fn split(cents: u64, guests: usize) -> Vec<u64> {
     vec![cents / guests as u64; guests]
 }
+
+/// Wrong on purpose: the two discounts add up to more than half.
+pub fn members_price(cents: u64, years_a_member: u32) -> u64 {
+    let for_loyalty = if years_a_member >= 5 { 30 } else { 0 };
+    let for_size = if cents >= 10_000 { 25 } else { 0 };
+    cents - cents * (for_loyalty + for_size) / 100
+}
