@@ -118,10 +118,9 @@ fn a_propertys_seed_is_in_its_output_and_not_in_its_name() {
     );
     let failure = named(&document, "failure")[0];
     let message = failure.attribute("message").unwrap();
-    assert!(
-        message.starts_with("Falsified after ")
-            && message.ends_with("(seed=42) Minimal counterexample: a=5 (i64)")
-    );
+    assert!(message.starts_with("Falsified after "), "{message}");
+    assert!(message.contains("(seed=42) Minimal counterexample: a=5 (i64) "), "{message}");
+    assert!(message.ends_with("It fails when a is 5 or more."), "{message}");
     assert_eq!(failure.attribute("type"), Some("AssertionError"));
 }
 

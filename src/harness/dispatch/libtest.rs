@@ -14,6 +14,7 @@ const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 pub(super) fn run(dispatcher: &Arc<Dispatcher>) {
     let invocation = &dispatcher.executor.invocation;
     let format = invocation.options.format;
+    #[cfg_attr(not(unix), allow(unused_mut))]
     let mut arguments = Arguments {
         test_threads: Some(dispatcher.schedule.threads),
         // libtest-mimic takes only one filter, and knows no tags or lines. So we flag the trials

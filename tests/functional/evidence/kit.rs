@@ -50,7 +50,7 @@ fn first_difference(sample: &str) -> Option<(Value, Value)> {
 #[test]
 #[ignore = "needs the Cucumber project's test data in ../shared"]
 fn the_samples_that_differ_are_those_that_the_manual_explains() {
-    let manual = fs::read_to_string(Path::new(ROOT).join("docs/reports.md")).unwrap();
+    let manual = fs::read_to_string(Path::new(ROOT).join("docs/reference.md")).unwrap();
     let (_, explained) = manual.split_once("| samples that differ |").unwrap();
     let explained = explained.split("\n\n").next().unwrap();
     let folders = fs::read_dir(kit()).unwrap().map(|entry| entry.unwrap().path());

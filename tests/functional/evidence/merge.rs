@@ -252,7 +252,10 @@ fn nextests_partitions_give_the_reports_of_a_single_run() {
     ran.shows("of the 10 trials of gherkin-trials::specimen").shows("[warnings]");
     nextest(&package, "2", &["--partition", "count:2/2"]);
     merge(&package).fails().shows("4 passed; 5 failed; 2 ignored").lacks("warning");
-    assert_same(reports(&package), single);
+    // Only a run that cargo has started can name cargo's features in its rerun lines.
+    let features = Regex::new(r" --features [\w-]+|  # needs the same cargo features").unwrap();
+    let without_features = |report: String| features.replace_all(&report, "").into_owned();
+    assert_same(reports(&package).map(without_features), single.map(without_features));
 }
 
 #[test]

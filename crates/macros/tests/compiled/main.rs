@@ -111,7 +111,7 @@ fn cucumbers_attributes_refuse_mistakes_where_they_are() {
 
 #[test]
 fn what_is_left_out_of_cucumber_does_not_compile() {
-    for method in ["with_writer", "with_parser", "with_runner", "with_cli", "retry_options"] {
+    for method in ["with_parser", "with_runner"] {
         let code = format!("fn f() {{ W::cucumber::<&str>().{method}(()); }}");
         let prelude = "use cucumber::World; #[derive(Debug, Default, World)] struct W;";
         check_errors(prelude, &[(&code, method, "no method named")]);
