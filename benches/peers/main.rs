@@ -11,13 +11,13 @@ mod workload;
 use std::thread;
 
 use contenders::{cucumber, drop_in, floor, ours, rstest_bdd};
-use measure::{confirmed, medians, medians_of, once};
+use measure::{Cost, confirmed, medians, medians_of, once};
 use scratch::Crate;
 
 /// A name, whether it is measured when none is given, and what measures it in a profile.
 type Part = (&'static str, bool, fn(&str));
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 10] = [
     ("build", true, clean_builds),
     ("rebuild", true, rebuilds),
     ("regex", true, regular_expressions),
@@ -26,6 +26,7 @@ const PARTS: [Part; 9] = [
     ("printing", true, printing_suite),
     ("nextest", true, under_nextest),
     ("samples", true, properties),
+    ("opt-level", false, optimised_dependencies),
     ("rstest-bdd", false, beside_rstest_bdd),
 ];
 
@@ -53,12 +54,14 @@ fn ratio(what: &str, above: f64, below: f64, unit: &str) {
     );
 }
 
+fn clean_build(of: &Crate, profile: &str) -> Cost {
+    once(&mut of.cargo(&["clean", "--profile", profile]));
+    once(&mut of.cargo(&["test", "--no-run", "-j2", "--profile", profile, "--test=minimal"]))
+}
+
 /// All at the same time, so that one round is enough: a busy moment hits all alike.
 fn clean_builds(profile: &str) {
-    let build = |of: Crate| {
-        once(&mut of.cargo(&["clean", "--profile", profile]));
-        once(&mut of.cargo(&["test", "--no-run", "-j1", "--profile", profile, "--test=minimal"]))
-    };
+    let build = |of: Crate| clean_build(&of, profile);
     let [ours, drop_in, theirs] = thread::scope(|scope| {
         let builds = [ours(), drop_in(), cucumber()].map(|of| scope.spawn(|| build(of)));
         builds.map(|build| build.join().unwrap())
@@ -189,6 +192,22 @@ fn properties(profile: &str) {
     let samples = if profile == "dev" { "200" } else { "5000" };
     let [one, two] = medians(3, ["one worker", "two workers"].map(|it| sample(it, samples)));
     ratio("one worker / two, by the clock", one.clock, two.clock, "ms");
+}
+
+/// Shows what `opt-level = 1` for the dependencies costs and gives.
+fn optimised_dependencies(profile: &str) {
+    let of = ours();
+    let profiles = [profile, "optimised"];
+    let [plain, optimised] = profiles.map(|profile| clean_build(&of, profile));
+    ratio("clean build: with opt-level / without", optimised.cpu, plain.cpu, "s");
+    let compare = |what: &str, target: &str, arguments: &[&str], shown: &str| {
+        let run = |profile| confirmed(of.build(target, profile)(arguments), shown);
+        let [plain, optimised] = medians(9, profiles.map(run));
+        ratio(&format!("{what}: without / with"), plain.cpu, optimised.cpu, "ms");
+    };
+    compare("2,000 scenarios", "suite", &[], " 2000 passed");
+    compare("one of them", "suite", &["--exact", ONE_OF_THE_SUITE], " 1 passed");
+    compare("50,000 samples", "property", &["light", "--samples", "50000"], "samples passed");
 }
 
 fn beside_rstest_bdd(profile: &str) {

@@ -12,6 +12,7 @@ impl Crate {
         let made = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers").join(name));
         let mut manifest = format!(
             "[package]\nname = \"{name}\"\nedition = \"2024\"\n[workspace]\n\
+             [profile.optimised]\ninherits = \"dev\"\npackage.\"*\".opt-level = 1\n\
              [dev-dependencies]\n{dependencies}\n"
         );
         for (target, has_harness, source) in targets {

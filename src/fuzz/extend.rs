@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
 
 /// Finds a value that `run` compared and the run `before` did not, and returns the sample of `run`
 /// with that value set to what it was compared with.
-pub(super) fn satisfy_new_comparison(
+fn satisfy_new_comparison(
     space: &Space,
     before: &Traced,
     run: &Traced,

@@ -36,7 +36,6 @@ const TURNS_TO_SOLVE: u32 = 12;
 /// Of the turns of one entry, one in this many extends a list.
 const TURNS_TO_EXTEND: u32 = 3;
 const EXTENSIONS_OF_A_TURN: usize = 16;
-const MUTANTS_TO_REPAIR: usize = 24;
 const RUNS_TO_TRIM: u64 = 40;
 const MAX_OPERANDS: usize = 48;
 
@@ -130,9 +129,8 @@ impl<'a, 't> Search<'a, 't> {
         }
         // From another start, the same comparisons may have a solution.
         let start = if turn == 0 { sample.clone() } else { self.sampler.mutate(&sample) };
-        let mutants = (0..MUTANTS_TO_REPAIR).map(|_| self.mutant(index)).collect();
         let Self { space, tester, setbacks, sampler, .. } = self;
-        let trace = solve(space, *tester, start, mutants, setbacks, &mut sampler.rng)?;
+        let trace = solve(space, *tester, start, setbacks, &mut sampler.rng)?;
         if turn == 0 {
             self.pressed.note(self.space, &sample, &trace, &self.sampler.guide.near);
             self.queue.entries[index].operands = Arc::new(operands(&trace));

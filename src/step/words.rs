@@ -17,13 +17,13 @@ impl Words {
     /// Returns the filter of the words of `text`, which spaces separate.
     pub fn of(text: &str) -> Self {
         let mut words = 0;
-        let mut hash = 0_u32;
+        let mut hash = 0;
         for &byte in text.as_bytes() {
             if byte == b' ' {
                 words |= bits(hash);
                 hash = 0;
             } else {
-                hash = hash.wrapping_mul(131).wrapping_add(byte as u32);
+                hash = extended(hash, byte);
             }
         }
         Self(words | bits(hash))
@@ -37,16 +37,25 @@ impl Words {
     pub fn of_expression(source: &str) -> Self {
         let mut words = 0;
         let mut is_in_brackets = false;
-        // After an escape, a bracket or a space may be plain text, so the words end there.
-        let before_escape = source.split_inclusive(' ').take_while(|word| !word.contains('\\'));
-        for word in before_escape {
-            match word.bytes().rfind(|byte| matches!(byte, b'(' | b')' | b'{' | b'}')) {
-                Some(bracket) => is_in_brackets = matches!(bracket, b'(' | b'{'),
-                None if is_in_brackets || word.contains('/') => {}
-                None => words |= Self::of(word).0,
+        // This is the hash of the word that is being read, as long as that word is plain.
+        let mut hash = Some(0);
+        for &byte in source.as_bytes() {
+            match byte {
+                // After an escape, a bracket or a space may be plain text, so the words end here.
+                b'\\' => return Self(words),
+                b' ' => {
+                    words |= hash.map_or(0, bits);
+                    hash = (!is_in_brackets).then_some(0);
+                }
+                b'(' | b')' | b'{' | b'}' => {
+                    is_in_brackets = matches!(byte, b'(' | b'{');
+                    hash = None;
+                }
+                b'/' => hash = None,
+                _ => hash = hash.map(|hash| extended(hash, byte)),
             }
         }
-        Self(words)
+        Self(words | hash.map_or(0, bits))
     }
 
     /// Returns the words that spaces or anchors enclose in the [skeleton] of a regular expression.
@@ -80,6 +89,11 @@ pub(super) fn skeleton(regex: &str) -> String {
         _ => Some(GAP),
     });
     parts.collect::<Option<_>>().unwrap_or_else(|| GAP.into())
+}
+
+/// Returns the hash of a word that is one `byte` longer.
+fn extended(hash: u32, byte: u8) -> u32 {
+    hash.wrapping_mul(131).wrapping_add(byte as u32)
 }
 
 /// Returns the two bits that stand for a word. The empty word has none.

@@ -67,7 +67,7 @@ fn close_gap(solver: &mut Solver, start: Point) -> Searching {
     for &(variable, slope) in &variables {
         best = approach(solver, best, variable, slope)?;
         if best.is_solved() {
-            return go_beyond(solver, &best, variable);
+            return Ok(());
         }
     }
 
@@ -78,11 +78,10 @@ fn close_gap(solver: &mut Solver, start: Point) -> Searching {
         |(_, slope): &&(usize, Slope)| slope.step_to_a_multiple(gap, flattest.1).is_some();
     for &steeper in steeper.iter().rev().filter(can_share).take(MAX_VARIABLES_OF_A_REMAINDER) {
         let point = share_remainder(solver, &best, steeper, flattest)?;
-        if let Some(point) = point.filter(Point::is_solved) {
-            return go_beyond(solver, &point, flattest.0);
+        if point.as_ref().is_some_and(Point::is_solved) {
+            return Ok(());
         }
     }
-    go_beyond(solver, &best, flattest.0)?;
 
     // The gap is not linear. Mutation will cover a variable of small range, so only wide ones
     // remain.
@@ -96,14 +95,6 @@ fn close_gap(solver: &mut Solver, start: Point) -> Searching {
         solve_congruence(solver, &best, variable)?;
     }
     wide.last().map_or(Ok(()), |&variable| match_bits(solver, &best, variable))
-}
-
-/// Runs the neighbours of `point`, since its comparison may be `<` or `>`. It may also be a length
-/// check before two texts are compared, so newly compared texts are substituted too.
-fn go_beyond(solver: &mut Solver, point: &Point, variable: usize) -> Searching {
-    solver.shift(point, variable, 1)?;
-    solver.shift(point, variable, -1)?;
-    solver.run_swapped(&point.run.sample, &solver.model.new_bytes(&point.run))
 }
 
 /// Returns the closest point that the secant method finds by moving one variable.

@@ -50,14 +50,11 @@ impl Slope {
     }
 }
 
-/// Returns the values to try: for a straight line, for wrapping arithmetic, and for an exclusive or.
+/// Returns the values to try: for a straight line, and for an exclusive or.
 pub(super) fn guesses(value: i128, now: &Comparison, slope: Slope) -> Vec<i128> {
     let mut gaps = now.gaps();
     gaps.sort_unstable_by_key(|gap| gap.unsigned_abs());
     let mut guesses = gaps.map(|gap| slope.root(value, gap)).to_vec();
-    if let Some(root) = wrapping_root(value, now, slope) {
-        guesses.extend([root, now.signed(root)]);
-    }
     guesses.push(value ^ i128::from(now.left ^ now.right));
     let mut distinct = Vec::new();
     for guess in guesses {
@@ -66,14 +63,6 @@ pub(super) fn guesses(value: i128, now: &Comparison, slope: Slope) -> Vec<i128> 
         }
     }
     distinct
-}
-
-/// Returns the root in arithmetic that wraps at the operands' width.
-fn wrapping_root(value: i128, now: &Comparison, slope: Slope) -> Option<i128> {
-    let factor = (slope.run.abs() == 1).then(|| slope.growth(1))?;
-    let modulus = 1 << now.bits;
-    let step = modular_quotient(-now.gaps()[0], factor, modulus)?;
-    Some(value.wrapping_add(step).rem_euclid(modulus / gcd(factor, modulus)))
 }
 
 pub(super) fn gcd(a: i128, b: i128) -> i128 {

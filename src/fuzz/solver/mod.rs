@@ -2,13 +2,12 @@
 //!
 //! Chance never makes `3 * key + 7 == 904_113` true, but a few runs show how the left side follows
 //! `key`. The *gap* of a comparison is the difference between its operands. The solver works on one
-//! sample, the *base*, in four phases:
+//! sample, the *base*, in three phases:
 //!
 //! 1. It moves each [`Variable`](super::variable::Variable) a little, and notes which gaps follow
 //!    it and how steeply. That is the [`Model`].
 //! 2. Where an operand is spelled out in a text, it puts the other operand in its place.
 //! 3. It closes each gap with the variables that move it (`gaps`, and `narrow` for curves).
-//! 4. It runs some mutants of the base, and lets each satisfy a comparison that it newly meets.
 //!
 //! A change often breaks an earlier equality, such as a checksum, and the run then never reaches
 //! the comparison. `repair` restores such a *guard* with another variable. The solver keeps no
@@ -30,7 +29,6 @@ pub(super) use self::gaps::Setbacks;
 use self::gaps::close_gaps;
 use self::model::{MAX_OPERANDS, Model};
 use self::repair::repair;
-use super::extend::satisfy_new_comparison;
 use super::strings;
 use super::tester::{Searching, Traced, Tracer};
 use crate::sample::{Rng, Sample, Space};
@@ -48,24 +46,17 @@ struct Point {
     comparison: Comparison,
 }
 
-/// Works on `base` and on its `mutants`, and returns what `base` compares.
+/// Works on `base`, and returns what it compares.
 pub(super) fn solve(
     space: &Space,
     tracer: &mut dyn Tracer,
     base: Sample,
-    mutants: Vec<Sample>,
     setbacks: &mut Setbacks,
     rng: &mut Rng,
 ) -> Searching<Rc<Trace>> {
     let mut solver = Solver { model: Model::measure(space, tracer, base, rng)?, tracer };
     solver.swap_operands()?;
     close_gaps(&mut solver, setbacks, rng)?;
-    for mutant in mutants {
-        let run = solver.run_repaired(mutant)?;
-        if let Some(satisfying) = satisfy_new_comparison(space, &solver.model.base, &run, rng) {
-            solver.run_repaired(satisfying)?;
-        }
-    }
     Ok(solver.model.base.trace)
 }
 
@@ -78,18 +69,11 @@ impl Solver<'_> {
         for comparison in trace.distinct_inequalities(MAX_OPERANDS).iter().filter(is_long) {
             pairs.extend(strings::spellings(comparison.left, comparison.right, comparison));
         }
-        self.run_swapped(&sample, &pairs)
-    }
-
-    /// Runs `sample` with one of each pair in the place of the other.
-    fn run_swapped(&mut self, sample: &Sample, pairs: &[(Vec<u8>, Vec<u8>)]) -> Searching {
-        let swapped = self.model.swapped(sample, pairs);
-        swapped.into_iter().try_for_each(|sample| self.run_repaired(sample).map(drop))
-    }
-
-    fn run_repaired(&mut self, sample: Sample) -> Searching<Traced> {
-        let run = self.tracer.trace(sample)?;
-        repair(&self.model, self.tracer, run, None)
+        for swapped in self.model.swapped(&sample, &pairs) {
+            let run = self.tracer.trace(swapped)?;
+            repair(&self.model, self.tracer, run, None)?;
+        }
+        Ok(())
     }
 
     fn value(&self, point: &Point, variable: usize) -> i128 {

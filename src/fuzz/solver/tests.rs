@@ -99,7 +99,7 @@ fn solved(headers: &[&str], start: &[&str], equations: Equations) -> Option<Vec<
     let space = space(headers).unwrap();
     let mut program = Program::new(&space, equations);
     let start = sample(&space, start);
-    solve(&space, &mut program, start, Vec::new(), &mut Setbacks::default(), &mut Rng::new(1, 0))
+    solve(&space, &mut program, start, &mut Setbacks::default(), &mut Rng::new(1, 0))
         .ok()?;
     program.solution
 }
@@ -128,7 +128,6 @@ fn an_equation_without_a_solution_costs_a_bounded_number_of_runs() {
         &space,
         &mut program,
         start,
-        Vec::new(),
         &mut Setbacks::default(),
         &mut Rng::new(1, 0),
     );

@@ -205,7 +205,7 @@ fn simple_fraction(rng: &mut Rng, ints: &Ints, near: i128) -> Option<i128> {
 type HintUse = fn(&mut Chooser, &Ints) -> Option<i128>;
 
 const USES_OF_A_HINT: Weighted<HintUse> =
-    &[(1, multiple_of_a_hint), (1, negated_hint), (6, hint_itself)];
+    &[(1, multiple_of_a_hint), (7, hint_itself)];
 
 /// Draws a value that is made from a hint, or its neighbour.
 pub(super) fn hinted(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
@@ -228,13 +228,6 @@ fn multiple_of_a_hint(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
     let other = other.filter(|_| chooser.rng.one_in(3));
     let any = |rng| of_any_length(rng, &Ints::between(1, ints.max / factor));
     Some(factor * other.unwrap_or_else(|| any(chooser.rng)))
-}
-
-fn negated_hint(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
-    if ints.min >= 0 {
-        return hint_itself(chooser, ints);
-    }
-    Some(-chooser.hints().int_between(0, ints.min.saturating_neg())?)
 }
 
 /// Returns the candidate at index `rank`. The order is each hint in range, then each plus one, each
@@ -288,7 +281,6 @@ mod tests {
         };
         assert_eq!(drawn(after_fifty), [48, 49, 50, 51, 52]);
         assert_eq!(drawn(hint_itself), [40, 700]);
-        assert_eq!(drawn(negated_hint), [-700, -40]);
         let multiples = drawn(multiple_of_a_hint);
         assert!(multiples.contains(&28_000) && multiples.iter().all(|int| int % 20 == 0));
     }

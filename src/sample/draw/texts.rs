@@ -92,53 +92,29 @@ fn hinted_text(chooser: &mut Chooser) -> Option<String> {
     chooser.hints().text().map(str::to_owned)
 }
 
-/// These variations of a piece test whether a check for it is too strict or too lax.
-const NEAR_MISSES: Weighted<fn(&str) -> String> = &[
-    (2, str::to_uppercase),
-    (1, str::to_lowercase),
-    (1, capitalised),
-    (1, doubled),
-    (1, cut_short),
-    (1, with_a_blank_after),
-    (1, with_a_blank_before),
-    (12, str::to_owned),
-];
+/// A piece in another case tests whether a check for it is too strict or too lax.
+const CASES: Weighted<fn(&str) -> String> =
+    &[(2, str::to_uppercase), (1, str::to_lowercase), (1, capitalised), (16, str::to_owned)];
 
 fn capitalised(piece: &str) -> String {
     let (first, rest) = piece.split_at_checked(1).unwrap_or(("", piece));
     first.to_uppercase() + rest
 }
 
-fn doubled(piece: &str) -> String {
-    piece.repeat(2)
-}
-
-fn cut_short(piece: &str) -> String {
-    piece.char_indices().last().map_or("", |(last, _)| &piece[..last]).to_owned()
-}
-
-fn with_a_blank_after(piece: &str) -> String {
-    format!("{piece} ")
-}
-
-fn with_a_blank_before(piece: &str) -> String {
-    format!(" {piece}")
-}
-
 pub(super) fn piece(chooser: &mut Chooser) -> String {
     let draw = chooser.rng.weighted(PIECES);
     let piece = if chooser.theme == Theme::Edges { None } else { draw(chooser) };
     let piece = piece.or_else(|| fragment(chooser)).unwrap_or_default();
-    chooser.rng.weighted(NEAR_MISSES)(&piece)
+    chooser.rng.weighted(CASES)(&piece)
 }
 
 #[test]
-fn each_piece_and_near_miss_is_what_it_names() {
+fn each_piece_and_case_is_what_it_names() {
     use super::chooser::draws;
     assert!(draws(fragment).contains(&"\r\n".to_owned()));
     assert!(draws(numeral).iter().all(|piece| piece.contains(|c: char| c.is_ascii_digit())));
     assert!(draws(hinted_number).iter().all(|piece| piece == "40" || piece == "700"));
     assert!(draws(hinted_text).iter().all(|piece| piece == "open"));
-    let missed: Vec<_> = NEAR_MISSES.iter().map(|(_, miss)| miss("aBé")).collect();
-    assert_eq!(missed, ["ABÉ", "abé", "ABé", "aBéaBé", "aB", "aBé ", " aBé", "aBé"]);
+    let cased: Vec<_> = CASES.iter().map(|(_, in_case)| in_case("aBé")).collect();
+    assert_eq!(cased, ["ABÉ", "abé", "ABé", "aBé"]);
 }
