@@ -101,6 +101,8 @@ pub(crate) struct Options {
     pub dry_run: bool,
     pub timeout: Option<Duration>,
     pub is_strict: bool,
+    /// A cucumber-rs suite has read the flags of these names itself.
+    pub flags_of_the_suite: Vec<String>,
 
     // These concern properties.
     pub seed: Option<Seed>,

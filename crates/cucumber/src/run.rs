@@ -1,24 +1,27 @@
 //! Hands a run to the engine, and its results to the writer.
 
 use std::any::type_name;
+use std::collections::HashSet;
 use std::env;
 use std::fmt::Debug;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser};
+use clap::{Args, Command, CommandFactory, Parser};
 use gherkin::{Feature, Rule, Scenario};
 use gherkin_trials::unstable::{self, FrontEnd, StartedRun};
 use tokio::runtime::Handle;
 
 use crate::builder::{OptsOf, Parts, Question};
+use crate::cli::Empty;
 use crate::cli::split::CommandLine;
 use crate::narrator::Narrator;
 use crate::policy::Policy;
-use crate::stage::{Shared, Stage};
+use crate::stage::Shared;
 use crate::tree::Features;
-use crate::writer::{Needs, Repeat, Stats, Told, repeat};
+use crate::writer::summarize::warn_of_unread_failure;
+use crate::writer::{Basic, Needs, Repeat, Stats, Told, repeat};
 use crate::{Builder, World, Writer};
 
 /// # Running
@@ -77,14 +80,14 @@ impl<W: World + Debug, I: AsRef<Path>, Wr: Writer<W>, Cli: Args> Builder<W, I, W
 
         let host_test = unstable::host_test();
         let arguments = env::args_os().skip(1).filter(|_| host_test.is_none());
-        let line = CommandLine::split(OptsOf::<W, Wr, Cli>::command(), arguments);
+        let line = CommandLine::split(command::<OptsOf<W, Wr, Cli>>(), arguments);
         let are_options_given = options.is_some();
         let (options, mistake) = options.map_or_else(|| read(&line), |given| (Some(given), None));
 
         let mut needs = Needs::default();
         options.iter().for_each(|options| writer.add_needs(&options.writer, &mut needs));
         if needs.shows_world {
-            suite = suite.after_scenario(Stage::show_if_failed);
+            suite = suite.show_world();
         }
         let policy = Policy::new(&settings, options.as_ref(), filter, &needs, &shared.features);
         let has_other_writer = needs.has_own_text || needs.has_report;
@@ -94,9 +97,10 @@ impl<W: World + Debug, I: AsRef<Path>, Wr: Writer<W>, Cli: Args> Builder<W, I, W
             language: settings.language.as_deref(),
             host_test,
             arguments: policy.arguments_for_engine(),
+            own_flags: line.flags_beyond(&OptsOf::<W, Basic, Empty>::command()),
             command_line: line.for_engine,
             forgives_command_line: are_options_given,
-            leaves_command_line: settings.has_default_options && line.has_own,
+            leaves_command_line: settings.has_default_options && !line.own.is_empty(),
             mistake,
             help: &help::<OptsOf<W, Wr, Cli>>,
             most_at_once: policy.most_at_once(),
@@ -107,6 +111,7 @@ impl<W: World + Debug, I: AsRef<Path>, Wr: Writer<W>, Cli: Args> Builder<W, I, W
             terms: &|scenario| policy.terms(scenario),
         };
         let mut run = unstable::start(suite, front_end);
+        let may_hide_failure = returns_writer && !needs.has_summary;
         drop(policy);
         drop(needs);
 
@@ -115,6 +120,9 @@ impl<W: World + Debug, I: AsRef<Path>, Wr: Writer<W>, Cli: Args> Builder<W, I, W
         match options {
             Some(options) => narrate(&mut run, shared, &mut repeat, &options.writer).await,
             None => while run.next().await.is_some() {},
+        }
+        if may_hide_failure && (run.has_failed_trial || run.has_failed_otherwise) {
+            warn_of_unread_failure();
         }
         Ended { writer: repeat.writer, has_failed_otherwise: run.has_failed_otherwise }
     }
@@ -135,10 +143,24 @@ fn read<Opts: Parser>(line: &CommandLine) -> (Option<Opts>, Option<String>) {
     (parse(&[]).ok(), (!is_for_engine).then(|| cause.to_owned()))
 }
 
+/// Returns the suite's flags, each once.
+///
+/// Two writers of one kind declare the same flags, which clap refuses. Such a suite cannot parse
+/// its options, but it can make them itself, and the command line must then still be divided.
+fn command<Opts: CommandFactory>() -> Command {
+    let declared = Opts::command();
+    let mut ids = HashSet::new();
+    let distinct: Vec<_> = declared.get_arguments().filter(|it| ids.insert(it.get_id())).collect();
+    if distinct.len() == declared.get_arguments().count() {
+        return declared;
+    }
+    Command::new("cucumber").args(distinct).subcommands(declared.get_subcommands())
+}
+
 fn help<Opts: CommandFactory>() -> String {
     let template =
         "Options of cucumber-rs and of this suite:\n{options}\n{positionals}\n{subcommands}";
-    Opts::command().disable_help_flag(true).help_template(template).render_help().to_string()
+    command::<Opts>().disable_help_flag(true).help_template(template).render_help().to_string()
 }
 
 /// Resolves `input` from the working folder if it exists there, as cucumber-rs does. Otherwise the

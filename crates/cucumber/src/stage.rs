@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use futures_lite::FutureExt;
 use gherkin::{Feature, Rule, Scenario};
 use gherkin_trials::unstable::{CallError, Place, clean_up, has_unbound_step};
-use gherkin_trials::{Cleanup, Outcome, note};
+use gherkin_trials::{Cleanup, Outcome};
 use tokio::runtime::{EnterGuard, Handle};
 
 use crate::World;
@@ -147,15 +147,12 @@ impl<W: World> Stage<W> {
         let branch = self.shared.features.branch(scenario);
         self.shared.call_after(branch, ending, self.world.as_mut()).await;
     }
+}
 
-    /// Adds the world of a failed scenario to its report, for `-vv`.
-    pub fn show_if_failed(&mut self, _: &gherkin_trials::Scenario, outcome: &Outcome)
-    where
-        W: Debug,
-    {
-        if let (true, Some(world)) = (outcome.is_failed(), &self.world) {
-            note(format!("{world:#?}"));
-        }
+/// Reports show the suite's own world, and nothing of its wrapping.
+impl<W: Debug> Debug for Stage<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.world.iter().try_for_each(|world| world.fmt(f))
     }
 }
 

@@ -140,6 +140,11 @@ async fn main() {
             let all = text.tee::<Till, _>(reports).tee::<Till, _>(events).fail_on_skipped();
             run.with_writer(all).run_and_exit("features").await;
         }
+        "two consoles" => {
+            let log = Basic::raw(file("run.txt"), Coloring::Never, 0).discard_stats_writes();
+            let both = Basic::stdout().summarized().tee::<Till, _>(log);
+            run.with_writer(both).with_default_cli().run_and_exit("features").await;
+        }
         "json" => {
             run.with_writer(Json::new(std::io::stdout())).run("features").await;
             return;

@@ -51,6 +51,8 @@ pub struct FrontEnd<'a> {
     pub arguments: Vec<OsString>,
     /// This is the part of the command line that the front end has not taken for itself.
     pub command_line: Vec<OsString>,
+    /// These flags were for the suite itself, so a command that reruns a trial needs them too.
+    pub own_flags: Vec<String>,
     /// If the command line is invalid, it is assumed to be meant for the program and is ignored.
     pub forgives_command_line: bool,
     /// The command line is ignored, since the front end has found a flag that is not the engine's.
@@ -127,6 +129,7 @@ impl FrontEnd<'_> {
             Terminal(options.color).err("note: the command line is left to the program");
             (options, mistake) = Options::read(self.arguments.clone(), host);
         }
+        options.flags_of_the_suite = self.own_flags.clone();
         let owns_stdout = matches!(options.host, Host::Cargo) && options.mode == Mode::Run;
         if let Some(format) = self.format_of_stdout.filter(|_| owns_stdout) {
             options.format = match format {

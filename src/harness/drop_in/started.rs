@@ -43,13 +43,13 @@ pub struct Census {
 pub struct StartedRun {
     /// This is `None` if no trial runs, as in a listing.
     pub census: Option<Census>,
+    pub has_failed_trial: bool,
     /// The run failed, though none of its trials did.
     pub has_failed_otherwise: bool,
     messages: Receiver<Message>,
     /// The trials that have ended before an earlier one, by their numbers.
     waiting: BTreeMap<usize, EndedTrial>,
     next_number: usize,
-    has_failed_trial: bool,
     /// A worker's results are for its parent process, and not for the writers of its own `main`.
     is_worker: bool,
     facts: RunFacts,

@@ -21,6 +21,7 @@ pub(super) fn command(entry: &TrialEntry, seed: Option<&str>, invocation: &Invoc
     }
     add("--timeout", options.timeout.map(|it| humantime::format_duration(it).to_string()));
     let mut needs = invocation.project.needs_of_a_command();
+    needs.extend(options.flags_of_the_suite.iter().map(|flag| format!("the same {flag}")));
     if let Some(seed) = seed {
         add("--seed", Some(seed.to_owned()));
         add("--samples", options.samples.map(|samples| samples.to_string()));

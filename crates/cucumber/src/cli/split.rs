@@ -16,8 +16,8 @@ use gherkin_trials::unstable::engine_flag;
 pub struct CommandLine {
     pub for_suite: Vec<OsString>,
     pub for_engine: Vec<OsString>,
-    /// At least one argument is for the suite alone.
-    pub has_own: bool,
+    /// These are the flags and words that are for the suite alone, as they were typed.
+    pub own: Vec<String>,
 }
 
 impl CommandLine {
@@ -45,8 +45,21 @@ impl CommandLine {
         line
     }
 
+    /// Names the suite's own flags that `standard` does not have. Their values may be secrets, so
+    /// they are left out, and so are bare words.
+    pub fn flags_beyond(&self, standard: &Command) -> Vec<String> {
+        let name = |argument: &String| match Flag::read(argument, standard) {
+            Some(flag) => flag.declared.is_none().then_some(flag.name),
+            None => Some("arguments".into()),
+        };
+        let mut names: Vec<_> = self.own.iter().filter_map(name).collect();
+        names.dedup();
+        names
+    }
+
     fn add(&mut self, arguments: Vec<OsString>, is_for_suite: bool, is_for_engine: bool) {
-        self.has_own |= !is_for_engine;
+        let first = arguments.first().filter(|_| !is_for_engine);
+        self.own.extend(first.map(|it| it.to_string_lossy().into_owned()));
         self.for_suite.extend(arguments.iter().filter(|_| is_for_suite).cloned());
         self.for_engine.extend(arguments.into_iter().filter(|_| is_for_engine));
     }

@@ -16,6 +16,8 @@ pub struct Needs<'a> {
     pub(crate) has_own_text: bool,
     /// Some writer has one of the engine's reports to write.
     pub(crate) has_report: bool,
+    /// Some writer is a `Summarize`, which itself warns if nothing reads that the run has failed.
+    pub(crate) has_summary: bool,
     /// Some writer may show a step that passed again.
     pub(crate) repeats_any_event: bool,
     pub(crate) format_of_stdout: Option<WriterFormat>,

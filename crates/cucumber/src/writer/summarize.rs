@@ -94,6 +94,7 @@ impl<W, Wr: Arbitrary<W, String>> Writer<W> for Summarize<Wr> {
     }
 
     fn add_needs<'a>(&'a self, cli: &Self::Cli, needs: &mut Needs<'a>) {
+        needs.has_summary = true;
         self.writer.add_needs(cli, needs);
     }
 }
@@ -233,6 +234,13 @@ impl Verdict {
     }
 }
 
+pub(crate) fn warn_of_unread_failure() {
+    eprintln!(
+        "warning: the run failed, but nothing read its result, so `cargo test` may pass\n  \
+         help: call `run_and_exit` in place of `run`, on a writer that is `summarized`"
+    );
+}
+
 /// Warns when dropped if the run failed and nothing read the counts. This is a separate type, since
 /// a `Drop` on the writer would keep its output borrowed for longer than under cucumber-rs.
 #[derive(Debug, Default)]
@@ -247,10 +255,7 @@ impl Clone for UnreadFailure {
 impl Drop for UnreadFailure {
     fn drop(&mut self) {
         if *self.0.get_mut() {
-            eprintln!(
-                "warning: the run failed, but nothing read its result, so `cargo test` may pass\n  \
-                 help: call `run_and_exit` in place of `run`"
-            );
+            warn_of_unread_failure();
         }
     }
 }

@@ -86,6 +86,8 @@ fn a_failure_names_the_attribute_and_with_vv_the_world() {
 
 #[test]
 fn a_failure_that_nothing_reads_is_warned_of() {
+    Package::with("json", FAILS).run(&[]).passes().shows("call `run_and_exit`");
+    assert!(!Package::with("json", PASSES).run(&[]).passes().text.contains("warning"));
     Package::with("result unread", FAILS).run(&[]).passes().shows("call `run_and_exit`");
 }
 
@@ -147,6 +149,19 @@ fn the_default_command_line_still_takes_libtests_arguments() {
 }
 
 #[test]
+fn two_writers_with_the_same_flags_run_on_the_default_command_line() {
+    let package = Package::with("two consoles", PASSES);
+    package.run(&["--exact", "x::A"]).passes().shows("1 passed");
+    assert!(package.read("run.txt").contains("Scenario: A"));
+    package.run(&["--help"]).passes().shows("--color");
+}
+
+#[test]
+fn twice_verbose_shows_the_world_under_a_failure() {
+    Package::with("", FAILS).run(&["-vv"]).fails().shows("The world after the failure:");
+}
+
+#[test]
 fn test_threads_lets_sync_steps_run_side_by_side() {
     let body = "Scenario: A\nGiven another step comes\nScenario: B\nGiven another step comes";
     Package::with("", body).run(&["--test-threads=2"]).passes().shows("2 passed");
@@ -202,6 +217,8 @@ fn the_suites_flags_work_beside_cucumber_rss_and_libtests_and_ours() {
     assert!(package.read("j.xml").contains("x::A"));
     package.run(&["-t", "@a", "--tags", "not b"]).passes().shows("left out by --tags");
     package.run(&["--format", "json"]).fails().shows(r#""event":"failed""#);
+    let ran = package.run(&["--shop=secret", "-c1"]).fails().shows("x::B  # needs the same --shop");
+    assert!(!ran.text.lines().any(|line| line.contains("rerun") && line.contains("secret")));
     package.run(&["--shpo", "there"]).fails().shows("'--shop'");
     package.run(&["--help"]).passes().shows("Where the till stands").shows("--junit");
 }
