@@ -191,9 +191,11 @@ fn check_arguments(definition: &Definition, parameters: usize) -> Result<(), Pro
             "{definition} has {parameters} parameter(s), but its function takes {taken} after \
              the world"
         );
-        let problem =
-            Problem::new(message).help("give the function one argument for each parameter");
-        return Err(with_regex_hint(problem, definition));
+        let mut help = String::from("give the function one argument for each parameter");
+        if taken > parameters {
+            help += "; a table is a `Table` or `Rows<T>`, and a doc string is a `DocString`";
+        }
+        return Err(with_regex_hint(Problem::new(message).help(help), definition));
     }
     if arguments[..taken].iter().any(|argument| !is_parameter(argument.kind)) {
         let message = format!("{definition} takes its table or doc string before a parameter");

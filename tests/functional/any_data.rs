@@ -51,6 +51,7 @@ fn a_dry_run_prints_a_header_that_draws_the_same_samples() {
 fn a_type_that_cannot_be_learned_is_a_set_up_error_with_its_path() {
     for (step, cause) in [
         ("untagged", "`Untagged`, at `Holder<Untagged>.items[]`, does not tell what it reads"),
+        ("adjacent", "`Adjacent`, at `Holder<Adjacent>.items[]`, does not tell what its variants"),
         ("tagged", "`Tagged`, at `Holder<Tagged>.items[]`, does not tell what it reads"),
         ("flat", "`Flat`, at `Holder<Flat>.items[]`, has a `#[serde(flatten)]` field"),
         ("validated", "`Email`, at `Holder<Option<Email>>.items[]`, validates what it reads"),

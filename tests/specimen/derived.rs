@@ -97,6 +97,13 @@ struct Holder<T> {
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(tag = "kind", content = "of")]
+enum Adjacent {
+    Number(u8),
+    Switch { is_on: bool },
+}
+
+#[derive(Debug, Deserialize)]
 #[serde(untagged)]
 enum Untagged {
     Number(u8),
@@ -131,6 +138,7 @@ pub fn suite() -> Suite<()> {
         .step("the tree {json}", shown::<Tree>)
         .step("the receipt {json}", shown::<Receipt>)
         .step("two holders {json}", shown::<(Holder<bool>, Holder<()>)>)
+        .step("adjacent {json}", shown::<Holder<Adjacent>>)
         .step("untagged {json}", shown::<Holder<Untagged>>)
         .step("tagged {json}", shown::<Holder<Tagged>>)
         .step("flat {json}", shown::<Holder<Flat>>)

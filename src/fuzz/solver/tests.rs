@@ -99,8 +99,7 @@ fn solved(headers: &[&str], start: &[&str], equations: Equations) -> Option<Vec<
     let space = space(headers).unwrap();
     let mut program = Program::new(&space, equations);
     let start = sample(&space, start);
-    solve(&space, &mut program, start, &mut Setbacks::default(), &mut Rng::new(1, 0))
-        .ok()?;
+    solve(&space, &mut program, start, &mut Setbacks::default(), &mut Rng::new(1, 0)).ok()?;
     program.solution
 }
 
@@ -124,13 +123,7 @@ fn an_equation_without_a_solution_costs_a_bounded_number_of_runs() {
     let space = space(&["u32"]).unwrap();
     let mut program = Program::new(&space, |it| vec![(2 * number(it, 0), 1_001)]);
     let start = sample(&space, &["5"]);
-    let ended = solve(
-        &space,
-        &mut program,
-        start,
-        &mut Setbacks::default(),
-        &mut Rng::new(1, 0),
-    );
+    let ended = solve(&space, &mut program, start, &mut Setbacks::default(), &mut Rng::new(1, 0));
     assert!(ended.is_ok() && program.solution.is_none() && program.runs < 400, "{}", program.runs);
 }
 

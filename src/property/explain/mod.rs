@@ -3,7 +3,8 @@
 //! Shrinking makes every column small, so its result cannot show which columns matter. Here each
 //! column is varied alone while the others keep their minimal values. A column that has an order is
 //! tried at its bounds, beside its minimum and at drawn values. Bisection then finds where the
-//! failures around the minimum end. Any other column is only tried at drawn values.
+//! failures around the minimum end. Any other column is tried at drawn values, and at mutants of
+//! its minimal value.
 //!
 //! The result reports only what was observed. A value that `assume` discards is ignored, and one
 //! that fails in another way counts as not failing.
@@ -31,6 +32,7 @@ const MAX_TIME: Duration = Duration::from_secs(10);
 const MAX_SLOWDOWN: u32 = 10;
 /// This many samples are drawn, spread over a batch, and each column is tried with their values.
 const DRAWS: u64 = 20;
+const MUTANTS: usize = 20;
 const SAMPLES_OF_THAT_BATCH: u64 = 141;
 /// A column with no more values than this is tried with all of them.
 const MAX_VALUES_TO_TRY_ALL: u128 = 32;
@@ -55,6 +57,7 @@ pub(super) fn what_matters(
         samples: SAMPLES_OF_THAT_BATCH,
     });
     let drawn: Vec<_> = ids.filter_map(|id| sampler.draw(id).ok()).collect();
+    let mutants: Vec<_> = (0..MUTANTS).map(|_| sampler.mutate(&minimal.sample)).collect();
     let started = Instant::now();
     let runner = driver.runner.for_sampling();
     driver.failure_of(&minimal.sample, &runner)?;
@@ -75,7 +78,15 @@ pub(super) fn what_matters(
             deadline: Instant::now() + time,
             has_timed_out: false,
         };
-        effects.insert(field.slot, column.run(&drawn, &mut Rng::new(seed.bits(), 0), &field.name));
+        let effect = column.run(&drawn, &mutants, &mut Rng::new(seed.bits(), 0));
+        let effect = ColumnEffect {
+            name: field.name.to_string(),
+            minimal: column.text(&minimal.sample, index),
+            tried: column.observations().count(),
+            is_in_a_step: !property.columns[field.slot].steps.is_empty(),
+            effect,
+        };
+        effects.insert(field.slot, effect);
         // A flaky failure would make any value seem to matter.
         if column.has_timed_out || !column.fails_alike(&minimal.sample)? {
             return None;
@@ -108,7 +119,7 @@ struct Observation {
 }
 
 impl Experiment<'_> {
-    fn run(&mut self, drawn: &[Sample], rng: &mut Rng, name: &str) -> ColumnEffect {
+    fn run(&mut self, drawn: &[Sample], mutants: &[Sample], rng: &mut Rng) -> Effect {
         let scale = Scale::of(&self.part);
         let few = scale.as_ref().filter(|it| it.max.abs_diff(it.min) < MAX_VALUES_TO_TRY_ALL);
         if let Some(scale) = few {
@@ -124,16 +135,14 @@ impl Experiment<'_> {
                 self.try_position(scale, position);
             }
         }
-        for sample in drawn {
+        for sample in drawn.iter().chain(if scale.is_some() { &[] } else { mutants }) {
             let part = self.part.clone();
             self.try_edit(|copy| part.set_value(copy, part.value(sample)?.clone()));
         }
-        let effect = match ordered.zip(start) {
+        match ordered.zip(start) {
             Some((scale, start)) => self.find_range(scale, start, rng),
             None => self.unordered_effect(few.is_some()),
-        };
-        let minimal = self.text(&self.minimal.sample, self.index);
-        ColumnEffect { name: name.to_owned(), minimal, tried: self.observations().count(), effect }
+        }
     }
 
     fn find_range(&mut self, scale: &Scale, start: i128, rng: &mut Rng) -> Effect {

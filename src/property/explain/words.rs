@@ -11,6 +11,8 @@ pub(super) struct ColumnEffect {
     pub minimal: String,
     /// How many other values it was run with.
     pub tried: usize,
+    /// A column that is in no step may be only a rule of a grammar.
+    pub is_in_a_step: bool,
     pub effect: Effect,
 }
 
@@ -41,8 +43,9 @@ pub(super) fn describe(columns: &[ColumnEffect], commands: Option<usize>) -> Opt
     if tried == 0 {
         return None;
     }
-    let (free, binding): (Vec<_>, Vec<_>) =
+    let (mut free, binding): (Vec<_>, Vec<_>) =
         columns.iter().partition(|it| it.tried > 0 && matches!(it.effect, Effect::Any));
+    free.retain(|column| column.is_in_a_step);
     let mut sentence = String::from("It fails");
     match commands {
         None | Some(0) => {}

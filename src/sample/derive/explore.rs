@@ -179,13 +179,8 @@ impl Explorer<'_> {
         json: &str,
         error: &str,
     ) -> Result<(), Remark> {
-        let node = &self.graph.nodes[index];
-        let format = self.known_format(index).ok_or_else(|| match node.request {
-            Request::Any => node.unlearnable(
-                "does not tell what it reads, as an untagged or an internally tagged enum does not",
-            ),
-            _ => node.validates(json, error),
-        })?;
+        let format =
+            self.known_format(index).ok_or_else(|| self.graph.blame(index, json, error))?;
         self.adopt(index, format);
         Ok(())
     }

@@ -79,7 +79,23 @@ impl Graph {
         for (child, part) in self.nodes[node].parts_of(json) {
             self.check(child, part)?;
         }
-        Err(self.nodes[node].validates(json, &error))
+        Err(self.blame(node, json, &error))
+    }
+
+    /// Returns the error for a `node` that refuses `json`, though each of its parts takes its own.
+    pub fn blame(&self, node: usize, json: &str, error: &str) -> Remark {
+        let node = &self.nodes[node];
+        let parts: Vec<_> = node.children.iter().map(|it| self.nodes[it.node].request).collect();
+        let (json, error) = (shorten(json, 60), shorten(error, 120));
+        node.unlearnable(&match (node.request, &parts[..]) {
+            (Request::Any, _) => "does not tell what it reads; is it an untagged or an \
+                                  internally tagged enum?"
+                .into(),
+            (Request::Struct(_), [Request::Enum(_), Request::Any]) => {
+                "does not tell what its variants hold; is it an adjacently tagged enum?".into()
+            }
+            _ => format!("validates what it reads: it refuses `{json}` ({error})"),
+        })
     }
 }
 
@@ -118,10 +134,5 @@ impl Node {
              the column's in the header, as with `object(...)` and `either(...)`"
         );
         Remark::new(format!("{subject} {why}"), help)
-    }
-
-    pub fn validates(&self, json: &str, error: &str) -> Remark {
-        let (json, error) = (shorten(json, 60), shorten(error, 120));
-        self.unlearnable(&format!("validates what it reads: it refuses `{json}` ({error})"))
     }
 }

@@ -204,8 +204,7 @@ fn simple_fraction(rng: &mut Rng, ints: &Ints, near: i128) -> Option<i128> {
 
 type HintUse = fn(&mut Chooser, &Ints) -> Option<i128>;
 
-const USES_OF_A_HINT: Weighted<HintUse> =
-    &[(1, multiple_of_a_hint), (7, hint_itself)];
+const USES_OF_A_HINT: Weighted<HintUse> = &[(1, multiple_of_a_hint), (7, hint_itself)];
 
 /// Draws a value that is made from a hint, or its neighbour.
 pub(super) fn hinted(chooser: &mut Chooser, ints: &Ints) -> Option<i128> {
