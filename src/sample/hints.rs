@@ -5,6 +5,9 @@
 
 use super::rng::Rng;
 
+/// A hint is one of this many of the likeliest, so that a long list does not drown its first ones.
+const REACHES: [usize; 4] = [3, 8, 24, usize::MAX];
+
 /// Each list has the likeliest hint first.
 #[derive(Default)]
 pub(crate) struct Hints {
@@ -20,9 +23,8 @@ pub(crate) struct Hints {
 
 impl Hints {
     pub fn new(ints: Vec<i128>, floats: Vec<f64>, texts: Vec<String>) -> Self {
-        let likeliest = |count| ints.iter().take(count);
-        let mut weighted: Vec<_> =
-            ints.iter().chain(likeliest(24)).chain(likeliest(8)).copied().collect();
+        let likeliest = |reach: &usize| ints.iter().take(*reach).cycle().take(ints.len());
+        let mut weighted: Vec<_> = REACHES.iter().flat_map(likeliest).copied().collect();
         weighted.sort_unstable();
         Self { ints, floats, texts, bytes: Vec::new(), weighted }
     }
@@ -78,7 +80,7 @@ impl<'a> HintPicker<'a> {
 }
 
 /// Returns one of `ranked`, more often an early one.
-fn likely<'a, T>(ranked: &'a [T], rng: &mut Rng) -> Option<&'a T> {
-    let reach = if rng.one_in(2) { ranked.len() } else { 1 + rng.below(ranked.len()) };
+pub(super) fn likely<'a, T>(ranked: &'a [T], rng: &mut Rng) -> Option<&'a T> {
+    let reach = rng.pick(&REACHES).min(ranked.len());
     ranked.get(rng.below(reach))
 }

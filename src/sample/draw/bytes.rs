@@ -3,6 +3,7 @@
 use super::chooser::Chooser;
 use super::{Theme, texts};
 use crate::sample::domain::Value;
+use crate::sample::hints::likely;
 use crate::sample::rng::{Rng, Weighted};
 
 /// These are invalid UTF-8: a stray continuation byte, truncated characters, overlong forms, a
@@ -102,14 +103,16 @@ pub(super) fn record(chooser: &mut Chooser) -> Vec<u8> {
 fn signature(chooser: &mut Chooser) -> Vec<u8> {
     const BYTE_ORDER_MARKS: [&[u8]; 4] = [b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
     let near = chooser.near_hints();
-    let texts = near.texts.iter().map(|text| text.clone().into_bytes());
-    let numbers = near.ints.iter().filter_map(|int| encoded(chooser.rng, *int, 1));
-    let mut named: Vec<_> = near.bytes.iter().cloned().chain(texts).chain(numbers).collect();
+    let texts = near.texts.iter().map(|text| text.clone().into_bytes()).collect();
+    let numbers = near.ints.iter().filter_map(|int| encoded(chooser.rng, *int, 1)).collect();
+    let mut kinds: Vec<Vec<_>> = vec![near.bytes.clone(), texts, numbers];
     // A lone byte may be a tag, but is more often something else.
-    if named.iter().any(|bytes| bytes.len() > 1) && !chooser.rng.one_in(4) {
-        named.retain(|bytes| bytes.len() > 1);
+    if kinds.iter().flatten().any(|bytes| bytes.len() > 1) && !chooser.rng.one_in(4) {
+        kinds.iter_mut().for_each(|kind| kind.retain(|bytes| bytes.len() > 1));
     }
-    let named = chooser.rng.choose(&named).filter(|_| !chooser.rng.one_in(8));
+    kinds.retain(|kind| !kind.is_empty());
+    let named = chooser.rng.choose(&kinds).and_then(|kind| likely(kind, chooser.rng));
+    let named = named.filter(|_| !chooser.rng.one_in(8));
     named.map_or_else(|| chooser.rng.pick(&BYTE_ORDER_MARKS).to_vec(), Vec::clone)
 }
 

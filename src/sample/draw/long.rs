@@ -8,6 +8,7 @@
 use super::chooser::Chooser;
 use super::{Theme, bytes, texts};
 use crate::sample::domain::{Lists, Value};
+use crate::sample::hints::likely;
 use crate::sample::rng::{Rng, Weighted};
 
 /// Sampling draws no value that is much longer than this. The fuzzer may grow one further.
@@ -145,7 +146,7 @@ fn wide_character(chooser: &mut Chooser) -> String {
 /// Draws a text that the steps' own code names, or two of them if the first is a single byte.
 fn named_pieces(chooser: &mut Chooser) -> String {
     let named = &chooser.near_hints().texts;
-    match [(); 2].map(|()| chooser.rng.choose(named)) {
+    match [(); 2].map(|()| likely(named, chooser.rng)) {
         [Some(first), Some(second)] if first.len() == 1 => format!("{first}{second}"),
         [Some(first), _] => first.clone(),
         _ => two_that_belong_together(chooser),

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::chooser::Chooser;
 use super::tour;
+use crate::sample::hints::likely;
 use crate::sample::rng::{Rng, Weighted};
 
 /// Parsers often get these wrong, so a long run has each of them as a whole text.
@@ -138,7 +139,7 @@ fn glue<'s>(chooser: &mut Chooser<'s>) -> &'s str {
     const MAX_BYTES_OF_A_GLUE: usize = 8;
     let texts = chooser.near_hints().texts.iter().map(String::as_str);
     let named: Vec<_> = texts.filter(|text| text.len() <= MAX_BYTES_OF_A_GLUE).collect();
-    let named = chooser.rng.choose(&named).copied().filter(|_| !chooser.rng.one_in(5));
+    let named = likely(&named, chooser.rng).copied().filter(|_| !chooser.rng.one_in(5));
     named.unwrap_or_else(|| chooser.rng.weighted(GLUES)(chooser.rng))
 }
 

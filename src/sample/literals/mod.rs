@@ -8,7 +8,7 @@ mod index;
 mod items;
 mod tokens;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::sample::hints::Hints;
 use crate::step::Place;
 
 /// The search from a step goes this many calls deep, and through this many items.
-const MAX_CALL_DEPTH: usize = 5;
+const MAX_DISTANCE: usize = 5;
 const MAX_ITEMS: usize = 150;
 /// A name such as `new` says nothing about which item is meant.
 const MAX_NAMESAKES: usize = 8;
@@ -86,22 +86,24 @@ impl Literals {
     /// Returns the literals that steps defined at `places` reach, the likeliest first.
     pub(crate) fn near(&self, places: &[Place]) -> Vec<Literal> {
         let key = |place: &Place| self.index.key_of_place(Path::new(place.file()), place.line());
-        let mut names: Vec<_> = places.iter().map(key).collect();
+        // Each name that is yet to be followed has its distance from the steps. The nearest is next.
+        let mut names: BTreeSet<_> = places.iter().map(|place| (0, key(place))).collect();
         let mut seen = HashSet::new();
         let mut found = Vec::new();
         let mut items = 0;
-        for depth in 0..=MAX_CALL_DEPTH {
-            for name in std::mem::take(&mut names) {
-                if items >= MAX_ITEMS || !seen.insert(name.clone()) {
-                    continue;
-                }
-                for item in self.index.items(&name, MAX_NAMESAKES) {
-                    items += 1;
-                    names.extend(item.names);
-                    found.extend(item.compared.into_iter().map(|literal| (depth, literal)));
-                    // A literal that is not compared counts as one that is three calls further off.
-                    found.extend(item.others.into_iter().map(|literal| (depth + 3, literal)));
-                }
+        while let Some((distance, name)) = names.pop_first() {
+            if distance > MAX_DISTANCE || items >= MAX_ITEMS || !seen.insert(name.clone()) {
+                continue;
+            }
+            let namesakes = self.index.items(&name, MAX_NAMESAKES);
+            // At most one of several namesakes is meant, so each counts as further off.
+            let distance = distance + namesakes.len().saturating_sub(1).min(2);
+            for item in namesakes {
+                items += 1;
+                names.extend(item.names.into_iter().map(|name| (distance + 1, name)));
+                found.extend(item.compared.into_iter().map(|literal| (distance, literal)));
+                // A literal that is not compared counts as one that is three calls further off.
+                found.extend(item.others.into_iter().map(|literal| (distance + 3, literal)));
             }
         }
         found.sort_by_key(|(distance, _)| *distance);
