@@ -84,8 +84,9 @@ pub fn parser() {
     println!("| `--fuzz` | {runs} | {} |", edges("inputs.json", 1));
 }
 
+/// The copy lies beside the ordinary binary, and the search has built it after that.
 fn newest_instrumented_copy() -> PathBuf {
-    let files = WalkDir::new(Needles::target_folder().join("gherkin-trials-fuzz/debug/deps"));
+    let files = WalkDir::new(Needles::target_folder().join("debug/deps"));
     let files = files.into_iter().flatten().map(|file| file.into_path());
     let is_copy =
         |path: &PathBuf| path.extension().is_none() && path.to_string_lossy().contains("/bdd-");

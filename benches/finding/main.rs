@@ -39,8 +39,7 @@ fn planted() {
     row("", [heads("ours"), heads("proptest")].concat().try_into().unwrap());
     let mut totals = [0; 4];
     for (bug, finds) in plain::all() {
-        let [few, many] =
-            reports.each_ref().map(|all| all.iter().filter(|it| is_found(bug, it)).count());
+        let [few, many] = finds_of(bug, &reports);
         let [plain_few, plain_many] =
             SAMPLES.map(|samples| (0..SEEDS).filter(|seed| finds(samples, *seed)).count());
         let counts = [few, many, plain_few, plain_many];
@@ -48,11 +47,25 @@ fn planted() {
         row(bug, counts.map(|count| count.to_string()));
     }
     row("in all", totals.map(|count| count.to_string()));
+
+    println!("\nthe bugs in parsers, buffers and arithmetic, which have no plain side");
+    let feature = include_str!("../../fixtures/finding/low_level.feature");
+    let mut totals = [0; 2];
+    for bug in feature.lines().filter_map(|line| line.trim().strip_prefix("Scenario Outline: ")) {
+        let counts = finds_of(bug, &reports);
+        totals = std::array::from_fn(|column| totals[column] + counts[column]);
+        println!("{bug:<24}{:>4}{:>16}", counts[0], counts[1]);
+    }
+    println!("{:<24}{:>4}{:>16}", "in all", totals[0], totals[1]);
 }
 
-fn is_found(bug: &str, report: &str) -> bool {
-    let mut failures = report.split("---- bugs::").skip(1);
-    failures.any(|it| it.starts_with(&format!("{bug} [property]")) && it.contains("Falsified"))
+/// Counts the reports that falsify the property `bug`, for each number of samples.
+fn finds_of(bug: &str, reports: &[Vec<String>; 2]) -> [usize; 2] {
+    let heading = format!("::{bug} [property] ----");
+    let is_found = |report: &&String| {
+        report.split("\n---- ").any(|it| it.contains(&heading) && it.contains("Falsified"))
+    };
+    reports.each_ref().map(|all| all.iter().filter(is_found).count())
 }
 
 /// The report of one run of every property.

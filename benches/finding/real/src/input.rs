@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hegel::generators::DefaultGenerator;
-use hegel::{HealthCheck, Hegel, Phase, Settings};
+use hegel::{HealthCheck, Hegel, Phase, Settings, Verbosity};
 use proptest::prelude::{Arbitrary, any};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde::de::DeserializeOwned;
@@ -47,6 +47,7 @@ where
             .test_cases(SAMPLES.into())
             .seed(Some(seed))
             .database(None)
+            .verbosity(Verbosity::Quiet)
             .phases([Phase::Generate])
             .suppress_health_check(HealthCheck::all());
         let test = |case: hegel::TestCase| property(case.draw_silent(T::default_generator()));
