@@ -415,7 +415,7 @@ pub(crate) fn escape_quotes(value: &str, quote: char) -> String {
 }
 
 /// Returns `text` with a [`HOLE`] for each placeholder, and the position and column of each.
-fn with_holes(text: &str, columns: &[String]) -> (String, Vec<(usize, usize)>) {
+pub(super) fn with_holes(text: &str, columns: &[String]) -> (String, Vec<(usize, usize)>) {
     let mut holed = String::new();
     let mut holes = Vec::new();
     for piece in pieces(text, columns) {

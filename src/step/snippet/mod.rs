@@ -15,12 +15,12 @@ pub(crate) use merge::Snippets;
 pub(crate) use value::ValueCrates;
 
 use self::value::ValueKind;
-use super::binding::BoundStep;
+use super::binding::{BoundStep, with_holes};
 use super::function::MAX_ARGUMENTS;
 use super::parameter::{HOLE, Holes};
 use super::registry::Registry;
 use crate::feature::Step;
-use crate::plan::{Case, Piece, PlannedStep, PoolReference, Role, Shape, fill, pieces};
+use crate::plan::{Case, PlannedStep, PoolReference, Role, Shape, fill};
 
 /// How a suite defines its steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,25 +162,14 @@ fn cut(text: &str, columns: &[String], kinds: &[ValueKind]) -> (Vec<String>, Vec
         ];
         Regex::new(&patterns.join("|")).expect("the pattern is valid")
     });
-    let mut holed = String::new();
-    // These are the column and the offset of each placeholder.
-    let mut holes = Vec::new();
-    for piece in pieces(text, columns) {
-        match piece {
-            Piece::Text(text) => holed.push_str(text),
-            Piece::Column(column) => {
-                holes.push((column, holed.len()));
-                holed.push(HOLE);
-            }
-        }
-    }
+    let (holed, holes) = with_holes(text, columns);
     let mut texts = Vec::new();
     let mut values = Vec::new();
     let mut done = 0;
     let mut found = VALUE.find_iter(&holed).peekable();
     while let Some(value) = found.next() {
         let typed = &holed[value.range()];
-        let column = holes.iter().find(|(_, at)| value.range().contains(at)).map(|(it, _)| *it);
+        let column = holes.iter().find(|(at, _)| value.range().contains(at)).map(|(_, it)| *it);
         let mut kind = match column {
             Some(column) if typed.starts_with(HOLE) => kinds[column],
             _ => ValueKind::of_typed(typed),
