@@ -48,6 +48,7 @@ where
             .seed(Some(seed))
             .database(None)
             .verbosity(Verbosity::Quiet)
+            .print_blob(false)
             .phases([Phase::Generate])
             .suppress_health_check(HealthCheck::all());
         let test = |case: hegel::TestCase| property(case.draw_silent(T::default_generator()));
