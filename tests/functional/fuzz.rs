@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
 
 use crate::needles::Needles;
-use crate::support::{Package, ROOT, Ran, property};
+use crate::support::{Package, ROOT, Ran, property, stop_ignoring_signals};
 
 const KEY: &str = "11779659895722921";
 
@@ -136,6 +136,7 @@ fn a_search_shares_its_time_ends_on_ctrl_c_and_is_resumed() {
     shared.shows("2 passed; 0 failed; 0 ignored; 0 measured; 1 filtered out").shows("last gain");
     fs::remove_dir_all(package.path(".gherkin-trials")).unwrap();
 
+    stop_ignoring_signals();
     let mut command = package.test(&["::P [", "--fuzz=10m"]);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -213,6 +214,7 @@ fn a_search_that_a_signal_ends_leaves_neither_a_hung_worker_nor_its_child() {
     };
     let steps = "Then the master key <key> makes it spawn";
     let package = with_feature("signalled", &property("@property(seed=1)", steps, "key: u64"));
+    stop_ignoring_signals();
     for signal in ["INT", "HUP", "KILL"] {
         let mut command = package.test(&["--fuzz=10m", "--no-replay"]);
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -11,6 +11,18 @@ use tempfile::TempDir;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// Lets the processes that this one starts from now on receive SIGINT and SIGHUP.
+///
+/// A shell's background job or `nohup` ignores them, and a run leaves an ignored signal ignored. A
+/// test that sends one would then wait for ever.
+pub fn stop_ignoring_signals() {
+    #[cfg(unix)]
+    for signal in [libc::SIGINT, libc::SIGHUP] {
+        // SAFETY: The default action runs no code of ours, and no test has a handler to lose.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
 /// Cargo in the checkout, with this build's features so that it compiles nothing twice.
 pub fn cargo(subcommand: &[&str]) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
@@ -135,6 +147,7 @@ impl Package {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
+        stop_ignoring_signals();
         let (mut command, folder) = (Command::new(&self.binary), self.folder.path());
         command.args(arguments).current_dir(folder).env_clear();
         command
