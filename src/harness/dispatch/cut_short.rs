@@ -20,7 +20,7 @@ use crate::interrupt::Cause;
 use crate::report::{text, write_to_stderr};
 use crate::result::{Meta, TestStepResult, TrialResult, Unstarted, UnstartedTrial};
 use crate::run::{Activity, Running, ShrinkCrash, TrialTag, thread_builder};
-use crate::sync::lock;
+use crate::sync::{lock, try_lock};
 
 const CUT_SHORT: &str = "the run was cut short";
 /// A sync step cannot be cancelled, so it gets this long to return.
@@ -40,7 +40,12 @@ const POLL: Duration = Duration::from_millis(10);
 /// Prints the scenario and step of an abort. The heap may be corrupt or locked, so this runs first,
 /// does not allocate, and gives up if the board stays locked.
 pub(super) fn name_what_aborted(dispatcher: &Dispatcher, culprit: Option<TrialTag>) {
-    let try_board = |_| dispatcher.board.try_lock().inspect_err(|_| thread::sleep(POLL)).ok();
+    let try_board = |_| {
+        try_lock(&dispatcher.board).or_else(|| {
+            thread::sleep(POLL);
+            None
+        })
+    };
     let Some(board) = (0..100).find_map(try_board) else { return };
     let is_known = board.running().any(|(_, activity)| Some(activity.tag) == culprit);
     let suspects = board.running().filter(|(_, it)| !is_known || Some(it.tag) == culprit);

@@ -22,7 +22,7 @@ mod start_order;
 mod step_threads;
 mod watch;
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
@@ -148,11 +148,13 @@ impl Dispatcher {
     fn start_trials(self: &Arc<Self>) -> Result<Receiver<()>, Problem> {
         let (is_running, ended) = mpsc::channel();
         let dispatcher = Arc::clone(self);
+        let waiting = thread::current();
         let run_trials = move || {
             catch_runner(|| libtest::run(&dispatcher));
             dispatcher.step_threads.join();
             drop(dispatcher);
             drop(is_running);
+            waiting.unpark();
         };
         match thread_builder().name("trials".into()).spawn(run_trials) {
             Ok(_) => Ok(ended),
@@ -160,8 +162,11 @@ impl Dispatcher {
         }
     }
 
+    /// Waits for one tick. A channel's own wait would allocate, and an abort may have left the
+    /// allocator locked.
     fn next_event(&self, ended: &Receiver<()>, guard: &Guard) -> Event {
-        let has_ended = ended.recv_timeout(TICK) == Err(RecvTimeoutError::Disconnected);
+        thread::park_timeout(TICK);
+        let has_ended = ended.try_recv() == Err(TryRecvError::Disconnected);
         if let Some(cause) = guard.signalled() {
             if matches!(cause, Cause::Abort) {
                 cut_short::name_what_aborted(self, guard.aborted_in());

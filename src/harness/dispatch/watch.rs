@@ -9,7 +9,7 @@ use crate::interrupt::{self, Cause};
 use crate::report::{is_stdout_full, text};
 use crate::run::{Activity, Running};
 use crate::select::TrialEntry;
-use crate::sync::lock;
+use crate::sync::try_lock;
 
 /// Every running trial may wait this long for the lock of standard output.
 const MAX_WAIT_FOR_STDOUT: Duration = Duration::from_secs(3);
@@ -26,6 +26,8 @@ pub(super) struct Watch {
 }
 
 impl Watch {
+    /// While all is well, this neither allocates nor waits for the board. A step may be aborting
+    /// with the allocator locked, and the dispatcher must stay free to name that step.
     pub fn look(&mut self, dispatcher: &Dispatcher) {
         self.end_run_if_stdout_stays_locked(dispatcher);
         self.tell_of_slow_trials(dispatcher);
@@ -33,7 +35,7 @@ impl Watch {
 
     fn tell_of_slow_trials(&mut self, dispatcher: &Dispatcher) {
         let age_for_notice = |index| *self.next_notices.get(&index).unwrap_or(&FIRST_NOTICE);
-        let board = lock(&dispatcher.board);
+        let Some(board) = try_lock(&dispatcher.board) else { return };
         let ages = board.running().map(|(index, it)| (index, age_for_notice(index), it));
         let slow = ages.filter(|(_, age, activity)| activity.time_running() >= *age);
         let slow: Vec<_> = slow.map(|(index, age, it)| (index, age, Arc::clone(it))).collect();
@@ -52,11 +54,11 @@ impl Watch {
     /// Ends the run if all trials stay blocked on standard output. No step is left to release it
     /// then.
     fn end_run_if_stdout_stays_locked(&mut self, dispatcher: &Dispatcher) {
-        let board = lock(&dispatcher.board);
+        let Some(board) = try_lock(&dispatcher.board) else { return };
         let all_wait = board.running().all(|(_, activity)| activity.is_flushing());
-        let jobs: Vec<_> = board.running().map(|(index, _)| index).collect();
+        let jobs: Vec<_> = board.running().filter(|_| all_wait).map(|(index, _)| index).collect();
         drop(board);
-        if !all_wait || jobs.is_empty() || is_stdout_full() {
+        if jobs.is_empty() || is_stdout_full() {
             self.stalled = None;
             return;
         }
